@@ -1,0 +1,35 @@
+"""Failures that are the user's to read, as opposed to bugs."""
+
+from pathlib import Path
+from typing import Literal
+
+Question = Literal["channel", "sample_rate_hz"]
+
+
+class InputError(Exception):
+    """Something given to the program cannot be used. Names the file, the cause and the remedy."""
+
+    def __init__(self, cause: str, remedy: str, path: Path | None = None) -> None:
+        super().__init__(cause, remedy, path)
+        self.cause = cause
+        self.remedy = remedy
+        self.path = path
+
+    def __str__(self) -> str:
+        where = f"{self.path}: " if self.path else ""
+        return f"{where}{self.cause} {self.remedy}"
+
+
+class OpenQuestion(InputError):
+    """The file is readable, but leaves open something that must never be guessed."""
+
+    def __init__(
+        self, question: Question, cause: str, remedy: str, path: Path, options: tuple[str, ...] = ()
+    ) -> None:
+        super().__init__(cause, remedy, path)
+        self.question = question
+        self.options = options
+
+
+class Cancelled(Exception):
+    """The user stopped the job."""

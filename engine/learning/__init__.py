@@ -1,0 +1,1 @@
+"""Classifiers, honest splits, tuning and the trained model."""

@@ -1,0 +1,117 @@
+"""What a model says about itself: its identity, its data and how it was validated."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from engine.bearing import Condition
+from engine.curve import Array
+from engine.recording import BenchProfile
+from engine.settings import TrainSettings
+
+SplitKind = Literal["specimens", "recordings", "time", "speeds", "shuffled"]
+
+SPLIT_TITLES: dict[SplitKind, str] = {
+    "specimens": "unseen specimens",
+    "recordings": "unseen recordings",
+    "time": "unseen stretches of the same recordings",
+    "speeds": "unseen speeds",
+    "shuffled": "shuffled windows",
+}
+SPLIT_MEANINGS: dict[SplitKind, str] = {
+    "specimens": "Whole bearings were set aside before tuning. This shows how the classifier does on a new "
+    "bearing on this bench. It says nothing about another bench.",
+    "recordings": "Whole recordings were set aside before tuning, but not whole bearings. This shows that "
+    "the classifier knows these bearings when they are measured again. It does not prove that it is right on "
+    "a new bearing; for that, record several specimens of each class.",
+    "time": "The end of each recording was set aside before tuning and shares no sample with training. This "
+    "shows that the classifier tells these recordings apart. It does not prove that it is right on a new "
+    "bearing or a new mounting; for that, record several specimens of each class.",
+    "speeds": "All recordings at one shaft speed were set aside before tuning. This shows how the classifier "
+    "does on the same bearings at a speed that it has not seen. It does not prove that it is right on a new "
+    "bearing.",
+    "shuffled": "Windows were dealt out at random, so the test shares samples with training. This flatters "
+    "any method, and is given only for comparison with published figures.",
+}
+
+
+@dataclass(frozen=True)
+class Score:
+    """Windows right and wrong on data that the tuning never saw."""
+
+    split: SplitKind
+    classes: tuple[str, ...]
+    confusion: tuple[tuple[int, ...], ...]  # a row per true class, a column per answer
+    held_out: str = ""  # what was set aside, such as "specimens A3, B1"
+
+    @property
+    def title(self) -> str:
+        return SPLIT_TITLES[self.split]
+
+    @property
+    def meaning(self) -> str:
+        return SPLIT_MEANINGS[self.split]
+
+    @property
+    def support(self) -> Array:
+        """Test windows of each class. A class with none was not tested."""
+        return np.sum(self.confusion, axis=1)
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.trace(self.confusion) / np.sum(self.confusion))
+
+    @property
+    def precision(self) -> Array:
+        return np.diag(self.confusion) / np.maximum(np.sum(self.confusion, axis=0), 1)
+
+    @property
+    def recall(self) -> Array:
+        return np.diag(self.confusion) / np.maximum(self.support, 1)
+
+    @property
+    def f1(self) -> Array:
+        return 2 * np.diag(self.confusion) / np.maximum(np.sum(self.confusion, axis=0) + self.support, 1)
+
+
+@dataclass(frozen=True)
+class FaultClass:
+    label: str
+    location: Condition | None
+
+
+@dataclass(frozen=True)
+class TrainingFile:
+    name: str
+    sha256: str
+    channel: str
+    label: str
+    specimen: str
+    rpm: float | None
+
+
+@dataclass(frozen=True)
+class SearchRecord:
+    stage: str  # "VMD" or "Classifier"
+    objective: str  # what was minimised, as an axis title
+    curve: tuple[float, ...]  # the best value after each iteration
+    evaluations: int
+
+
+@dataclass(frozen=True)
+class ModelCard:
+    identity: str  # a hash of what the model computes; equal for the same data, settings and seed
+    program: str  # the version that trained it
+    settings: TrainSettings  # with every default filled in
+    parameters: dict[str, float]
+    classes: tuple[FaultClass, ...]
+    sample_rate_hz: float
+    window: int
+    unit: str | None  # set where the model uses the signal's level, which then needs the same unit
+    noise_added: bool  # whether training saw noisy copies of its windows
+    scores: tuple[Score, ...]  # the first is the headline
+    searches: tuple[SearchRecord, ...]
+    files: tuple[TrainingFile, ...]
+    bench: BenchProfile | None = None
+    remarks: tuple[str, ...] = ()

@@ -1,0 +1,27 @@
+"""What a training run emits through its control while it works."""
+
+from dataclasses import dataclass
+
+from engine.curve import Array
+
+
+@dataclass(frozen=True)
+class SearchStep:
+    method: str
+    seed: int
+    stage: str  # "VMD" or "Classifier"
+    objective: str  # what is minimised, as an axis title
+    evaluations: int  # so far in this search; 0 never occurs, and a smaller count starts a new search
+    best_value: float
+    best_parameters: dict[str, float]
+
+
+@dataclass(frozen=True, eq=False)
+class BestModes:
+    """One training window, decomposed with the best (K, alpha) so far."""
+
+    label: str
+    sample_rate_hz: float
+    parameters: dict[str, float]
+    modes: Array  # K x N, by rising centre frequency
+    centres_hz: Array

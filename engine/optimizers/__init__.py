@@ -1,0 +1,1 @@
+"""Swarm optimizers that know only bounds and an objective."""

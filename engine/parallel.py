@@ -1,0 +1,48 @@
+"""Work spread over every core. Threads, because the kernels release the GIL and frozen apps break pools."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+from engine.control import Control
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_worker = threading.local()
+
+
+def thread_count() -> int:
+    """Every core that this process may use, unless BEARINGLAB_THREADS says otherwise."""
+    chosen = os.environ.get("BEARINGLAB_THREADS", "")
+    return max(1, int(chosen)) if chosen.isdecimal() else _cores()
+
+
+def parallel_map(work: Callable[[Item], Result], items: Sequence[Item], control: Control) -> list[Result]:
+    """Results in the order of `items`. A cancel is noticed before each item."""
+
+    def checked(item: Item) -> Result:
+        control.check()
+        return work(item)
+
+    threads = thread_count()
+    # A worker that waited for the pool would deadlock it.
+    if threads == 1 or len(items) < 2 or getattr(_worker, "active", False):
+        return [checked(item) for item in items]
+    return list(_pool(threads).map(checked, items))
+
+
+@cache
+def _cores() -> int:
+    import joblib
+
+    return joblib.cpu_count()
+
+
+@cache
+def _pool(threads: int) -> ThreadPoolExecutor:
+    # Kept alive: a search maps hundreds of batches that take a few milliseconds each.
+    return ThreadPoolExecutor(threads, "bearinglab", initializer=setattr, initargs=(_worker, "active", True))

@@ -1,0 +1,1 @@
+"""One content model for reports, and its Qt-free writers."""

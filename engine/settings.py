@@ -1,0 +1,131 @@
+"""What a training run is asked to do, apart from anything it learns."""
+
+import re
+from dataclasses import dataclass, field
+
+from engine.errors import InputError
+
+OPTIMIZERS = {
+    "iwoa": "Improved whale (IWOA)",
+    "igwo": "Improved grey wolf (IGWO)",
+    "iwoa-paper": "IWOA as published",
+    "igwo-paper": "IGWO as published",
+    "woa": "Whale (WOA)",
+    "gwo": "Grey wolf (GWO)",
+    "pso": "Particle swarm (PSO)",
+    "ssa": "Sparrow search (SSA)",
+    "random": "Random search",
+    "fixed": "No search: fixed parameters",
+}
+CLASSIFIERS = {"kelm": "KELM", "svm": "SVM", "lssvm": "LSSVM"}
+VMD_OBJECTIVES = {
+    "sample-entropy": "Sample entropy",
+    "envelope-entropy": "Envelope entropy",
+    "validation-error": "Validation error",
+    "permutation-entropy": "Permutation entropy",
+    "spectral-entropy": "Spectral entropy",
+}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """Something a search chooses."""
+
+    low: float
+    high: float
+    fixed: float  # used by the `fixed` optimizer
+    limits: tuple[float, float]  # how far a user may move the bounds
+    integer: bool = False
+
+
+PARAMETERS = {
+    "K": Parameter(3, 10, 8, (1, 20), integer=True),
+    "alpha": Parameter(100, 5000, 1992, (1, 1e6)),
+    "C": Parameter(0.1, 1e4, 100, (1e-4, 1e6)),
+    "gamma": Parameter(0.3, 100, 5, (1e-3, 1e4)),
+    "c": Parameter(0.01, 1000, 10, (1e-4, 1e4)),
+    "g": Parameter(1e-4, 10, 0.02, (1e-8, 1e4)),
+}
+LIMITS = {
+    "seed": (0, 2**32 - 1),
+    "window": (64, 131_072),
+    "windows": (10, 20_000),
+    "population": (4, 1000),
+    "iterations": (1, 10_000),
+}
+
+
+@dataclass(frozen=True)
+class Method:
+    optimizer: str
+    vmd: bool
+    classifier: str
+    auto: bool = False
+
+    @classmethod
+    def named(cls, name: str) -> "Method":
+        spelled = name.strip().lower()
+        if spelled == "auto":
+            return cls("iwoa", True, "kelm", auto=True)
+        match = re.fullmatch(f"({'|'.join(OPTIMIZERS)})(-vmd)?-({'|'.join(CLASSIFIERS)})", spelled)
+        if not match:
+            raise InputError(
+                f"There is no method called '{name}'.",
+                f"Use auto or OPTIMIZER[-vmd]-CLASSIFIER, with one of {', '.join(OPTIMIZERS)} "
+                f"and one of {', '.join(CLASSIFIERS)}.",
+            )
+        return cls(match[1], bool(match[2]), match[3])
+
+    @property
+    def name(self) -> str:
+        return "auto" if self.auto else f"{self.optimizer}{'-vmd' * self.vmd}-{self.classifier}"
+
+    @property
+    def classifier_parameters(self) -> tuple[str, str]:
+        """The penalty, then the kernel width."""
+        return ("c", "g") if self.classifier == "svm" else ("C", "gamma")
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return ("K", "alpha") * self.vmd + self.classifier_parameters
+
+
+@dataclass(frozen=True)
+class TrainSettings:
+    """None leaves the choice to the method."""
+
+    method: str = "auto"
+    seed: int = 0
+    window: int | None = None  # samples at the model's rate
+    windows: int | None = None  # per class
+    population: int | None = None
+    iterations: int | None = None
+    objective: str | None = None  # of the VMD search
+    bounds: dict[str, tuple[float, float]] = field(default_factory=dict)  # equal ends fix a parameter
+
+    def check(self) -> None:
+        Method.named(self.method)
+        for name, (least, most) in LIMITS.items():
+            value = getattr(self, name)
+            if value is not None and not least <= value <= most:
+                raise InputError(f"The {name} setting is {value}.", f"Choose {least:,} to {most:,}.")
+        if self.objective not in (None, *VMD_OBJECTIVES):
+            raise InputError(
+                f"There is no objective called '{self.objective}'.",
+                f"Use one of {', '.join(VMD_OBJECTIVES)}.",
+            )
+        for name, (low, high) in self.bounds.items():
+            _check_bounds(name, low, high)
+
+
+def _check_bounds(name: str, low: float, high: float) -> None:
+    if name not in PARAMETERS:
+        raise InputError(f"There is no parameter called '{name}'.", f"Use one of {', '.join(PARAMETERS)}.")
+    least, most = PARAMETERS[name].limits
+    if not least <= low <= high <= most:
+        raise InputError(
+            f"The bounds of {name} are {low:g} to {high:g}.",
+            f"Keep them between {least:g} and {most:g}, the lower one first.",
+        )
+    if PARAMETERS[name].integer and (low % 1 or high % 1):
+        raise InputError(f"{name} is a count, but its bounds are {low:g} to {high:g}.", "Use whole numbers.")

@@ -1,0 +1,70 @@
+"""The vibration of one simulated bearing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.signal import lfilter
+
+from engine.bearing import Bearing, Condition, Geometry
+from engine.curve import Array
+
+SIMULATED_BEARING = Bearing.from_geometry("6205", Geometry(9, 7.94, 39.04))
+
+
+@dataclass(frozen=True)
+class Specimen:
+    condition: Condition
+    severity: float = 1.0  # RMS of the impacts, in multiples of the background noise
+    resonance: float = 0.27  # the frequency that the impacts ring at, as a share of the sample rate
+    slip: float = 0.004  # how much slower the cage runs than its geometry says
+
+
+def simulate(
+    specimen: Specimen,
+    rpm: float = 1800,
+    sample_rate_hz: float = 12_000,
+    seconds: float = 4,
+    bearing: Bearing = SIMULATED_BEARING,
+    seed: int = 0,
+) -> Array:
+    """Acceleration in g: impacts through a resonance, on top of shaft tones and noise."""
+    rng = np.random.default_rng(seed)
+    count = round(seconds * sample_rate_hz)
+    turns_per_sample = rpm / 60 / sample_rate_hz
+    turns = np.arange(count) * turns_per_sample
+    signal = 0.8 * rng.standard_normal(count) + 0.6 * _ring(rng.standard_normal(count), 0.09, damping=0.2)
+    for order, amplitude in ((1, 0.9), (2, 0.45), (3, 0.2)):
+        signal += amplitude * np.sin(2 * np.pi * (order * turns + rng.random()))
+    for order, modulation, depth in _impact_trains(specimen, bearing):
+        # Each gap varies a little and the error adds up, as it does when elements slip.
+        at = np.cumsum(1 + 0.004 * rng.standard_normal(int(turns[-1] * order * 1.1) + 2)) - rng.random()
+        at = at[(at >= 0) & (at < turns[-1] * order)] / order
+        load = 1 - depth * (0.5 + 0.5 * np.cos(2 * np.pi * (modulation * at + rng.random())))
+        impacts = np.zeros(count)
+        np.add.at(impacts, (at / turns_per_sample).astype(int), load * rng.uniform(0.8, 1.2, len(at)))
+        signal += specimen.severity * _ring(impacts, specimen.resonance, damping=0.05)
+    return 0.05 * signal
+
+
+def _impact_trains(specimen: Specimen, bearing: Bearing) -> list[tuple[float, float, float]]:
+    """Each train's order, the order that modulates it, and the depth of that modulation."""
+    grip = 1 - specimen.slip
+    outer = (bearing.bpfo * grip, 0.0, 0.0)
+    inner = (bearing.bpfi + bearing.bpfo * specimen.slip, 1.0, 0.85)  # passes through the load zone
+    element = (2 * bearing.bsf * grip, bearing.ftf * grip, 0.75)  # carried through it by the cage
+    return {
+        "healthy": [],
+        "outer": [outer],
+        "inner": [inner],
+        "element": [element],
+        "cage": [(bearing.ftf * grip, 0.0, 0.0)],
+        "combined": [outer, inner],
+    }[specimen.condition]
+
+
+def _ring(excitation: Array, frequency: float, damping: float) -> Array:
+    """The response of one resonance, scaled to unit RMS."""
+    angle = 2 * np.pi * frequency
+    decay = np.exp(-damping * angle)
+    response = lfilter([1, 0, -1], [1, -2 * decay * np.cos(angle), decay**2], excitation)
+    return response / (response.std() or 1)

@@ -1,0 +1,1 @@
+"""What users keep: manifests, models, profiles, history. Every write is atomic."""

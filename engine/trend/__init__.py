@@ -1,0 +1,1 @@
+"""Indicators against time, with alarm levels."""

@@ -1,0 +1,1 @@
+"""Whole jobs: what the window and the command line call."""

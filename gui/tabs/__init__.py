@@ -1,0 +1,1 @@
+"""One package per tab. Tabs meet only through the workspace."""

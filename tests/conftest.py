@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("seeded")
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real recordings."""
+    if not SHARED_DATA.is_dir():
+        pytest.skip("the real recordings are not in ../shared/data; they cannot be redistributed")
+    return SHARED_DATA
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Keeps every test out of the real user's data folder."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("BEARINGLAB_HOME", str(folder))
+    return folder
