@@ -1,0 +1,57 @@
+"""File dialogs that reopen where they were last used for the same `purpose`, such as "recordings".
+
+In a test, the `choose` fixture answers the next dialog: `choose(path)`.
+"""
+
+import re
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from gui.preferences import preferences
+
+ALL_FILES = "All files (*)"
+MODEL_FILES = "BearingLab models (*.blmodel)"
+
+
+def open_files(parent: QWidget, title: str, purpose: str, filters: str = ALL_FILES) -> list[Path]:
+    return _ask(parent, title, purpose, filters, QFileDialog.FileMode.ExistingFiles)
+
+
+def open_file(parent: QWidget, title: str, purpose: str, filters: str = ALL_FILES) -> Path | None:
+    return next(iter(_ask(parent, title, purpose, filters, QFileDialog.FileMode.ExistingFile)), None)
+
+
+def open_folder(parent: QWidget, title: str, purpose: str) -> Path | None:
+    return next(iter(_ask(parent, title, purpose, "", QFileDialog.FileMode.Directory)), None)
+
+
+def save_file(parent: QWidget, title: str, purpose: str, name: str, filters: str) -> Path | None:
+    """`name` is the suggestion; its suffix is added to a name typed without one."""
+    return next(iter(_ask(parent, title, purpose, filters, QFileDialog.FileMode.AnyFile, name)), None)
+
+
+def last_folder(purpose: str) -> Path:
+    return Path(str(preferences().value(f"folders/{purpose}", str(Path.home()))))
+
+
+def _ask(
+    parent: QWidget, title: str, purpose: str, filters: str, mode: QFileDialog.FileMode, name: str = ""
+) -> list[Path]:
+    dialog = QFileDialog(parent, title, str(last_folder(purpose)), filters)
+    dialog.setFileMode(mode)
+    if mode == QFileDialog.FileMode.Directory:
+        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    if mode == QFileDialog.FileMode.AnyFile:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(Path(name).suffix)
+        dialog.selectFile(re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", name))
+    paths = _chosen(dialog)
+    dialog.deleteLater()
+    if paths:
+        preferences().setValue(f"folders/{purpose}", str(paths[0].parent))
+    return paths
+
+
+def _chosen(dialog: QFileDialog) -> list[Path]:
+    return [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []

@@ -1,0 +1,1 @@
+"""Plots that share one look, a cursor read-out, copy and save."""

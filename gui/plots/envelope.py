@@ -1,0 +1,81 @@
+"""The envelope spectrum, with a cursor wherever the bearing's geometry expects a line."""
+
+from PySide6.QtWidgets import QComboBox
+
+from engine.bearing import CONDITION_NAMES
+from engine.dsp.evidence import EnvelopeEvidence, FaultEvidence
+from gui.plots.plot import Mark, Plot, Series
+from gui.widgets.basics import tooltip
+
+FAULT_COLOURS = {"outer": 1, "inner": 3, "element": 2, "cage": 5, "combined": 7}
+_HEADROOM = 1.3  # keeps the labels clear of the highest line
+
+
+class EnvelopePlot(Plot):
+    """Shows the first line of every fault, and the harmonics and sidebands of the chosen one."""
+
+    def __init__(self, title: str = "Envelope spectrum") -> None:
+        super().__init__(title, "Frequency (Hz)", "Level (× noise floor)")
+        self._evidence: EnvelopeEvidence | None = None
+        self.fault_box = QComboBox()
+        self.fault_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.fault_box.setToolTip(tooltip("Whose harmonics (dashed) and sidebands (dotted) are marked."))
+        self.fault_box.activated.connect(self._mark)
+        self.header.insertWidget(2, self.fault_box)
+        self.item.setMouseEnabled(x=True, y=False)
+        self.item.sigXRangeChanged.connect(self._fit_height)
+
+    def show_evidence(self, evidence: EnvelopeEvidence) -> None:
+        self._evidence = evidence
+        faults = evidence.faults
+        self.fault_box.clear()
+        self.fault_box.addItems(
+            [f"{CONDITION_NAMES[each.location].capitalize()} ({each.name})" for each in faults]
+        )
+        ranks = [(each.location == evidence.location, each.score) for each in faults]
+        self.fault_box.setCurrentIndex(ranks.index(max(ranks)) if ranks else -1)
+        self.set_series([Series("", evidence.spectrum.x, evidence.spectrum.y)])
+        self.item.setLimits(xMin=0, xMax=float(evidence.spectrum.x[-1]))
+        self._mark()
+        self.reset_view()
+
+    def clear(self) -> None:
+        self._evidence = None
+        self.fault_box.clear()
+        super().clear()
+
+    def reset_view(self) -> None:
+        if self._evidence:
+            self.item.setXRange(0, float(self._evidence.spectrum.x[-1]), padding=0)
+            self._fit_height()
+
+    def describe(self, x: float, y: float) -> str:
+        order = f"   order {x / self._evidence.shaft_hz:.2f}" if self._evidence else ""
+        return f"{x:.1f} Hz{order}   {y:.3g} ×"
+
+    def _fit_height(self) -> None:
+        if self._evidence:
+            spectrum, (low, high) = self._evidence.spectrum, self.item.viewRange()[0]
+            highest = spectrum.y[(spectrum.x >= low) & (spectrum.x <= high)].max(initial=1)
+            self.item.setYRange(0, float(highest) * _HEADROOM, padding=0)
+
+    def _mark(self) -> None:
+        if not self._evidence:
+            return
+        marks = [Mark(self._evidence.shaft_hz, "Shaft", height=0.77)]
+        others = iter((0.86, 0.77, 0.68, 0.59))
+        for index, fault in enumerate(self._evidence.faults):
+            if index == self.fault_box.currentIndex():
+                marks += _family(fault)
+            else:
+                colour = FAULT_COLOURS[fault.location]
+                marks.append(Mark(fault.expected_hz, fault.name, colour, height=next(others, 0.5)))
+        self.set_marks(marks)
+
+
+def _family(fault: FaultEvidence) -> list[Mark]:
+    colour = FAULT_COLOURS[fault.location]
+    return [
+        Mark(line.expected_hz, "" if line.sideband else line.name, colour, faint=line.sideband)
+        for line in fault.lines
+    ]

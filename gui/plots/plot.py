@@ -1,0 +1,245 @@
+"""The plot that every other is built on.
+
+    plot = Plot("Convergence", "Evaluations", "Error (%)")
+    plot.set_series([Series("IWOA", x, y), Series("PSO", x2, y2, colour=1)])
+    plot.set_marks([Mark(0.5, "Alarm", "danger", level=True)])
+
+All text is plain. Colours are roles of `gui.theme.colour`. For anything else, such as an image, use `.item`.
+"""
+
+import html
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtWidgets import QFrame, QLabel, QMenu, QToolButton, QVBoxLayout
+
+from engine.curve import Array
+from gui import theme
+from gui.icons import icon
+from gui.plots import export
+from gui.widgets.basics import ElidedLabel, action, row
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str  # in the legend, which shows once two series have names
+    x: Array
+    y: Array
+    colour: int | str = 0
+    style: Literal["line", "bold", "dashed", "dots", "line+dots"] = "line"  # keep bold for short curves
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A labelled upright line at x, a level at y, or, with `until`, a shaded band."""
+
+    at: float
+    text: str = ""
+    colour: int | str = "muted"
+    level: bool = False
+    until: float | None = None
+    faint: bool = False
+    height: float = 0.95  # of the label, along the line
+
+
+class Plot(QFrame):
+    clicked = Signal(float, float)  # x and y, in the data's units
+
+    def __init__(self, title: str, x_title: str, y_title: str, dates: bool = False) -> None:
+        """Axis titles carry their unit: "Time (s)". With `dates`, x is a POSIX time."""
+        super().__init__()
+        self.setProperty("role", "card")
+        self.series: Sequence[Series] = ()
+        self.marks: Sequence[Mark] = ()
+        self._dates = dates
+        self._curves: list[pg.PlotDataItem] = []
+        self._mark_items: list[pg.GraphicsObject] = []
+        self.title = ElidedLabel(title, "heading")
+        self.read_out = ElidedLabel(role="muted")
+        self.read_out.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.view = pg.PlotWidget(enableMenu=False, axisItems={"bottom": pg.DateAxisItem()} if dates else {})
+        self.item: pg.PlotItem = self.view.getPlotItem()
+        self._set_up_view()
+        self._lay_out()
+        self.set_axes(x_title, y_title)
+        self.restyle()
+        theme.notifier.changed.connect(self.restyle)
+
+    def _set_up_view(self) -> None:
+        self.view.setAcceptDrops(False)  # a file dropped on a plot is meant for the tab
+        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.view.setMinimumHeight(90)
+        self.item.hideButtons()
+        self.item.showGrid(x=True, y=True, alpha=0.13)
+        self.item.layout.setContentsMargins(0, 6, 10, 0)
+        for side in ("left", "bottom"):
+            self.item.getAxis(side).enableAutoSIPrefix(False)
+            self.item.getAxis(side).setStyle(maxTickLevel=1, maxTextLevel=1)
+        self.view.scene().sigMouseMoved.connect(self._hover)
+        self.view.scene().sigMouseClicked.connect(self._click)
+
+    def _lay_out(self) -> None:
+        self.menu = QMenu(self)
+        self.menu.addActions(
+            [
+                action(self, "Reset zoom (double-click)", self.reset_view),
+                action(self, "Copy picture", lambda: export.copy_picture(self)),
+                action(self, "Save picture as PNG…", lambda: export.save_picture(self)),
+                action(self, "Save the drawn points as CSV…", lambda: export.save_points(self)),
+            ]
+        )
+        self.menu_button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.menu_button.setMenu(self.menu)
+        self.menu_button.setToolTip("Copy or save this plot. Scroll to zoom, drag to pan.")
+        self.menu_button.setAccessibleName("Plot menu")
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._show_menu)
+        self.header = row(self.title, self.read_out, self.menu_button)  # a tab may insert its own controls
+        self.header.setStretch(1, 1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(10, 4, 4, 4)
+        layout.setSpacing(0)
+        self.header.setSpacing(8)
+        layout.addLayout(self.header)
+        layout.addWidget(self.legend)
+        layout.addWidget(self.view, 1)
+
+    def set_title(self, title: str) -> None:
+        self.title.setText(title)
+
+    def set_axes(self, x_title: str, y_title: str) -> None:
+        self.x_title, self.y_title = x_title, y_title
+        for side, text in (("bottom", x_title), ("left", y_title)):
+            self.item.setLabel(side, html.escape(text), color=theme.colours().muted)
+
+    def set_series(self, series: Sequence[Series]) -> None:
+        """Replaces the curves and keeps the user's zoom. Cheap enough to call on every event."""
+        self.series = series
+        while len(self._curves) > len(series):
+            self.item.removeItem(self._curves.pop())
+        while len(self._curves) < len(series):
+            self._curves.append(self.item.plot())
+        for curve, each in zip(self._curves, series, strict=True):
+            curve.setData(np.asarray(each.x, float), np.asarray(each.y, float), **_look(each))
+        named = [(each.name, each.colour) for each in series if each.name]
+        self.set_legend(named if len(named) > 1 else [])
+
+    def set_legend(self, keys: Sequence[tuple[str, int | str]]) -> None:
+        """Names and their colours. `set_series` calls this."""
+        self.legend.setText(
+            " &nbsp; ".join(
+                f"<span style='color:{theme.colour(colour).name()}'>■</span>&nbsp;"
+                + html.escape(name).replace(" ", "&nbsp;")
+                for name, colour in keys
+            )
+        )
+        self.legend.setVisible(bool(keys))
+
+    def set_marks(self, marks: Sequence[Mark]) -> None:
+        self.marks = marks
+        for item in self._mark_items:
+            self.item.removeItem(item)
+        self._mark_items = [_mark_item(mark) for mark in marks]
+        for item, mark in zip(self._mark_items, marks, strict=True):
+            self.item.addItem(item, ignoreBounds=not mark.level)
+
+    def clear(self) -> None:
+        self.set_series([])
+        self.set_marks([])
+        self.reset_view()
+
+    def reset_view(self) -> None:
+        self.item.enableAutoRange()
+
+    def restyle(self) -> None:
+        self.view.setBackground(theme.colour("surface"))
+        self.menu_button.setIcon(icon("more"))
+        for side in ("left", "bottom"):
+            self.item.getAxis(side).setPen(theme.colour("disabled"))
+            self.item.getAxis(side).setTickPen(theme.colour("muted"))
+            self.item.getAxis(side).setTextPen(theme.colour("muted"))
+        self.set_axes(self.x_title, self.y_title)
+        self.set_series(self.series)
+        self.set_marks(self.marks)
+
+    def describe(self, x: float, y: float) -> str:
+        """The cursor read-out."""
+        is_date = self._dates and 0 < x < 1e10
+        across = f"{datetime.fromtimestamp(x):%Y-%m-%d %H:%M}" if is_date else _valued(x, self.x_title, 5)
+        return f"{across}   {_valued(y, self.y_title, 3)}"
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.read_out.clear()
+
+    def _data_at(self, position: QPointF) -> tuple[float, float] | None:
+        if not self.item.vb.sceneBoundingRect().contains(position):
+            return None
+        point = self.item.vb.mapSceneToView(position)
+        x, y = (
+            10 ** min(value, 300) if self.item.getAxis(side).logMode else value
+            for value, side in ((point.x(), "bottom"), (point.y(), "left"))
+        )
+        return x, y
+
+    def _hover(self, position: QPointF) -> None:
+        point = self._data_at(position)
+        self.read_out.setText(self.describe(*point) if point else "")
+
+    def _click(self, event: MouseClickEvent) -> None:
+        if event.double():
+            self.reset_view()
+        elif event.button() == Qt.MouseButton.LeftButton and (point := self._data_at(event.scenePos())):
+            self.clicked.emit(*point)
+
+    def _show_menu(self, position: QPoint) -> None:
+        self.menu.popup(self.mapToGlobal(position))
+
+
+def _valued(value: float, axis_title: str, digits: int) -> str:
+    """ "12.5 Hz" from "Frequency (Hz)"."""
+    name, bracket, unit = axis_title.partition("(")
+    number = f"{value:.0f}" if 10**digits <= abs(value) < 1e9 else f"{value:.{digits}g}"
+    return f"{number} {unit.removesuffix(')')}" if bracket else f"{name} {number}"
+
+
+def _look(series: Series) -> dict[str, object]:
+    colour = theme.colour(series.colour)
+    dashes = Qt.PenStyle.DashLine if series.style == "dashed" else Qt.PenStyle.SolidLine
+    pen = pg.mkPen(colour, width=2 if series.style == "bold" else 1, style=dashes)
+    return {
+        "pen": None if series.style == "dots" else pen,
+        "symbol": "o" if "dots" in series.style else None,
+        "symbolSize": 6,
+        "symbolPen": None,
+        "symbolBrush": colour,
+        "antialias": len(series.x) <= 1000,
+        "connect": "finite",
+    }
+
+
+def _mark_item(mark: Mark) -> pg.GraphicsObject:
+    if mark.until is not None:
+        direction = "horizontal" if mark.level else "vertical"
+        wash, no_pen = theme.tint(mark.colour), pg.mkPen(None)
+        item = pg.LinearRegionItem((mark.at, mark.until), direction, wash, no_pen, movable=False)
+        line = item.lines[0]
+    else:
+        dashes = Qt.PenStyle.DotLine if mark.faint else Qt.PenStyle.DashLine
+        pen = pg.mkPen(theme.tint(mark.colour, 0.6 if mark.faint else 0.9), style=dashes)
+        item = line = pg.InfiniteLine(mark.at, 0 if mark.level else 90, pen)
+    if mark.text:
+        # The label reads its text as a format string.
+        text = mark.text.replace("{", "{{").replace("}", "}}")
+        anchors = [(1, 1), (1, 1)] if mark.level else [(0, 0.5), (0, 0.5)]
+        line.label = pg.InfLineLabel(
+            line, text, position=mark.height, anchors=anchors, color=theme.colour(mark.colour)
+        )
+    item.setZValue(-1)
+    return item

@@ -1,0 +1,100 @@
+"""The waveform and the spectrum of a recording."""
+
+import numpy as np
+
+from engine.curve import Array, Curve
+from gui.plots.plot import Plot, Series
+
+_POINTS = 3000  # drawn at most, whatever the zoom
+_BLOCK = 256
+
+
+class Trace:
+    """A signal ready to be drawn at any zoom. Make it in the job that loads it: this reads every sample."""
+
+    def __init__(self, samples: Array, sample_rate_hz: float) -> None:
+        self.samples, self.sample_rate_hz = samples, sample_rate_hz
+        starts = np.arange(0, len(samples), _BLOCK)
+        self._lows, self._highs = np.minimum.reduceat(samples, starts), np.maximum.reduceat(samples, starts)
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.sample_rate_hz
+
+    def between(self, start_s: float, end_s: float) -> Curve:
+        """The samples themselves where they are few, else the lowest and highest of each run."""
+        first = int(np.clip(start_s * self.sample_rate_hz, 0, len(self.samples) - 1))
+        last = int(np.clip(end_s * self.sample_rate_hz + 2, first + 1, len(self.samples)))
+        if last - first <= _POINTS:
+            return Curve(np.arange(first, last) / self.sample_rate_hz, self.samples[first:last])
+        run = -(-(last - first) // (_POINTS // 2))
+        block, lows, highs = (
+            (_BLOCK, self._lows, self._highs) if run >= _BLOCK else (1, self.samples, self.samples)
+        )
+        run = -(-run // block)
+        # Runs start at multiples of their length, so that the picture does not shimmer while it is panned.
+        first, last = first // block // run * run, -(-last // block)
+        starts = np.arange(0, last - first, run)
+        extremes = (
+            np.minimum.reduceat(lows[first:last], starts),
+            np.maximum.reduceat(highs[first:last], starts),
+        )
+        times = (first + starts) * block / self.sample_rate_hz
+        return Curve(np.repeat(times, 2), np.column_stack(extremes).ravel())
+
+
+class _SignalPlot(Plot):
+    """Zooms and pans along x only; the height fits what is in view."""
+
+    def __init__(self, title: str, x_title: str) -> None:
+        super().__init__(title, x_title, "Amplitude")
+        self._end = 1.0
+        self.item.setMouseEnabled(x=True, y=False)
+        self.item.vb.setAutoVisible(y=True)
+
+    def _span(self, end: float) -> None:
+        self._end = end or 1.0
+        self.item.setLimits(xMin=0, xMax=self._end, minXRange=self._end * 1e-7)
+        self.reset_view()
+
+    def reset_view(self) -> None:
+        self.item.setXRange(0, self._end, padding=0)
+        self.item.enableAutoRange(axis="y")
+
+
+class WaveformPlot(_SignalPlot):
+    def __init__(self, title: str = "Waveform") -> None:
+        super().__init__(title, "Time (s)")
+        self._trace: Trace | None = None
+        self.item.sigXRangeChanged.connect(self._redraw)
+
+    def show_waveform(self, waveform: Trace | Curve, unit: str | None) -> None:
+        """A Trace can be zoomed down to its samples; a Curve is drawn as it is."""
+        self.set_axes(self.x_title, f"Amplitude ({unit or 'no unit'})")
+        if isinstance(waveform, Trace):
+            self._trace = waveform
+            self._span(waveform.seconds)
+            self._redraw()
+        else:
+            self._trace = None
+            self.set_series([Series("", waveform.x, waveform.y)])
+            self._span(float(waveform.x[-1]))
+
+    def clear(self) -> None:
+        self._trace = None
+        super().clear()
+
+    def _redraw(self) -> None:
+        if self._trace:
+            curve = self._trace.between(*self.item.viewRange()[0])
+            self.set_series([Series("", curve.x, curve.y)])
+
+
+class SpectrumPlot(_SignalPlot):
+    def __init__(self, title: str = "Spectrum") -> None:
+        super().__init__(title, "Frequency (Hz)")
+
+    def show_spectrum(self, spectrum: Curve, unit: str | None) -> None:
+        self.set_axes(self.x_title, f"RMS ({unit or 'no unit'})")
+        self.set_series([Series("", spectrum.x, spectrum.y)])
+        self._span(float(spectrum.x[-1]))

@@ -1,0 +1,173 @@
+"""Background work: the only code that makes a QThread.
+
+    task = Task(self)
+    task.done.connect(self._show_result)
+    task.failed.connect(self.message.show_error)
+    task.start(lambda control: train(entries, settings, control))
+
+A job gets an `engine.control.Control`, imports its heavy modules itself, and never touches a widget.
+"""
+
+import gc
+import sys
+from collections import deque
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QThread, QTimer, Signal
+
+from engine.control import Control, Progress
+from engine.errors import Cancelled, InputError
+
+Job = Callable[[Control], object]
+
+_DELIVERY_MS = 40
+_STACK_BYTES = 16 << 20  # macOS gives a thread 512 kB, too little to compile kernels in
+
+
+class _Run(QThread):
+    """Sends no signal: the GUI thread polls it, so nothing can arrive after its Task has let go."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__()
+        self.job = job
+        self.events: deque[object] = deque()
+        self.control = Control(self.events.append)
+        self.result: object = None
+        self.error: Exception | None = None
+        self.setStackSize(_STACK_BYTES)
+
+    def run(self) -> None:
+        try:
+            self.result = self.job(self.control)
+        except Exception as error:
+            self.error = error
+
+
+# Held until finished, so that a thread and whatever its job refers to are freed on the GUI thread.
+_runs: set[_Run] = set()
+
+
+class Task(QObject):
+    """Runs one job at a time. Every signal is sent on the GUI thread.
+
+    A run ends exactly once, with `ended` and then one of `done`, `cancelled` or `failed`.
+    """
+
+    started = Signal()
+    progressed = Signal(object)  # the latest Progress
+    emitted = Signal(object)  # a list of the other events since the last delivery, in order
+    ended = Signal()
+    done = Signal(object)  # what the job returned
+    cancelled = Signal()
+    failed = Signal(object)  # an InputError; a bug is also sent to the unexpected-error dialog
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._run: _Run | None = None
+        self._timer = QTimer(self, interval=_DELIVERY_MS)
+        self._timer.timeout.connect(self._poll)
+
+    @property
+    def running(self) -> bool:
+        return self._run is not None
+
+    def start(self, job: Job) -> None:
+        """Cancels the run in progress, if there is one."""
+        self.cancel()
+        _forget_finished()
+        self._run = run = _Run(job)
+        _runs.add(run)
+        run.start()
+        self._timer.start()
+        self.started.emit()
+
+    def cancel(self) -> None:
+        """Ends the run now. Its thread stops at its next check, and what it still produces is dropped."""
+        if run := self._run:
+            run.control.cancel()
+            self._deliver(run)
+            if self._release(run):
+                self.cancelled.emit()
+
+    def _poll(self) -> None:
+        if run := self._run:
+            finished = run.isFinished()
+            self._deliver(run)
+            if finished and self._release(run):
+                self._conclude(run)
+
+    def _deliver(self, run: _Run) -> None:
+        events = [run.events.popleft() for _ in range(len(run.events))]
+        if progress := [event for event in events if isinstance(event, Progress)]:
+            self.progressed.emit(progress[-1])
+        if others := [event for event in events if not isinstance(event, Progress)]:
+            self.emitted.emit(others)
+
+    def _release(self, run: _Run) -> bool:
+        """False where a slot has ended this run already."""
+        if self._run is not run:
+            return False
+        self._run = None
+        self._timer.stop()
+        _forget_finished()
+        self.ended.emit()
+        return True
+
+    def _conclude(self, run: _Run) -> None:
+        error, run.error = run.error, None  # its traceback refers back to the run
+        if error is None:
+            self.done.emit(run.result)
+        elif isinstance(error, Cancelled):
+            self.cancelled.emit()
+        elif isinstance(error, InputError):
+            self.failed.emit(error)
+        elif isinstance(error, MemoryError):
+            self.failed.emit(InputError("The computer ran out of memory.", "Close other programs and retry."))
+        else:
+            self.failed.emit(InputError("An unexpected error stopped the job.", "Your work is still open."))
+            sys.excepthook(type(error), error, error.__traceback__)
+
+
+def busy() -> bool:
+    """Whether any thread is still at work, cancelled ones included."""
+    _forget_finished()
+    return bool(_runs)
+
+
+def stop_all() -> None:
+    """Cancels every job and waits for its thread. A thread that outlived the program would crash it."""
+    for run in _runs:
+        run.control.cancel()
+    while _runs:
+        _runs.pop().wait()
+
+
+def _forget_finished() -> None:
+    for run in [run for run in _runs if run.isFinished()]:
+        run.wait()
+        _runs.discard(run)
+
+
+class GarbageCollector(QObject):
+    """Moves Python's cycle collection to the GUI thread.
+
+    Left alone it runs on whichever thread happens to allocate, and would destroy widgets there.
+    """
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        gc.disable()
+        timer = QTimer(self, interval=250)
+        timer.timeout.connect(self.collect)
+        timer.start()
+
+    def collect(self) -> None:
+        working = busy()
+        young, middle, old = gc.get_count()
+        # A full collection can take a tenth of a second, so it waits for a quiet moment if it can.
+        if old > (200 if working else 5):
+            gc.collect()
+        elif middle > 5:
+            gc.collect(1)
+        elif young > 700:
+            gc.collect(0)

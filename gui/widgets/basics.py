@@ -1,0 +1,93 @@
+"""Labels, buttons and panels in the program's style. Users' text stays text in all of them."""
+
+import html
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QWidget
+
+from gui.icons import icon
+
+TextRole = Literal["", "title", "heading", "muted"]
+
+
+def label(text: str = "", role: TextRole = "", wrap: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def tooltip(text: str) -> str:
+    """For setToolTip, which would otherwise take `<b>` in a file name for markup. Long text wraps."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def button(text: str, clicked: Callable[[], object], tip: str = "", primary: bool = False) -> QPushButton:
+    """`primary` marks the one obvious next step on a screen."""
+    made = QPushButton(text)
+    made.setToolTip(tooltip(tip))
+    made.setProperty("role", "primary" if primary else "")
+    made.pressed.connect(made.setFocus)  # commits a half-typed field, which a click on macOS does not
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def action(parent: QObject, text: str, triggered: Callable[[], object], shortcut: str = "") -> QAction:
+    made = QAction(text, parent)
+    made.setShortcut(shortcut)
+    made.triggered.connect(lambda: triggered())
+    return made
+
+
+def card() -> QFrame:
+    """A bordered panel; give it a layout."""
+    made = QFrame()
+    made.setProperty("role", "card")
+    return made
+
+
+def row(*widgets: QWidget | None) -> QHBoxLayout:
+    """Widgets side by side; None is a stretch."""
+    layout = QHBoxLayout()
+    for widget in widgets:
+        if widget is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(widget)
+    return layout
+
+
+class ElidedLabel(QLabel):
+    """One line of plain text that gives way, with an ellipsis, rather than widen the window."""
+
+    def __init__(self, text: str = "", role: TextRole = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)
+
+
+class IconView(QWidget):
+    """An icon that follows the theme."""
+
+    def __init__(self, name: str, role: str, size: int) -> None:
+        super().__init__()
+        self.setFixedSize(size, size)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.show_icon(name, role)
+
+    def show_icon(self, name: str, role: str) -> None:
+        self._name, self._role = name, role
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            icon(self._name, self._role).paint(painter, self.rect())

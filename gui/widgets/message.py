@@ -1,0 +1,69 @@
+"""A message inside a tab, in place of a pop-up."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
+
+from gui import theme
+from gui.icons import icon
+from gui.widgets.basics import IconView, label
+
+_MOST_CHARACTERS = 900
+
+
+class MessageBar(QWidget):
+    """Hidden while it has nothing to say. Each `show_` method takes text or an InputError."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._role = "accent"
+        self._icon = IconView("info", self._role, 18)
+        self._label = label(wrap=True)
+        self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        close = QToolButton()
+        close.setIcon(icon("close"))
+        close.setToolTip("Dismiss")
+        close.clicked.connect(self.clear)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(10, 5, 5, 5)
+        layout.addWidget(self._icon)
+        layout.addWidget(self._label, 1)
+        layout.addWidget(close)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.hide()
+
+    def text(self) -> str:
+        return self._label.text()
+
+    def show_info(self, message: object) -> None:
+        self._show(message, "info", "accent")
+
+    def show_success(self, message: object) -> None:
+        self._show(message, "healthy", "good")
+
+    def show_warning(self, message: object) -> None:
+        self._show(message, "fault", "warning")
+
+    def show_error(self, message: object) -> None:
+        self._show(message, "fault", "danger")
+
+    def clear(self) -> None:
+        self._label.clear()
+        self.hide()
+
+    def _show(self, message: object, picture: str, role: str) -> None:
+        text = str(message)
+        if len(text) > _MOST_CHARACTERS:  # the remedy is at the end
+            text = f"{text[: _MOST_CHARACTERS // 2]} … {text[-_MOST_CHARACTERS // 2 :]}"
+        self._role = role
+        self._icon.show_icon(picture, role)
+        self._label.setText(text)
+        self.setVisible(bool(text))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(theme.tint(self._role, 0.5))
+            painter.setBrush(theme.tint(self._role))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)

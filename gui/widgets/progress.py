@@ -1,0 +1,66 @@
+"""Stage, bar, time left and Cancel for a Task."""
+
+import time
+
+from PySide6.QtWidgets import QGridLayout, QProgressBar, QSizePolicy, QWidget
+
+from engine.control import Progress
+from gui.tasks import Task
+from gui.widgets.basics import ElidedLabel, button, label
+
+_STEPS = 1000
+
+
+class ProgressPanel(QWidget):
+    """Shows itself while its task runs; needs no other wiring."""
+
+    def __init__(self, task: Task, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.stage = ElidedLabel()
+        self.time_left = label(role="muted")
+        self.bar = QProgressBar(textVisible=False)
+        self.cancel_button = button("Cancel", task.cancel)
+        self._first: tuple[float, float] | None = None  # when progress began, and from what fraction
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setVerticalSpacing(3)
+        layout.setHorizontalSpacing(12)
+        layout.addWidget(self.stage, 0, 0)
+        layout.addWidget(self.time_left, 0, 1)
+        layout.addWidget(self.bar, 1, 0, 1, 2)
+        layout.addWidget(self.cancel_button, 0, 2, 2, 1)
+        layout.setColumnStretch(0, 1)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        task.started.connect(self._begin)
+        task.progressed.connect(self._advance)
+        task.ended.connect(self.hide)
+        self.hide()
+
+    def _begin(self) -> None:
+        self._first = None
+        self.stage.setText("Starting…")
+        self.time_left.clear()
+        self.bar.setRange(0, 0)
+        self.show()
+
+    def _advance(self, progress: Progress) -> None:
+        self.stage.setText(progress.stage)
+        if progress.fraction <= 0:
+            return
+        self.bar.setRange(0, _STEPS)
+        self.bar.setValue(round(progress.fraction * _STEPS))
+        # Timed from the first step, since loading libraries says nothing of the pace.
+        self._first = self._first or (time.monotonic(), progress.fraction)
+        seconds, gained = time.monotonic() - self._first[0], progress.fraction - self._first[1]
+        if seconds > 1.5 and gained > 0.01:
+            self.time_left.setText(time_left_text(seconds / gained * (1 - progress.fraction)))
+
+
+def time_left_text(seconds: float) -> str:
+    if seconds < 5:
+        return "a few seconds left"
+    if seconds < 57.5:
+        return f"about {5 * round(seconds / 5)} s left"
+    if seconds < 5400:
+        return f"about {round(seconds / 60)} min left"
+    return f"about {seconds / 3600:.1f} h left"

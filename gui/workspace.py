@@ -1,0 +1,90 @@
+"""What is open now. Tabs never import each other: they meet here."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from engine.recording import BenchProfile, Entry
+
+if TYPE_CHECKING:
+    from engine.learning.model import Model
+
+
+class Workspace(QObject):
+    """Read the attributes freely; change them through the methods. The main window keeps them on disk."""
+
+    entries_changed = Signal()
+    manifest_path_changed = Signal()
+    bench_changed = Signal()
+    model_changed = Signal()
+    history_changed = Signal()  # emit after diagnosing
+
+    # Requests: any tab may emit them.
+    tab_requested = Signal(str)  # "dataset", "tuning", "diagnosis", "trend" or "history"
+    diagnosis_requested = Signal(object)  # a list of Path, Source or Entry to diagnose in the Diagnosis tab
+    dataset_requested = Signal(object)  # a list of Path, such as a manifest: the Dataset tab opens them
+    status_requested = Signal(str)  # a passing note for the status bar
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.entries: tuple[Entry, ...] = ()
+        self.manifest_path: Path | None = None
+        self.bench: BenchProfile | None = None
+        self.model: Model | None = None
+        self.model_path: Path | None = None  # None while the model is unsaved
+        self.undo_stack = QUndoStack(self)  # clean while the entries are what the manifest holds
+        self.undo_stack.setUndoLimit(100)
+
+    def set_entries(self, entries: Iterable[Entry], what: str) -> None:
+        """One undoable edit. `what` follows "Undo" in the menu, such as "remove 3 recordings"."""
+        changed = tuple(entries)
+        if changed != self.entries:
+            self.undo_stack.push(_Edit(self, changed, self.manifest_path, what))
+
+    def open_manifest(self, entries: Iterable[Entry], path: Path | None) -> None:
+        """Replaces the dataset with a manifest's. Undo brings the old one back, so nothing is lost."""
+        self.undo_stack.push(_Edit(self, tuple(entries), path, "open dataset", replaces=True))
+        self.undo_stack.setClean()
+
+    def set_manifest_path(self, path: Path | None) -> None:
+        """Call once the entries have been saved to `path`."""
+        self.manifest_path = path
+        self.undo_stack.setClean()
+        self.manifest_path_changed.emit()
+
+    def set_bench(self, bench: BenchProfile | None) -> None:
+        if bench != self.bench:
+            self.bench = bench
+            self.bench_changed.emit()
+
+    def use_model(self, model: "Model | None", path: Path | None = None) -> None:
+        """Call after training (no path) and again after saving. The model is loaded at the next start too."""
+        self.model, self.model_path = model, path
+        self.model_changed.emit()
+
+
+class _Edit(QUndoCommand):
+    def __init__(
+        self,
+        workspace: Workspace,
+        entries: tuple[Entry, ...],
+        path: Path | None,
+        what: str,
+        replaces: bool = False,
+    ) -> None:
+        super().__init__(what)
+        self._workspace, self._entries, self._path, self._replaces = workspace, entries, path, replaces
+
+    def redo(self) -> None:
+        workspace = self._workspace
+        workspace.entries, self._entries = self._entries, workspace.entries
+        if self._replaces:
+            workspace.manifest_path, self._path = self._path, workspace.manifest_path
+            workspace.manifest_path_changed.emit()
+        workspace.entries_changed.emit()
+
+    def undo(self) -> None:
+        self.redo()  # a swap is its own inverse
