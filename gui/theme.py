@@ -38,12 +38,14 @@ class Colours:
 LIGHT = Colours(
     "#f1f3f6", "#ffffff", "#f7f8fa", "#d5dae1", "#1b2430", "#5a6675", "#a2abb7", "#1565c0", "#ffffff",
     "#d9e8fb", "#1a7f45", "#a86200", "#c62828", "#7b3fc4",
-    ("#1565c0", "#d9620a", "#12886a", "#b83d8e", "#6d55c9", "#8f7400", "#0b8bab", "#c62828", "#5b7d1c", "#64748b"),
+    ("#1565c0", "#d9620a", "#12886a", "#b83d8e", "#6d55c9",
+     "#8f7400", "#0b8bab", "#c62828", "#5b7d1c", "#64748b"),
 )  # fmt: skip
 DARK = Colours(
     "#161a20", "#1f252d", "#242b34", "#38414d", "#e4e8ee", "#9ba7b6", "#5d6875", "#5aa7f7", "#0b1522",
     "#274463", "#55c987", "#f0b04a", "#ff7b72", "#c29bff",
-    ("#5aa7f7", "#ff9d4d", "#3fcfa6", "#f07fc6", "#a796ff", "#dcc24c", "#4fd0ee", "#ff7b72", "#a3cc55", "#a0aec0"),
+    ("#5aa7f7", "#ff9d4d", "#3fcfa6", "#f07fc6", "#a796ff",
+     "#dcc24c", "#4fd0ee", "#ff7b72", "#a3cc55", "#a0aec0"),
 )  # fmt: skip
 
 _VERDICT_ROLES = {

@@ -17,7 +17,7 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtWidgets import QFrame, QLabel, QMenu, QToolButton, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QLabel, QMenu, QSizePolicy, QToolButton, QVBoxLayout
 
 from engine.curve import Array
 from gui import theme
@@ -75,7 +75,10 @@ class Plot(QFrame):
     def _set_up_view(self) -> None:
         self.view.setAcceptDrops(False)  # a file dropped on a plot is meant for the tab
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.view.setMinimumHeight(90)
+        self.view.setMinimumHeight(120)
+        self.view.setSizePolicy(
+            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored
+        )  # plots share space evenly
         self.item.hideButtons()
         self.item.showGrid(x=True, y=True, alpha=0.13)
         self.item.layout.setContentsMargins(0, 6, 10, 0)

@@ -1,0 +1,215 @@
+"""Every diagnosis, in one SQLite file that several copies of the program can share.
+
+Each call opens its own connection, so any thread may make it.
+"""
+
+import hashlib
+import sqlite3
+import time
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+
+from engine.diagnosis.result import Diagnosis, Finding, Verdict
+from engine.errors import InputError
+from engine.folders import data_folder
+from engine.learning.card import ModelCard
+from engine.storage.atomic import write_error
+from engine.storage.encoding import from_json, to_json
+
+VERSION = 1
+
+_WAIT_S = 10  # for another copy of the program to finish writing
+# The curves are a table apart, so that a search reads none of them.
+_SCHEMA = (
+    "CREATE TABLE models (key TEXT PRIMARY KEY, card BLOB NOT NULL)",
+    """CREATE TABLE diagnoses (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, file TEXT NOT NULL, sha256 TEXT,
+        specimen TEXT NOT NULL, verdict TEXT NOT NULL, finding BLOB NOT NULL, model TEXT REFERENCES models)""",
+    "CREATE TABLE details (id INTEGER PRIMARY KEY REFERENCES diagnoses ON DELETE CASCADE, body BLOB NOT NULL)",
+    "CREATE INDEX diagnoses_at ON diagnoses (at)",
+    f"PRAGMA user_version = {VERSION}",
+)
+
+
+@dataclass(frozen=True)
+class Record:
+    """A diagnosis in brief: enough for a table row."""
+
+    id: int | None  # None where the history could not keep it
+    diagnosed_at: datetime
+    path: Path
+    specimen: str
+    finding: Finding
+
+
+@dataclass(frozen=True)
+class Search:
+    text: str = ""  # every word must occur in the specimen, the path or the file's hash, in any letter case
+    verdict: Verdict | None = None
+    since: datetime | None = None
+    before: datetime | None = None
+
+
+def history_path() -> Path:
+    return data_folder() / "history.sqlite"
+
+
+def keep(diagnoses: Sequence[Diagnosis], specimens: Sequence[str]) -> list[int]:
+    """Stores all of them or none, and returns their ids."""
+    with _opened() as database, _transaction(database):
+        return [_insert(database, *pair) for pair in zip(diagnoses, specimens, strict=True)]
+
+
+def search(wanted: Search, limit: int) -> list[Record]:
+    """The newest `limit` that match, newest first."""
+    if not history_path().exists():
+        return []
+    tests: list[tuple[str, object]] = [
+        ("instr(folded(specimen || ' ' || file), ?) OR (length(?) >= 8 AND instr(sha256, ?) = 1)", word)
+        for word in wanted.text.casefold().split()[:20]
+    ]
+    if wanted.verdict:
+        tests.append(("verdict = ?", wanted.verdict))
+    if wanted.since:
+        tests.append(("at >= ?", wanted.since.timestamp()))
+    if wanted.before:
+        tests.append(("at < ?", wanted.before.timestamp()))
+    where = " AND ".join(f"({test})" for test, _ in tests) or "1"
+    values = [value for test, value in tests for _ in range(test.count("?"))]
+    with _opened() as database:
+        database.create_function("folded", 1, str.casefold, deterministic=True)  # SQLite folds only ASCII
+        rows = database.execute(
+            f"SELECT id, at, file, specimen, finding FROM diagnoses WHERE {where} ORDER BY at DESC LIMIT ?",
+            [*values, limit],
+        )
+        return [
+            Record(
+                id, datetime.fromtimestamp(at).astimezone(), Path(file), specimen, from_json(text, Finding)
+            )
+            for id, at, file, specimen, text in rows
+        ]
+
+
+def recall(ids: Sequence[int]) -> Iterator[Diagnosis]:
+    """The diagnoses as they were made, one at a time; the recordings and models need no longer exist."""
+    with _opened() as database:
+        for id in ids:
+            row = database.execute(
+                "SELECT body, card FROM diagnoses JOIN details USING (id) "
+                "LEFT JOIN models ON key = model WHERE id = ?",
+                [id],
+            ).fetchone()
+            if row is None:
+                raise InputError("This diagnosis was deleted from the history.", "Diagnose the file again.")
+            yield replace(from_json(zlib.decompress(row[0]), Diagnosis), model=row[1] and _card(row[1]))
+
+
+def set_specimen(ids: Sequence[int], specimen: str) -> None:
+    with _opened() as database, _transaction(database):
+        database.executemany("UPDATE diagnoses SET specimen = ? WHERE id = ?", [(specimen, id) for id in ids])
+
+
+def delete(ids: Sequence[int]) -> None:
+    with _opened() as database, _transaction(database):
+        database.executemany("DELETE FROM diagnoses WHERE id = ?", [(id,) for id in ids])
+
+
+@lru_cache(maxsize=8)
+def _card(text: bytes) -> ModelCard:
+    return from_json(text, ModelCard)
+
+
+def _insert(database: sqlite3.Connection, diagnosis: Diagnosis, specimen: str) -> int:
+    key = None
+    if diagnosis.model:
+        card = to_json(diagnosis.model)
+        key = hashlib.sha256(card).hexdigest()
+        database.execute("INSERT OR IGNORE INTO models VALUES (?, ?)", [key, card])
+    id = database.execute(
+        "INSERT INTO diagnoses VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            diagnosis.diagnosed_at.timestamp(),
+            str(diagnosis.source.path.absolute()),
+            diagnosis.measurement.sha256 if diagnosis.measurement else None,
+            specimen,
+            diagnosis.finding.verdict,
+            to_json(diagnosis.finding),
+            key,
+        ],
+    ).lastrowid
+    source = replace(diagnosis.source, path=diagnosis.source.path.absolute())
+    body = zlib.compress(to_json(replace(diagnosis, source=source, model=None)), 1)
+    database.execute("INSERT INTO details VALUES (?, ?)", [id, body])
+    assert id is not None
+    return id
+
+
+@contextmanager
+def _transaction(database: sqlite3.Connection) -> Iterator[None]:
+    database.execute("BEGIN IMMEDIATE")
+    with database:
+        yield
+
+
+@contextmanager
+def _opened() -> Iterator[sqlite3.Connection]:
+    path = history_path()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path, _WAIT_S, isolation_level=None)) as database:
+            _prepare(database, path)
+            yield database
+    except OSError as error:
+        raise write_error(path, error) from error
+    except UnicodeEncodeError as error:
+        raise InputError("A file's name is not valid text.", "Rename that file.", path) from error
+    except (sqlite3.DatabaseError, ValueError, zlib.error) as error:
+        raise _explained(error, path) from error
+
+
+def _prepare(database: sqlite3.Connection, path: Path) -> None:
+    database.execute("PRAGMA foreign_keys = ON")
+    version = database.execute("PRAGMA user_version").fetchone()[0]
+    if version > VERSION:
+        raise InputError("The history was written by a newer BearingLab.", "Update the program.", path)
+    if version == 0:
+        _use_write_ahead_log(database)
+        with _transaction(database):
+            if database.execute("PRAGMA user_version").fetchone()[0] == 0:  # or another copy was quicker
+                for statement in _SCHEMA:
+                    database.execute(statement)
+
+
+def _use_write_ahead_log(database: sqlite3.Connection) -> None:
+    """Lets one copy search while another writes. This one statement does not wait for a lock by itself."""
+    deadline = time.monotonic() + _WAIT_S
+    while True:
+        try:
+            database.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+
+
+def _explained(error: Exception, path: Path) -> InputError:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code == sqlite3.SQLITE_FULL:
+        return InputError("The disk that holds the history is full.", "Free some space.", path)
+    if code == sqlite3.SQLITE_IOERR:
+        return InputError("The disk that holds the history is full or failing.", "Free some space.", path)
+    if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
+        return InputError(
+            "The history or its folder is read-only.", "Ask for permission to write there.", path
+        )
+    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        return InputError("Another program keeps the history locked.", "Close that program.", path)
+    return InputError(
+        f"The history is damaged ({error}).", "Restore a backup, or rename the file to begin a new one.", path
+    )

@@ -1,0 +1,82 @@
+"""Many recordings diagnosed on every core, and kept in the history."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from engine.control import Control
+from engine.diagnosis.result import Diagnosis
+from engine.errors import InputError
+from engine.learning.model import Model
+from engine.parallel import parallel_map, thread_count
+from engine.recording import BenchProfile, Source
+from engine.storage import history
+from engine.workflows.diagnose import diagnose
+
+_FILES_PER_THREAD = 6
+_GROUP_BYTES = 128 << 20  # of files in hand at once, so that memory does not grow with the number of cores
+
+
+@dataclass(frozen=True)
+class NotKept:
+    """Emitted once in a batch whose diagnoses the history cannot take. They are delivered all the same."""
+
+    message: str
+
+
+def diagnose_batch(
+    sources: Sequence[Source],
+    model: Model | None,
+    bench: BenchProfile | None,
+    control: Control,
+    specimens: Sequence[str] | None = None,
+) -> Iterator[Diagnosis]:
+    """In input order, a few in memory at a time. `specimens`, one per source, go to the history only."""
+    for _, diagnosis in recorded_batch(sources, model, bench, control, specimens):
+        yield diagnosis
+
+
+def recorded_batch(
+    sources: Sequence[Source],
+    model: Model | None,
+    bench: BenchProfile | None,
+    control: Control,
+    specimens: Sequence[str] | None = None,
+) -> Iterator[tuple[history.Record, Diagnosis]]:
+    """As `diagnose_batch`, each with its record in the history."""
+    total, warned = len(sources), False
+    for start, end in _groups(sources):
+        control.progress(f"Diagnosing {start + 1:,} of {total:,}: {sources[start].path.name}", start / total)
+        inner = control if total == 1 else control.redirected(None)
+        work = partial(diagnose, model=model, bench=bench, control=inner)
+        diagnoses = parallel_map(work, sources[start:end], control)
+        names = specimens[start:end] if specimens else [""] * len(diagnoses)
+        control.check()
+        ids: Sequence[int | None]
+        try:
+            ids = history.keep(diagnoses, names)
+        except InputError as error:
+            message = f"Not kept in the history. {error}"
+            ids = [None] * len(diagnoses)
+            diagnoses = [replace(each, remarks=(*each.remarks, message)) for each in diagnoses]
+            if not warned:
+                control.emit(NotKept(message))
+            warned = True
+        for id, name, each in zip(ids, names, diagnoses, strict=True):
+            yield history.Record(id, each.diagnosed_at, each.source.path, name, each.finding), each
+
+
+def _groups(sources: Sequence[Source]) -> Iterator[tuple[int, int]]:
+    """Runs of files that are diagnosed side by side. The first is short, so that results come at once."""
+    start, size, most = 0, 0, thread_count()
+    for index, source in enumerate(sources):
+        weight = 0
+        with suppress(OSError, ValueError):  # the diagnosis says what is wrong with the file
+            weight = source.path.stat().st_size
+        if index > start and (index - start >= most or size + weight > _GROUP_BYTES):
+            yield start, index
+            start, size, most = index, 0, _FILES_PER_THREAD * thread_count()
+        size += weight
+    if sources:
+        yield start, len(sources)
