@@ -10,6 +10,7 @@ A job gets an `engine.control.Control`, imports its heavy modules itself, and ne
 
 import gc
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable
 
@@ -23,13 +24,16 @@ Job = Callable[[Control], object]
 _DELIVERY_MS = 40
 _STACK_BYTES = 16 << 20  # macOS gives a thread 512 kB, too little to compile kernels in
 
+_libraries_loaded = threading.Event()
+_libraries_loaded.set()
+
 
 class _Run(QThread):
     """Sends no signal: the GUI thread polls it, so nothing can arrive after its Task has let go."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, waits: bool) -> None:
         super().__init__()
-        self.job = job
+        self.job, self.waits = job, waits
         self.events: deque[object] = deque()
         self.control = Control(self.events.append)
         self.result: object = None
@@ -38,6 +42,8 @@ class _Run(QThread):
 
     def run(self) -> None:
         try:
+            while self.waits and not _libraries_loaded.wait(0.05):
+                self.control.check()
             self.result = self.job(self.control)
         except Exception as error:
             self.error = error
@@ -73,9 +79,24 @@ class Task(QObject):
 
     def start(self, job: Job) -> None:
         """Cancels the run in progress, if there is one."""
+        self._begin(_Run(job, waits=True))
+
+    def preload(self, imports: Callable[[], None]) -> None:
+        """Other jobs wait for this one: two threads that import one library can each see it half loaded."""
+
+        def job(control: Control) -> None:
+            try:
+                imports()
+            finally:
+                _libraries_loaded.set()
+
+        _libraries_loaded.clear()
+        self._begin(_Run(job, waits=False))
+
+    def _begin(self, run: _Run) -> None:
         self.cancel()
         _forget_finished()
-        self._run = run = _Run(job)
+        self._run = run
         _runs.add(run)
         run.start()
         self._timer.start()

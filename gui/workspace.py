@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from engine.control import Control
 from engine.recording import BenchProfile, Entry
+from engine.storage.session import is_unsaved_model
+from gui.tasks import Task
 
 if TYPE_CHECKING:
     from engine.learning.model import Model
@@ -21,6 +24,7 @@ class Workspace(QObject):
     bench_changed = Signal()
     model_changed = Signal()
     history_changed = Signal()  # emit after diagnosing
+    model_list_changed = Signal()
 
     # Requests: any tab may emit them.
     tab_requested = Signal(str)  # "dataset", "tuning", "diagnosis", "trend" or "history"
@@ -37,6 +41,8 @@ class Workspace(QObject):
         self.model_path: Path | None = None  # None while the model is unsaved
         self.undo_stack = QUndoStack(self)  # clean while the entries are what the manifest holds
         self.undo_stack.setUndoLimit(100)
+        self.model_loader = Task(self)  # running while `load_model` is at work
+        self.model_loader.done.connect(lambda loaded: self.use_model(*loaded))
 
     def set_entries(self, entries: Iterable[Entry], what: str) -> None:
         """One undoable edit. `what` follows "Undo" in the menu, such as "remove 3 recordings"."""
@@ -63,7 +69,19 @@ class Workspace(QObject):
     def use_model(self, model: "Model | None", path: Path | None = None) -> None:
         """Call after training (no path) and again after saving. The model is loaded at the next start too."""
         self.model, self.model_path = model, path
+        self.model_loader.cancel()
         self.model_changed.emit()
+
+    def load_model(self, path: Path) -> None:
+        """In the background. If it fails, the model in use stays, and the main window says why."""
+        path = path.absolute()
+
+        def job(control: Control) -> "tuple[Model, Path | None]":
+            from engine.storage.model_file import load_model
+
+            return load_model(path), None if is_unsaved_model(path) else path
+
+        self.model_loader.start(job)
 
 
 class _Edit(QUndoCommand):

@@ -29,8 +29,10 @@ _SCHEMA = (
     "CREATE TABLE models (key TEXT PRIMARY KEY, card BLOB NOT NULL)",
     """CREATE TABLE diagnoses (
         id INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, file TEXT NOT NULL, sha256 TEXT,
-        specimen TEXT NOT NULL, verdict TEXT NOT NULL, finding BLOB NOT NULL, model TEXT REFERENCES models)""",
-    "CREATE TABLE details (id INTEGER PRIMARY KEY REFERENCES diagnoses ON DELETE CASCADE, body BLOB NOT NULL)",
+        specimen TEXT NOT NULL, verdict TEXT NOT NULL, finding BLOB NOT NULL,
+        model TEXT REFERENCES models)""",
+    """CREATE TABLE details (
+        id INTEGER PRIMARY KEY REFERENCES diagnoses ON DELETE CASCADE, body BLOB NOT NULL)""",
     "CREATE INDEX diagnoses_at ON diagnoses (at)",
     f"PRAGMA user_version = {VERSION}",
 )

@@ -76,9 +76,7 @@ class Plot(QFrame):
         self.view.setAcceptDrops(False)  # a file dropped on a plot is meant for the tab
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.view.setMinimumHeight(120)
-        self.view.setSizePolicy(
-            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored
-        )  # plots share space evenly
+        self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # share space evenly
         self.item.hideButtons()
         self.item.showGrid(x=True, y=True, alpha=0.13)
         self.item.layout.setContentsMargins(0, 6, 10, 0)

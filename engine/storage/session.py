@@ -1,0 +1,39 @@
+"""Work in progress, kept so that a crash or a closed window loses nothing."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.folders import data_folder
+from engine.recording import BenchProfile, Entry
+from engine.storage.versioned import read_versioned, write_versioned
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Session:
+    entries: tuple[Entry, ...] = ()
+    manifest: Path | None = None
+    edited: bool = False  # whether the entries differ from the manifest's
+    bench: BenchProfile | None = None
+
+
+def session_folder(slot: int) -> Path:
+    """Each running copy of the program takes a slot of its own, from 1."""
+    return data_folder() / "sessions" / str(slot)
+
+
+def unsaved_model_path(slot: int) -> Path:
+    return session_folder(slot) / "Unsaved model.blmodel"
+
+
+def is_unsaved_model(path: Path) -> bool:
+    return path.parent.parent == session_folder(1).parent.absolute()
+
+
+def load_session(slot: int) -> Session:
+    return read_versioned(session_folder(slot) / "session.json", Session, VERSION) or Session()
+
+
+def save_session(session: Session, slot: int) -> None:
+    write_versioned(session_folder(slot) / "session.json", session, VERSION)

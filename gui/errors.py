@@ -1,0 +1,67 @@
+"""An unexpected error is logged and shown, and the work stays open."""
+
+import logging
+import platform
+import sys
+import traceback
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout, QWidget
+
+from engine import VERSION
+from engine.folders import data_folder
+from gui.widgets.basics import button, label, row
+
+
+def log_path() -> Path:
+    return data_folder() / "bearinglab.log"
+
+
+def start_log() -> None:
+    with suppress(OSError):  # a read-only folder must not stop the program
+        log_path().parent.mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(
+            log_path(), maxBytes=1 << 20, backupCount=1, encoding="utf-8", errors="backslashreplace"
+        )
+        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+        logging.getLogger().addHandler(handler)
+        logging.captureWarnings(True)
+
+
+class ErrorDialog(QDialog):
+    """Use `report` as `sys.excepthook`. One dialog serves every error, so that a repeating one cannot flood."""
+
+    _reported = Signal(str)  # carries an error from any thread to the GUI's
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Unexpected error")
+        self.details = QPlainTextEdit(readOnly=True)
+        self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.copy_button = button(
+            "Copy details", lambda: QGuiApplication.clipboard().setText(self.details.toPlainText())
+        )
+        layout = QVBoxLayout(self)
+        layout.addWidget(label("Something went wrong in BearingLab", "title"))
+        advice = "Your work is still open. If this happens again, send the details to whoever supports you."
+        layout.addWidget(label(f"{advice} They are also in {log_path()}.", wrap=True))
+        layout.addWidget(self.details)
+        layout.addLayout(row(self.copy_button, None, button("Continue", self.accept, primary=True)))
+        self.resize(680, 400)
+        self._reported.connect(self._show, Qt.ConnectionType.QueuedConnection)
+
+    def report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        system = f"BearingLab {VERSION}, Python {sys.version.split()[0]}, {platform.platform()}"
+        details = f"{system}\n\n{''.join(traceback.format_exception(kind, error, trace))}"
+        logging.getLogger("bearinglab").error(details)
+        self._reported.emit(details)
+
+    def _show(self, details: str) -> None:
+        if not self.isVisible():  # the first error is usually the cause of the rest
+            self.details.setPlainText(details)
+            self.open()
