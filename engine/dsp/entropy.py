@@ -1,0 +1,60 @@
+"""Entropies of one mode. Lower means more structure."""
+
+import math
+
+import numpy as np
+from scipy.fft import ifft, rfft
+
+from engine.curve import Array
+from engine.dsp.compiled import kernel
+
+
+def sample_entropy(signal: Array) -> float:
+    """With m = 2 and r = 0.2 standard deviations. Infinite where no three-sample template repeats."""
+    samples = np.ascontiguousarray(signal, dtype=np.float64)
+    if samples.ndim != 1 or len(samples) < 4:
+        raise ValueError("Sample entropy needs a one-dimensional signal of at least four samples")
+    radius = _radius(samples)
+    if not math.isfinite(radius):
+        raise ValueError("Sample entropy needs finite samples, but the signal holds NaN or infinity")
+    if radius == 0:
+        raise ValueError("Sample entropy is undefined for a flat signal")
+    pairs, triples = _matches(samples, np.argsort(samples[:-2]), radius)
+    return -math.log(triples / pairs) if triples else math.inf
+
+
+def envelope_entropy(signal: Array) -> float:
+    """Shannon entropy of the envelope as a distribution over time, 0 to 1. Impacts lower it."""
+    envelope = envelope_of(signal)
+    share = envelope / envelope.sum()
+    return float(-np.sum(share * np.log(share + 1e-30)) / np.log(len(share)))
+
+
+def envelope_of(signals: Array) -> Array:
+    """Magnitude of the analytic signal of zero-mean rows."""
+    return 2 * np.abs(ifft(rfft(signals), signals.shape[-1]))
+
+
+@kernel
+def _radius(samples: Array) -> float:
+    return 0.2 * (samples - samples[0]).std()
+
+
+@kernel
+def _matches(samples: Array, order: Array, radius: float) -> tuple[int, int]:
+    """With templates sorted by first value, those that can match are one run: no branch inside it."""
+    count = len(order)
+    first, second, third = np.empty(count), np.empty(count), np.empty(count)
+    for i in range(count):
+        first[i], second[i], third[i] = samples[order[i]], samples[order[i] + 1], samples[order[i] + 2]
+    pairs = triples = end = 0
+    for i in range(count):
+        while end < count and first[end] - first[i] < radius:
+            end += 1
+        seconds, thirds = second[i + 1 : end], third[i + 1 : end]
+        own_second, own_third = second[i], third[i]
+        for j in range(len(seconds)):
+            near = abs(seconds[j] - own_second) < radius
+            pairs += near
+            triples += near & (abs(thirds[j] - own_third) < radius)
+    return pairs, triples
