@@ -1,6 +1,17 @@
 """The overall numbers that a technician trends."""
 
+import math
 from dataclasses import dataclass
+
+import numpy as np
+
+from engine.curve import Array
+from engine.recording import Recording
+
+_VELOCITY_BAND_HZ = (10, 1000)
+_G_MM_S2 = 9806.65
+_MM_S_PER_UNIT = {"mm/s": 1.0, "m/s": 1000.0, "in/s": 25.4}
+_CHUNK = 2**20  # long recordings are summed in pieces, which needs no second copy of them
 
 
 @dataclass(frozen=True)
@@ -12,3 +23,36 @@ class Indicators:
     crest_factor: float
     kurtosis: float  # 3 for Gaussian noise
     velocity_rms_mm_s: float | None  # 10 to 1000 Hz; only where the unit is known
+
+
+def indicators(recording: Recording) -> Indicators:
+    samples = recording.samples
+    if samples.min() == samples.max():
+        return Indicators(0.0, 0.0, 0.0, 0.0, None)
+    mean = float(samples.mean())
+    peak = float(max(samples.max() - mean, mean - samples.min()))
+    second = fourth = 0.0
+    for start in range(0, len(samples), _CHUNK):
+        squares = np.square((samples[start : start + _CHUNK] - mean) / peak)
+        second += float(squares.sum()) / len(samples)
+        fourth += float(np.square(squares).sum()) / len(samples)
+    velocity = _velocity_rms(samples, recording.sample_rate_hz, recording.unit)
+    return Indicators(peak * math.sqrt(second), peak, 1 / math.sqrt(second), fourth / second**2, velocity)
+
+
+def _velocity_rms(samples: Array, sample_rate_hz: float, unit: str | None) -> float | None:
+    """None also where the recording is too short or too slow to hold the whole band."""
+    low, high = _VELOCITY_BAND_HZ
+    if unit not in ("g", *_MM_S_PER_UNIT) or sample_rate_hz < 2 * high or len(samples) < sample_rate_hz / low:
+        return None
+    length = min(len(samples), round(2 * sample_rate_hz))
+    starts = np.linspace(0, len(samples) - length, math.ceil(2 * len(samples) / length) - 1).astype(int)
+    taper = np.hanning(length)
+    hz = np.fft.rfftfreq(length, 1 / sample_rate_hz)
+    band = (hz >= low) & (hz <= high)
+    gain = _G_MM_S2 / (2 * np.pi * hz[band]) if unit == "g" else _MM_S_PER_UNIT[unit]
+    power = 0.0
+    for start in starts:
+        segment = samples[start : start + length]
+        power += np.square(gain * np.abs(np.fft.rfft((segment - segment.mean()) * taper)[band])).sum()
+    return math.sqrt(2 * power / (len(starts) * length * np.square(taper).sum()))
