@@ -34,7 +34,7 @@ def start_log() -> None:
 
 
 class ErrorDialog(QDialog):
-    """Use `report` as `sys.excepthook`. One dialog serves every error, so that a repeating one cannot flood."""
+    """Use `report` as `sys.excepthook`. One dialog serves all, so a repeating error cannot flood."""
 
     _reported = Signal(str)  # carries an error from any thread to the GUI's
 

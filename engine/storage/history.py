@@ -7,7 +7,7 @@ import hashlib
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -97,7 +97,7 @@ def search(wanted: Search, limit: int) -> list[Record]:
         ]
 
 
-def recall(ids: Sequence[int]) -> Iterator[Diagnosis]:
+def recall(ids: Sequence[int]) -> Generator[Diagnosis, None, None]:
     """The diagnoses as they were made, one at a time; the recordings and models need no longer exist."""
     with _opened() as database:
         for id in ids:
