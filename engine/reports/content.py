@@ -1,0 +1,182 @@
+"""What a report says, apart from how PDF, HTML or a spreadsheet shows it. All text is plain text."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from numbers import Real
+from typing import Literal
+
+from engine.curve import Array
+from engine.storage.letterhead import Letterhead as Letterhead
+
+Tone = Literal["good", "warning", "danger", "unusual", "muted"]
+Colour = Tone | int  # a number picks one of the series colours
+
+MISSING = "–"
+# What neither XML nor a font can carry: control characters, and the stand-ins for a file name's stray bytes.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    muted: bool = False  # small print, such as how to read the block above
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The framed panel that opens a report."""
+
+    tone: Tone
+    headline: str
+    facts: Sequence[tuple[str, str]] = ()
+    subject: str = ""  # above the headline: what it is about
+    aside: str = ""  # beside the headline, such as a confidence
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Named values, two to a line where they are short. One with an empty value is left out."""
+
+    pairs: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Toned:
+    """A table cell that stands out."""
+
+    value: str | float
+    tone: Tone
+
+
+Cell = str | float | datetime | Toned | None
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    format: str = ".4g"  # for fractional numbers, such as ".2f" or ".1%"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Give numbers as numbers: they are aligned on a page and stay numbers in a spreadsheet."""
+
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+    name: str = ""  # of its worksheet
+
+    def texts(self, row: Sequence[Cell]) -> list[str]:
+        return [cell_text(cell, column.format) for cell, column in zip(row, self.columns, strict=True)]
+
+    def numeric(self) -> list[bool]:
+        return [any(isinstance(bare(row[at]), Real) for row in self.rows) for at in range(len(self.columns))]
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """With x rising. NaN leaves a gap. A long one is thinned when drawn, and keeps its peaks."""
+
+    x: Array
+    y: Array
+    name: str = ""  # for the legend
+    colour: Colour | None = None  # None: by its place among the figure's series
+    style: Literal["line", "dots", "line+dots"] = "line"
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A cursor across a figure."""
+
+    at: float
+    label: str = ""
+    colour: Colour = "muted"
+    faint: bool = False
+
+
+@dataclass(frozen=True)
+class Span:
+    """A shaded stretch of the x axis."""
+
+    start: float
+    end: float
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    x_label: str
+    y_label: str
+    series: Sequence[Series]
+    marks: Sequence[Mark] = ()  # upright, at a value of x
+    levels: Sequence[Mark] = ()  # level, at a value of y; the axis grows to show them
+    spans: Sequence[Span] = ()
+    log_y: bool = False
+    y_range: tuple[float, float] | None = None
+    y_names: Sequence[str] = ()  # in place of the numbers 0, 1, 2... on the y axis
+    x_dates: bool = False  # x is `datetime.timestamp()`, shown as local time
+    height: float = 150  # in points; a page's text is about 500 wide and 700 high
+
+
+Block = Heading | Text | Answer | Facts | Table | Figure
+
+
+@dataclass(frozen=True)
+class Report:
+    """On a page: letterhead, blocks, notes, signature line, then each chapter from a new page."""
+
+    title: str
+    letterhead: Letterhead
+    blocks: Sequence[Block]
+    notes: str = ""
+    # Made only as each is written, so that a thousand take no more memory than one.
+    chapters: Sequence[Callable[[], Sequence[Block]]] = ()
+    # XLSX holds all of these and CSV the first. With none, they are the tables among the blocks.
+    sheets: Sequence[Table] = ()
+    created: datetime = field(default_factory=lambda: datetime.now().astimezone())
+
+    def opening(self) -> list[Block]:
+        notes = self.notes.strip()
+        return [*self.blocks, Heading("Notes"), Text(notes)] if notes else list(self.blocks)
+
+
+def bare(cell: Cell) -> str | float | datetime | None:
+    """Without its tone, and None for a number that is not finite."""
+    value = cell.value if isinstance(cell, Toned) else cell
+    return None if isinstance(value, Real) and not math.isfinite(value) else value
+
+
+def cell_text(cell: Cell, spec: str = ".4g") -> str:
+    value = bare(cell)
+    if value is None:
+        return MISSING
+    if isinstance(value, str):
+        return value
+    if isinstance(value, datetime):
+        return value.strftime("%Y-%m-%d %H:%M:%S")
+    if spec.endswith("g") and (float(value).is_integer() or abs(value) >= 1000) and abs(value) < 1e9:
+        return f"{value:,.0f}"
+    return format(value, spec).replace("%", "\N{NO-BREAK SPACE}%")
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    """Never rounds up to 100 %, which would claim that nothing was wrong."""
+    highest = 1 if share == 1 else 1 - 10 ** -(decimals + 2)
+    return cell_text(min(share, highest), f".{decimals}%")
+
+
+def moment(time: datetime) -> str:
+    offset = time.strftime("%z")
+    return time.strftime("%Y-%m-%d %H:%M") + (f" UTC{offset[:3]}:{offset[3:5]}" if offset else "")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", text.replace("\r\n", "\n"))

@@ -1,0 +1,33 @@
+"""A model's identity and how it was validated, as every report that relies on one gives them."""
+
+from engine.learning.card import ModelCard, Score
+from engine.reports.content import Block, Facts, Heading, Text, cell_text, percent
+
+
+def model_blocks(card: ModelCard) -> list[Block]:
+    scores = [("Validation", score_text(score)) for score in card.scores]
+    blocks: list[Block] = [Heading("Model"), Facts([*model_facts(card), *scores])]
+    return blocks + [Text(score.meaning, muted=True) for score in card.scores[:1]]
+
+
+def model_facts(card: ModelCard) -> list[tuple[str, str]]:
+    specimens = len({file.specimen for file in card.files} - {""})
+    of_specimens = f" of {counted(specimens, 'specimen')}" if specimens else ""
+    return [
+        ("Identity", card.identity),
+        ("Method", f"{card.settings.method}, seed {card.settings.seed}"),
+        ("Trained on", counted(len(card.files), "recording") + of_specimens),
+        ("Window", f"{card.window:,} samples at {cell_text(card.sample_rate_hz)} Hz"),
+        ("Trained by", f"BearingLab {card.program}"),
+        ("Trained for bench", card.bench.name if card.bench else ""),
+        ("Classes", ", ".join(each.label for each in card.classes)),
+        ("Parameters", ", ".join(f"{name} = {cell_text(value)}" for name, value in card.parameters.items())),
+    ]
+
+
+def score_text(score: Score) -> str:
+    return f"{percent(score.accuracy, 1)} of {int(score.support.sum()):,} windows right, on {score.title}"
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"

@@ -1,0 +1,153 @@
+"""What a report says about one recording: the answer first, then the grounds for it."""
+
+from engine.bearing import CONDITION_NAMES
+from engine.diagnosis.result import VERDICT_NAMES, Diagnosis, Finding, Measurement, Opinion, Verdict
+from engine.reports.content import (
+    Answer,
+    Block,
+    Column,
+    Facts,
+    Figure,
+    Heading,
+    Series,
+    Table,
+    Text,
+    Tone,
+    cell_text,
+    moment,
+    percent,
+)
+from engine.reports.envelope import envelope_blocks
+
+TONES: dict[Verdict, Tone] = {
+    "fault": "danger",
+    "unfamiliar": "unusual",
+    "inconclusive": "warning",
+    "bad_signal": "muted",
+    "error": "muted",
+    "healthy": "good",
+}
+_NOT_STATED = "not stated"
+
+
+def recording_blocks(diagnosis: Diagnosis, specimen: str) -> list[Block]:
+    blocks: list[Block] = [_answer(diagnosis, specimen), Heading("Recording"), _facts(diagnosis)]
+    measured = diagnosis.measurement
+    if not measured:
+        return blocks
+    blocks.append(_indicators(measured))
+    if diagnosis.evidence:
+        blocks += envelope_blocks(diagnosis.evidence)
+    elif not (measured.bearing and measured.rpm):
+        blocks.append(Text("No envelope analysis was made: it needs the bearing and the speed.", muted=True))
+    blocks += _signal(measured)
+    if diagnosis.opinion:
+        blocks += _votes(diagnosis.opinion)
+    return blocks
+
+
+def found_text(finding: Finding) -> str:
+    place = CONDITION_NAMES[finding.location].capitalize() if finding.location else ""
+    return f"{place} (class {finding.label})" if place and finding.label else place or finding.label or ""
+
+
+def confidence_text(finding: Finding) -> str:
+    """No diagnosis is certain, so none is printed as 100 %."""
+    if finding.confidence is None:
+        return ""
+    return f"over {percent(0.99)}" if finding.confidence >= 0.995 else percent(finding.confidence)
+
+
+def _answer(diagnosis: Diagnosis, specimen: str) -> Answer:
+    finding, name = diagnosis.finding, diagnosis.source.path.name
+    place = CONDITION_NAMES[finding.location] if finding.location else None
+    detail = (place or finding.label) if finding.verdict == "fault" else None
+    confidence = confidence_text(finding)
+    return Answer(
+        TONES[finding.verdict],
+        VERDICT_NAMES[finding.verdict] + (f": {detail}" if detail else ""),
+        [
+            ("Class", finding.label if finding.label and finding.label != detail else ""),
+            ("Location", place if place and not detail else ""),
+            ("Reason", finding.reason),
+            ("Recommended action", finding.action),
+        ],
+        subject=f"Specimen {specimen}" if specimen else name,
+        aside=confidence and f"Confidence {confidence}",
+    )
+
+
+def _facts(diagnosis: Diagnosis) -> Facts:
+    source, measured, bench = diagnosis.source, diagnosis.measurement, diagnosis.bench
+    pairs = [("File", source.path.name), ("Diagnosed", moment(diagnosis.diagnosed_at))]
+    if not measured:
+        return Facts([*pairs, ("Folder", str(source.path.absolute().parent))])
+    sensitivity = source.setup.sensitivity_mv_per_g or (bench and bench.setup.sensitivity_mv_per_g)
+    sensor = [bench.sensor if bench else "", f"{sensitivity:g} mV/g" if sensitivity else ""]
+    start = f", from {source.start_s:g} s" if source.start_s else ""
+    pairs += [
+        ("Bench", bench.name if bench else _NOT_STATED),
+        ("Sensor", ", ".join(filter(None, sensor)) or _NOT_STATED),
+        ("Bearing", measured.bearing.name if measured.bearing else _NOT_STATED),
+        ("Speed", f"{cell_text(measured.rpm)} rpm" if measured.rpm else _NOT_STATED),
+        ("Channel", measured.channel),
+        ("Sample rate", f"{cell_text(measured.sample_rate_hz)} Hz"),
+        ("Length", f"{cell_text(measured.seconds)} s{start}"),
+        ("Unit", measured.unit or _NOT_STATED),
+        ("Recorded", moment(measured.recorded_at) if measured.recorded_at else ""),
+        ("Model", diagnosis.model.identity if diagnosis.model else ""),
+        ("Folder", str(source.path.absolute().parent)),
+        ("File SHA-256", measured.sha256),
+        ("Signal quality", " ".join(diagnosis.remarks) or _unremarked(diagnosis.finding)),
+    ]
+    return Facts(pairs)
+
+
+def _unremarked(finding: Finding) -> str:
+    return finding.reason if finding.verdict == "bad_signal" else "No remarks."
+
+
+def _indicators(measured: Measurement) -> Table:
+    unit, values = measured.unit or "as recorded", measured.indicators
+    columns = [
+        Column(f"RMS ({unit})"),
+        Column(f"Peak ({unit})"),
+        Column("Crest factor", ".2f"),
+        Column("Kurtosis", ".2f"),
+    ]
+    row = [values.rms, values.peak, values.crest_factor, values.kurtosis]
+    if values.velocity_rms_mm_s is not None:
+        columns.append(Column("Velocity RMS, 10–1000 Hz (mm/s)", ".3g"))
+        row.append(values.velocity_rms_mm_s)
+    return Table(columns, [row])
+
+
+def _signal(measured: Measurement) -> list[Block]:
+    unit, wave, spectrum = measured.unit or "as recorded", measured.waveform, measured.spectrum
+    return [
+        Heading("Signal"),
+        Figure("Waveform", "Time (s)", f"Amplitude ({unit})", [Series(wave.x, wave.y)], height=125),
+        Figure("Spectrum", "Frequency (Hz)", f"RMS ({unit})", [Series(spectrum.x, spectrum.y)], height=125),
+    ]
+
+
+def _votes(opinion: Opinion) -> list[Block]:
+    labels, total = list(opinion.votes), sum(opinion.votes.values())
+    voted = sorted(
+        (label for label in labels if opinion.votes[label]), key=lambda label: -opinion.votes[label]
+    )
+    tally = "; ".join(f"{label}: {opinion.votes[label]:,}" for label in voted)
+    resemblance = "Yes" if opinion.familiar else "No, so these votes say little"
+    blocks: list[Block] = [
+        Heading("Classifier"),
+        Facts([("Votes", f"{tally} (of {total:,} windows)"), ("Like its training", resemblance)]),
+    ]
+    if len(voted) > 1:  # a unanimous vote needs no picture
+        shown = voted[:12]
+        places = {labels.index(label): place for place, label in enumerate(reversed(shown))}
+        heights = opinion.timeline.y.astype(float)
+        heights[:] = [places.get(int(index), float("nan")) for index in heights]
+        votes = Series(opinion.timeline.x, heights, style="dots")
+        height = 46 + 12 * len(shown)
+        blocks.append(Figure("Votes along time", "Time (s)", "", [votes], y_names=shown[::-1], height=height))
+    return blocks

@@ -1,0 +1,47 @@
+"""One spreadsheet row per diagnosis. Names and verdicts are spelled as in the command line's JSON."""
+
+from engine.bearing import Location
+from engine.diagnosis.result import Diagnosis
+from engine.reports.content import Cell, Column, Toned
+from engine.reports.recording import TONES
+
+_SCORED: tuple[Location, ...] = ("outer", "inner", "element", "cage")
+_FORMATS = {
+    **dict.fromkeys(["file", "specimen", "verdict", "label", "location"], ".4g"),
+    "confidence": ".3f",
+    **dict.fromkeys(["reason", "action", "channel", "sample_rate_hz", "seconds", "rpm", "bearing"], ".6g"),
+    **dict.fromkeys(["unit", "rms", "peak"], ".4g"),
+    **dict.fromkeys(["crest_factor", "kurtosis", "velocity_rms_mm_s", "shaft_hz"], ".2f"),
+    **{f"{location}_score": ".2f" for location in _SCORED},
+    **dict.fromkeys(["classifier_label", "model", "bench", "sensor", "remarks"], ".4g"),
+    **dict.fromkeys(["start_s", "end_s", "recorded_at", "diagnosed_at", "sha256", "folder"], ".6g"),
+}
+COLUMNS = [Column(title, spec) for title, spec in _FORMATS.items()]
+
+
+def row(diagnosis: Diagnosis, specimen: str) -> list[Cell]:
+    finding, source = diagnosis.finding, diagnosis.source
+    cells: dict[str, Cell] = {
+        **vars(finding),
+        "file": source.path.name,
+        "folder": str(source.path.absolute().parent),
+        "start_s": source.start_s,
+        "end_s": source.end_s,
+        "specimen": specimen,
+        "verdict": Toned(finding.verdict, TONES[finding.verdict]),
+        "remarks": " ".join(diagnosis.remarks),
+        "diagnosed_at": diagnosis.diagnosed_at,
+    }
+    if measured := diagnosis.measurement:
+        cells |= vars(measured) | vars(measured.indicators)
+        cells["bearing"] = measured.bearing.name if measured.bearing else None
+    if evidence := diagnosis.evidence:
+        cells |= {f"{fault.location}_score": fault.score for fault in evidence.faults}
+        cells["shaft_hz"] = evidence.shaft_hz
+    if diagnosis.opinion:
+        cells["classifier_label"] = diagnosis.opinion.label
+    if diagnosis.model:
+        cells["model"] = diagnosis.model.identity
+    if diagnosis.bench:
+        cells |= {"bench": diagnosis.bench.name, "sensor": diagnosis.bench.sensor}
+    return [cells.get(title) for title in _FORMATS]

@@ -1,0 +1,40 @@
+"""A report as one HTML file that needs nothing else: no script, no link."""
+
+import base64
+from pathlib import Path
+
+import jinja2
+
+import resources
+from engine import VERSION
+from engine.control import Control
+from engine.curve import Array
+from engine.reports import style
+from engine.reports.content import Report, moment, printable
+from engine.reports.drawing import draw
+from engine.reports.writing import chapters_of, fact_lines
+from engine.storage.atomic import atomic_write
+
+
+def write_html(report: Report, path: Path, control: Control) -> None:
+    environment = jinja2.Environment(
+        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    environment.filters.update(kind=lambda thing: type(thing).__name__, points=_points, moment=moment)
+    pieces = environment.from_string((resources.FOLDER / "report.html").read_text("utf-8")).generate(
+        report=report,
+        chapters=chapters_of(report, control, "Writing section"),
+        logo=base64.b64encode(report.letterhead.logo).decode(),
+        version=VERSION,
+        style=style,
+        draw=draw,
+        fact_lines=fact_lines,
+    )
+    with atomic_write(path) as stream:
+        for piece in pieces:
+            control.check()
+            stream.write(printable(piece).encode())
+
+
+def _points(points: Array, spelling: str = "{:.1f},{:.1f} ") -> str:
+    return (spelling * len(points)).format(*points.ravel().tolist())

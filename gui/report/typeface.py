@@ -1,0 +1,84 @@
+"""Measures and breaks text for a PDF. Lengths are in points."""
+
+import os
+import sys
+from pathlib import Path
+
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPaintDevice, QTextLayout, QTextOption
+from PySide6.QtWidgets import QApplication
+
+from engine.errors import InputError
+from engine.reports.content import printable
+from engine.reports.style import FONTS
+
+# Fonts are sized in whole device pixels, so a point is this many of them.
+SCALE = 10
+_WINDOWS_FONTS = ("segoeui.ttf", "segoeuib.ttf", "arial.ttf", "arialbd.ttf", "msyh.ttc", "simsun.ttc")
+
+
+def start_qt() -> None:
+    """Fonts need an application object, which the command line has not made."""
+    if not QApplication.instance():
+        QApplication(["bearinglab", "-platform", "windows" if sys.platform == "win32" else "offscreen"])
+    if sys.platform == "win32" and not QFontDatabase.families():  # the offscreen platform looks for none
+        for name in _WINDOWS_FONTS:
+            QFontDatabase.addApplicationFont(str(Path(os.environ["SYSTEMROOT"], "Fonts", name)))
+
+
+class Typeface:
+    """For one document, on one thread."""
+
+    def __init__(self, device: QPaintDevice) -> None:
+        installed = QFontDatabase.families()
+        if not installed:
+            raise InputError("No font is installed, so a PDF would be blank.", "Install one, such as DejaVu.")
+        self._family = next((family for family in FONTS if family in installed), QApplication.font().family())
+        self._device = device
+        self._fonts: dict[tuple[float, bool], tuple[QFont, QFontMetricsF]] = {}
+        self._known = set(map(chr, range(128)))
+
+    def font(self, size: float, bold: bool) -> QFont:
+        return self._sized(size, bold)[0]
+
+    def width(self, text: str, size: float, bold: bool = False) -> float:
+        return self._sized(size, bold)[1].horizontalAdvance(printable(text)) / SCALE
+
+    def lines(self, text: str, size: float, bold: bool, room: float) -> list[str]:
+        paragraphs = printable(text).expandtabs(4).splitlines() or [""]
+        return [line for paragraph in paragraphs for line in self._broken(paragraph, size, bold, room)]
+
+    def check(self, text: str) -> None:
+        """A name drawn as empty boxes must not reach a report that someone signs."""
+        for letter in sorted(set(text) - self._known):
+            if letter.isalnum() and not self._sized(10, False)[1].inFontUcs4(ord(letter)):
+                raise InputError(
+                    f"No installed font has the character '{letter}', so the PDF would show a box.",
+                    "Install a font for that language, or export as .html.",
+                )
+            self._known.add(letter)
+
+    def _broken(self, paragraph: str, size: float, bold: bool, room: float) -> list[str]:
+        if self.width(paragraph, size, bold) <= room + 0.01:
+            return [paragraph]
+        layout = QTextLayout(paragraph, self.font(size, bold), self._device)
+        option = QTextOption()
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        layout.setTextOption(option)
+        units, lines = paragraph.encode("utf-16-le"), []  # Qt counts in these
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(room * SCALE)
+            start, end = line.textStart(), line.textStart() + line.textLength()
+            lines.append(units[2 * start : 2 * end].decode("utf-16-le").rstrip())
+        layout.endLayout()
+        return lines
+
+    def _sized(self, size: float, bold: bool) -> tuple[QFont, QFontMetricsF]:
+        if (size, bold) not in self._fonts:
+            font = QFont(self._family)
+            font.setPixelSize(round(size * SCALE))
+            font.setBold(bold)
+            font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+            font.setFeature(QFont.Tag("liga"), 0)  # or "fi" could not be searched for
+            self._fonts[size, bold] = font, QFontMetricsF(font, self._device)
+        return self._fonts[size, bold]
