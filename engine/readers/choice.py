@@ -1,0 +1,97 @@
+"""Which channel is meant. Never decided by position."""
+
+from pathlib import Path
+
+from engine.errors import InputError, OpenQuestion
+from engine.readers.contents import ROLE_NAMES, Channel
+from engine.readers.names import without_brackets, words
+
+_SLOWEST_HZ = 50
+# Not vibration as far as can be told, but the user may know better.
+_ON_REQUEST = ("vibration", "sound", "other", "constant", "slow", "counts")
+
+
+def candidates(channels: list[Channel], path: Path) -> list[Channel]:
+    """The channels that could be meant. Raises, naming the cause, where there is none."""
+    fast = [channel for channel in channels if not is_log(channel) and len(channel.values) > 1]
+    # A dead or settling sensor is loaded if it is all there is, so that its fault can be named.
+    for roles in (("vibration",), ("sound",), ("counts",), ("slow", "constant")):
+        if found := [channel for channel in fast if channel.role in roles]:
+            return found
+    raise _nothing_usable(channels, path)
+
+
+def selectable(channels: list[Channel]) -> list[Channel]:
+    return [channel for channel in channels if channel.role in _ON_REQUEST and not is_log(channel)]
+
+
+def is_log(channel: Channel) -> bool:
+    return (channel.facts.sample_rate_hz or _SLOWEST_HZ) < _SLOWEST_HZ
+
+
+def choose(channels: list[Channel], wanted: str | None, usual: str | None, path: Path) -> Channel:
+    """`wanted` is the user's word and must be there. `usual` is the bench's, and settles only a choice."""
+    if wanted and len(found := matching(channels, wanted)) == 1:
+        if found[0] in selectable(channels):
+            return found[0]
+        candidates(channels, path)
+        cause = f"“{found[0].name}” is {describe(found[0])}, not vibration."
+    elif wanted:
+        cause = f"{'Several channels match' if found else 'The file has no channel'} “{wanted}”."
+    else:
+        if usual and len(found := matching(selectable(channels), usual)) == 1:
+            return found[0]
+        if len(found := candidates(channels, path)) == 1:
+            return found[0]
+        cause = f"The file has {len(found)} channels that could be the vibration."
+    names = tuple(channel.name for channel in candidates(channels, path))
+    listed = ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
+    raise OpenQuestion("channel", cause, f"Choose the channel: {listed}.", path, names)
+
+
+def matching(channels: list[Channel], wanted: str) -> list[Channel]:
+    """By exact name, by number, or by a part of the name in any case."""
+    wanted = wanted.strip()
+    if exact := [channel for channel in channels if channel.name == wanted]:
+        return exact
+    if wanted.isdecimal():
+        return [channel for channel in channels if str(channel.number) == wanted.lstrip("0")]
+    phrase = f" {' '.join(words(wanted))} "
+    tests = (
+        lambda name: words(wanted) in (words(name), words(without_brackets(name))),
+        lambda name: phrase in f" {' '.join(words(name))} ",
+        # "ch1" is no part of "ch12".
+        lambda name: wanted.casefold() in name.casefold() and not wanted[-1:].isdecimal(),
+    )
+    for test in tests:
+        if found := [channel for channel in channels if test(channel.name)]:
+            return [channel for channel in found if channel.role == "vibration"] or found
+    return []
+
+
+def describe(channel: Channel) -> str:
+    if is_log(channel):
+        return f"a log at {channel.facts.sample_rate_hz:.3g} Hz"
+    return ROLE_NAMES[channel.role or "other"]
+
+
+def _nothing_usable(channels: list[Channel], path: Path) -> InputError:
+    if any(channel.role == "spectrum" for channel in channels):
+        return InputError(
+            "The file holds a spectrum, not a waveform.", "Export the time signal instead.", path
+        )
+    if slow := next((channel for channel in channels if is_log(channel)), None):
+        return InputError(
+            f"The file is {describe(slow)}, such as of temperature, and too slow to be vibration.",
+            "Choose a recording of the vibration waveform.",
+            path,
+        )
+    held = "; ".join(
+        f"“{channel.name}” is {describe(channel) if len(channel.values) > 1 else 'a single value'}"
+        for channel in channels[:6]
+    )
+    return InputError(
+        f"The file holds no vibration signal: {held or 'it has no series of numbers'}.",
+        "Choose a recording of the vibration waveform.",
+        path,
+    )

@@ -1,0 +1,68 @@
+"""What a file holds, before anything is chosen from it."""
+
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from typing import Literal
+
+import numpy as np
+
+from engine.curve import Array
+
+Role = Literal["vibration", "time", "index", "tacho", "speed", "temperature", "frequency", "spectrum",
+               "digital", "counts", "sound", "other", "constant", "slow"]  # fmt: skip
+
+ROLE_NAMES: dict[Role, str] = {
+    "vibration": "vibration",
+    "time": "time",
+    "index": "a running count",
+    "tacho": "a tacho signal",
+    "speed": "shaft speed",
+    "temperature": "temperature",
+    "frequency": "the frequency axis of a spectrum",
+    "spectrum": "a spectrum",
+    "digital": "an on/off signal",
+    "counts": "unscaled raw counts",
+    "sound": "sound pressure",
+    "other": "another quantity",
+    "constant": "a constant",
+    "slow": "a slowly changing value",
+}
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What a file states. None means not stated."""
+
+    sample_rate_hz: float | None = None
+    rpm: float | None = None
+    unit: str | None = None
+    sensitivity_mv_per_g: float | None = None
+    recorded_at: datetime | None = None
+
+    def over(self, other: "Facts") -> "Facts":
+        """These facts, with `other` filling their gaps."""
+        return Facts(*(getattr(self, item.name) or getattr(other, item.name) for item in fields(self)))
+
+
+@dataclass(eq=False)
+class Channel:
+    """One series of numbers. A reader fills in what the format states; `interpret` settles the rest."""
+
+    name: str
+    values: Array  # as stored; NaN for a cell that holds no number
+    facts: Facts = Facts()
+    role: Role | None = None
+    number: int = 0  # from 1: its column, or its place in the file
+    group: str = ""  # only a time column of the same group and length applies to it
+    rows: Array | range | None = None  # the table row of each value
+    bad_cells: dict[int, str] = field(default_factory=dict)  # the first few, by row
+    rate_doubt: str = ""  # why a time column gave no rate
+    remarks: list[str] = field(default_factory=list)
+
+    def place(self, index: int) -> str:
+        return f"sample {index + 1}" if self.rows is None else f"row {self.rows[index]}"
+
+    def finite(self, most: int) -> Array:
+        """The first `most` values that are numbers, as float64."""
+        first = self.values[:most].astype(np.float64)
+        return first[np.isfinite(first)]

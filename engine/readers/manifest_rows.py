@@ -1,0 +1,111 @@
+"""A manifest's cells, from text or a workbook, and how a manifest is told from a recording."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from engine.errors import InputError
+from engine.readers import limits
+from engine.readers.formats import format_of, naming
+from engine.readers.names import words
+
+Row = list[str]
+
+MOST_BYTES = 50_000_000
+_MOST_TITLE_ROWS = 30
+_MOST_WORKBOOK_BYTES = 5_000_000
+_SPELLINGS = {
+    "file": "filename filepath path recording 文件 文件名",
+    "label": "class 标签",
+    "location": "faultlocation",
+    "specimen": "",
+    "channel": "",
+    "sample_rate_hz": "samplerate samplingrate samplingratehz samplingfrequency ratehz fs fshz",
+    "rpm": "speedrpm shaftspeedrpm",
+    "bearing": "",
+    "unit": "units",
+    "sensitivity_mv_per_g": "sensitivitymvg",
+    "start_s": "",
+    "end_s": "",
+    "manifest_version": "",
+}
+COLUMNS = tuple(_SPELLINGS)
+_ALIASES = {other: name for name, others in _SPELLINGS.items() for other in others.split()}
+
+
+def column_names(header: Row) -> list[str | None]:
+    """The manifest's own name for each heading, or None for a column of notes."""
+    keys = ["".join(words(cell)) for cell in header]
+    own = {name.replace("_", ""): name for name in COLUMNS}
+    # "class" stands in for "label" only where there is no such column.
+    aliases = {key: name for key, name in _ALIASES.items() if name.replace("_", "") not in keys}
+    return [own.get(key) or aliases.get(key) for key in keys]
+
+
+def is_manifest(path: Path) -> bool:
+    if path.suffix.lower() not in (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls"):
+        return False
+    try:
+        with naming(path):
+            if format_of(path) == "Excel" and path.stat().st_size > _MOST_WORKBOOK_BYTES:
+                return False
+            _, header, rows = _find(path, _MOST_TITLE_ROWS + 10)
+    except InputError:
+        return False
+    # An instrument's header may have a line "File, run7.csv", with samples below it.
+    names = column_names(header)
+    files = [row[names.index("file")].strip() for row in rows if len(row) > names.index("file")]
+    numbers = sum(not cell.strip("0123456789+-.,eE") and cell.count(".") < 2 for cell in files if cell)
+    return sum(map(bool, names)) > 1 or (
+        any(files) and not numbers and all(len(row) <= len(header) for row in rows)
+    )
+
+
+def manifest_rows(path: Path) -> tuple[int, Row, list[Row]]:
+    """The header's row number, the header, and the rows below it."""
+    with naming(path):
+        limits.check_size(path.stat().st_size, MOST_BYTES, "bytes")
+        return _find(path, None)
+
+
+def _find(path: Path, most_rows: int | None) -> tuple[int, Row, list[Row]]:
+    best: tuple[int, int, list[Row]] = (0, 0, [])
+    for rows in _readings(path, most_rows):
+        for number, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+            names = column_names(row)
+            if "file" in names and (known := sum(map(bool, names))) > best[0]:
+                best = known, number, rows
+    known, number, rows = best
+    if not known:
+        raise InputError(
+            "The table has no column headed “file”.", "A manifest names one recording in each row."
+        )
+    return number + 1, rows[number], rows[number + 1 :]
+
+
+def _readings(path: Path, most_rows: int | None) -> Iterator[list[Row]]:
+    """The cells of each sheet, or of the text under each separator."""
+    if format_of(path) == "Excel":
+        from engine.readers.sheets import sheets
+
+        for _, rows in sheets(path, most_rows):
+            yield [[_text(cell) for cell in row] for row in rows]
+        return
+    from engine.readers.decoding import encoding_of
+
+    with path.open(
+        encoding=encoding_of(path, 4096 if most_rows else MOST_BYTES), errors="replace", newline=""
+    ) as text:
+        lines = text.read(65_536).splitlines(True) if most_rows else text.readlines()
+    for separator in ",;\t|":
+        if separator == "," or any(separator in line for line in lines[:_MOST_TITLE_ROWS]):
+            yield _rows(lines, separator, most_rows)
+
+
+def _rows(lines: Iterable[str], separator: str, most_rows: int | None) -> list[Row]:
+    return list(islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), most_rows))
+
+
+def _text(cell: object) -> str:
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)

@@ -1,0 +1,133 @@
+"""Text tables: CSV, TSV, TXT, DAT and files with no extension."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+
+from engine.control import Control
+from engine.errors import InputError
+from engine.readers import limits
+from engine.readers.contents import Channel
+from engine.readers.decoding import encoding_of
+from engine.readers.grid import read_grid
+from engine.readers.layout import Layout, Row, find_layout, kind_of, shape_of, usual_shape
+from engine.readers.table import read_table, too_many_cells
+
+_SPACES = " "
+_SEPARATORS = ("\t", ";", ",", "|", _SPACES)
+_LONGEST_LINE = 20_000
+_MOST_HEADER_LINES = 2000
+_SAMPLE_LINES = 60
+_BLOCK_CELLS = 2_000_000
+_MOST_SIDEWAYS_BYTES = 100_000_000
+
+
+def read_text(path: Path, control: Control) -> list[Channel]:
+    encoding = encoding_of(path)
+    lines = _first_lines(path, encoding)
+    if (
+        len(lines) <= limits.MOST_CHANNELS
+        and len(re.findall(r"[\d.]+", max(lines, key=len, default=""))) > 1000
+    ):
+        return _read_sideways(path, encoding)
+    separator = _separator([line for line in lines if line.strip()][-_SAMPLE_LINES // 2 :])
+    rows = [_split(line, separator) for line in lines]
+    layout = find_layout(rows)
+    if layout is None:
+        raise InputError("The file holds no table of numbers.", "Choose a recording of the waveform.")
+    width = max(layout.width, *map(len, rows[layout.first_row :])) + 1
+    try:
+        return read_table(_blocks(path, encoding, separator, layout, width, control), layout)
+    except pd.errors.ParserError as error:
+        if found := re.search(r"fields in line (\d+)", str(error)):
+            raise too_many_cells(int(found[1]) + layout.first_row) from error
+        raise
+
+
+def _first_lines(path: Path, encoding: str) -> list[str]:
+    """The header and enough of the samples to see their pattern."""
+    lines: list[str] = []
+    numeric = 0
+    with path.open(encoding=encoding, errors="replace") as stream:
+        while numeric < _SAMPLE_LINES and len(lines) < _MOST_HEADER_LINES:
+            line = stream.readline(_LONGEST_LINE)
+            if not line:
+                break
+            lines.append(line.rstrip("\n"))
+            numeric += bool(re.match(r"[\s\"',;|+−.-]*\d", line))
+    return lines
+
+
+def _split(line: str, separator: str) -> Row:
+    if separator == _SPACES:
+        # "Time (s)  Accel (g)" is two names.
+        return [
+            cell.strip('"')
+            for cell in re.findall(r'"[^"]*"|[^ \t]+(?: +[(\[][^)\]]*[)\]])?', line.lstrip("#% "))
+        ]
+    if separator == ",":
+        # "Rate: 25,600 Hz" is one cell.
+        line = re.sub(r'^([^,"]*[^\d,"][:=] *\d{1,3},\d{3}(?!\d)[^,"]*)', r'"\1"', line)
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+
+
+def _separator(lines: list[str]) -> str:
+    """The one that leaves the fewest characters outside numbers and clock times."""
+
+    def fit(separator: str) -> float:
+        rows = [_split(line, separator) for line in lines]
+        shapes = [shape_of(row) for row in rows]
+        usual = usual_shape(shapes)
+        if not usual:
+            return 0
+        cells = [cell for row, shape in zip(rows, shapes, strict=True) if shape == usual for cell in row]
+        good = sum(len(cell.strip()) for cell in cells if kind_of(cell) in "nc")
+        return good / sum(len(cell.strip()) for cell in cells) * shapes.count(usual)
+
+    # -0,052 is one number: no whole number is written -0 or 052.
+    bare = [line.strip() for line in lines if re.fullmatch(r"\s*[+-]?\d+(,\d+([eE][+-]?\d+)?)?\s*", line)]
+    if len(bare) > len(lines) / 2 and any(re.match(r"-0,|.*,0\d|.*[eE]", line) for line in bare):
+        return ";"
+    present = [mark for mark in _SEPARATORS if sum(mark in line for line in lines) >= len(lines) / 4]
+    fits = {mark: fit(mark) for mark in [*present, ","]}
+    best = max(fits, key=fits.__getitem__)
+    # Tabs and semicolons are not there by chance, whereas commas and spaces occur inside cells.
+    return next((mark for mark in present if mark in "\t;" and fits[mark] > 0.3 * fits[best]), best)
+
+
+def _blocks(
+    path: Path, encoding: str, separator: str, layout: Layout, width: int, control: Control
+) -> Iterator[pd.DataFrame]:
+    size = path.stat().st_size
+    with path.open(encoding=encoding, errors="replace") as stream:
+        for _ in range(layout.first_row):
+            stream.readline()
+        for block in pd.read_csv(
+            stream,
+            sep=r"\s+" if separator == _SPACES else separator,
+            decimal=layout.decimal,
+            names=range(width),
+            skipinitialspace=True,
+            skip_blank_lines=False,
+            keep_default_na=False,
+            na_values=[""],
+            low_memory=False,
+            chunksize=_BLOCK_CELLS // width,
+        ):
+            control.progress(f"Reading {path.name}", stream.buffer.tell() / size)
+            yield block
+
+
+def _read_sideways(path: Path, encoding: str) -> list[Channel]:
+    """One channel to a line, as MATLAB writes a row vector."""
+    limits.check_size(path.stat().st_size, _MOST_SIDEWAYS_BYTES, "bytes with one channel to a line")
+    with path.open(encoding=encoding, errors="replace") as stream:
+        lines = list(islice(filter(str.strip, stream), limits.MOST_CHANNELS + 1))
+    if len(lines) > limits.MOST_CHANNELS:
+        limits.check_channels(len(re.findall(r"[\d.]+", max(lines, key=len))))
+    separator = next((mark for mark in "\t;," if mark in lines[-1]), None)
+    return read_grid([line.strip().split(separator) for line in lines])

@@ -1,0 +1,91 @@
+"""The sample rate that a time column gives over its whole length, and what is irregular about it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.curve import Array
+from engine.readers.contents import Channel
+from engine.units import find_unit
+
+_MOST_POINTS = 1_000_000
+# A column with no unit is in seconds only if milliseconds would mean a rate that no bench uses.
+_LONGEST_BARE_STEP = 0.002
+
+
+@dataclass(frozen=True)
+class Timebase:
+    rate_hz: float | None = None
+    remarks: tuple[str, ...] = ()
+    doubt: str = ""
+
+
+def rate_of_step(step_s: float, precision: float = 5e-6) -> float:
+    """The roundest rate that agrees with a rounded step: 1.95312e-05 s is 51,200 Hz."""
+    rate = 1 / step_s
+    rounded = (float(f"{rate:.{digits}g}") for digits in range(1, 12))
+    return next((value for value in rounded if abs(value - rate) <= rate * precision), rate)
+
+
+def timebase(clock: Channel) -> Timebase:
+    at, times = _ticks(clock.values)
+    if len(at) < 2 or np.median(np.diff(times)) <= 0:
+        return Timebase(doubt=f"The time in “{clock.name}” does not advance enough to give a rate.")
+    counts, spans = np.diff(at), np.diff(times)
+    jumps, scatter = _jumps(counts, spans)
+    step, wander = _fit(at, times, jumps)
+    length = float(counts[~jumps].sum() * step)
+    if step <= 0 or (wander > 0.01 * length and wander > 1.5 * np.median(spans)):
+        return Timebase(doubt=f"The time steps in “{clock.name}” are too uneven to give a rate.")
+    unit = find_unit(clock.facts.unit)
+    if unit is None and step > _LONGEST_BARE_STEP:
+        return Timebase(
+            doubt=f"“{clock.name}” advances by {step:.6g} a sample and names no unit: that is "
+            f"{1 / step:.6g} Hz in seconds, or {1000 / step:.6g} Hz in milliseconds."
+        )
+    seconds = unit.factor if unit else 1.0
+    remarks = []
+    if jumps.any():
+        first = int(jumps.argmax())
+        lost = (spans[first] - counts[first] * step) * seconds
+        what = f"a gap of {lost:.3g} s" if lost > 0 else f"a jump back of {-lost:.3g} s"
+        more = f", and {jumps.sum() - 1} more" if jumps.sum() > 1 else ""
+        remarks.append(f"The time column has {what} at {clock.place(at[first + 1])}{more}.")
+    # Rounded time stamps give only a few different steps; a clock that jitters gives many.
+    if scatter > 0.1 * step and len(np.unique(np.round(spans[~jumps] / step, 2))) > 8:
+        remarks.append("The time steps are uneven. The rate is their average over the whole recording.")
+    precision = float(np.clip(2 * wander / length, 1e-9, 5e-4))
+    return Timebase(rate_of_step(step * seconds, precision), tuple(remarks))
+
+
+def _ticks(values: Array) -> tuple[Array, Array]:
+    """Sample numbers and their times. Of a coarse clock, only the samples at which it moves on."""
+    at = np.arange(0, len(values), len(values) // _MOST_POINTS + 1)
+    times = values[at].astype(np.float64)
+    at, times = at[np.isfinite(times)], times[np.isfinite(times)]
+    moved = np.flatnonzero(np.diff(times)) + 1
+    if len(moved) < 0.99 * (len(at) - 1):
+        at, times = at[moved], times[moved]
+    return at, times - times[:1].sum()
+
+
+def _jumps(counts: Array, spans: Array) -> tuple[Array, float]:
+    """The steps that stand out from the rest, and how far the rest stray."""
+    usual = np.abs(spans - np.median(spans)) <= 1.01 * np.median(spans)
+    if not usual.any():
+        return np.zeros(len(spans), bool), 0.0
+    step = spans[usual].sum() / counts[usual].sum()
+    strays = np.abs(spans - counts * step)
+    scatter = float(np.quantile(strays, 0.97, method="lower"))
+    rounding = 1.01 * step if counts.min() != counts.max() else 0
+    return strays > max(0.75 * step, 3 * scatter, rounding), scatter
+
+
+def _fit(at: Array, times: Array, jumps: Array) -> tuple[float, float]:
+    """One least-squares step for all the stretches between jumps, and the furthest a time lies from it."""
+    stretch = np.concatenate([[0], np.cumsum(jumps)])
+    sizes = np.bincount(stretch)
+    x = at - (np.bincount(stretch, at) / sizes)[stretch]
+    y = times - (np.bincount(stretch, times) / sizes)[stretch]
+    step = float((x * y).sum() / max((x * x).sum(), 1e-300))
+    return step, float(np.abs(y - step * x).max())

@@ -1,0 +1,139 @@
+"""Manifests: a table with one row per recording, which a technician can edit in a spreadsheet."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, fields, replace
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from engine.errors import InputError
+from engine.readers import limits, typed
+from engine.readers.manifest_rows import COLUMNS, Row, column_names, is_manifest, manifest_rows
+from engine.recording import Entry, Setup, Source
+from engine.storage.atomic import atomic_write
+from engine.storage.setup_text import condition_named, field_text, parse_field, parse_location
+
+__all__ = ["is_manifest", "read_manifest", "unify_spellings", "write_manifest"]
+
+VERSION = 1
+# A spreadsheet would run these as a formula. An apostrophe in front keeps them text.
+_FORMULA = re.compile(r"'*[=+\-@]")
+
+
+def read_manifest(path: Path) -> list[Entry]:
+    header_row, header, rows = manifest_rows(path)
+    names = column_names(header)
+    if twice := next((name for name in names if name and names.count(name) > 1), None):
+        raise InputError(f"Two columns are headed “{twice}”.", "Remove or rename one.", path)
+    headings = _note_headings(header)
+    entries = []
+    for number, row in enumerate(rows, header_row + 1):
+        cells = [_unguarded(cell.strip()) for cell in row]
+        if not any(cells) or row == header:
+            continue
+        try:
+            if any(cells[len(header) :]):
+                raise InputError("It has more cells than the header.", "Put text with a comma in quotes.")
+            known = {name: cell for name, cell in zip(names, cells, strict=False) if name}
+            notes = {
+                key: cell
+                for key, name, cell in zip(headings, names, cells, strict=False)
+                if cell and not name
+            }
+            entries.append(_entry(known, notes, path.absolute().parent))
+        except InputError as error:
+            raise InputError(f"Row {number}: {error.cause}", error.remedy, path) from error
+    if not 0 < len(entries) <= limits.MOST_FILES:
+        raise InputError(
+            f"The manifest lists {len(entries):,} recordings.", f"List from 1 to {limits.MOST_FILES:,}.", path
+        )
+    return unify_spellings(entries)
+
+
+def write_manifest(entries: Sequence[Entry], path: Path) -> None:
+    notes = list(dict.fromkeys(key for entry in entries for key in entry.notes))
+    text = io.StringIO()
+    table = csv.writer(text)
+    table.writerow(map(_guarded, [*COLUMNS[:-1], *notes, COLUMNS[-1]]))
+    for entry in entries:
+        source = entry.source
+        values = asdict(source.setup) | {
+            "file": _written_path(source.path, path.absolute().parent),
+            "label": entry.label,
+            "location": entry.location,
+            "specimen": entry.specimen,
+            "start_s": source.start_s,
+            "end_s": source.end_s,
+        }
+        cells = [field_text(values[name]) for name in COLUMNS[:-1]] + [
+            entry.notes.get(key, "") for key in notes
+        ]
+        table.writerow([*map(_guarded, cells), VERSION])
+    with atomic_write(path) as stream:
+        # Without the byte-order mark, Excel takes UTF-8 for the local code page.
+        stream.write(text.getvalue().encode("utf-8-sig", "replace"))
+
+
+def unify_spellings(entries: Iterable[Entry]) -> list[Entry]:
+    """Labels and specimens that differ only in case or spaces take their first spelling."""
+    labels: dict[str, str] = {}
+    specimens: dict[str, str] = {}
+
+    def first(seen: dict[str, str], text: str) -> str:
+        tidy = " ".join(text.split())
+        return seen.setdefault(typed.plain(tidy).casefold(), tidy)
+
+    return [
+        replace(entry, label=first(labels, entry.label), specimen=first(specimens, entry.specimen))
+        for entry in entries
+    ]
+
+
+def _entry(cells: dict[str, str], notes: dict[str, str], folder: Path) -> Entry:
+    if any(version > VERSION for version in typed.readings(cells.get("manifest_version", ""))):
+        raise InputError("The manifest was saved by a newer BearingLab.", "Update BearingLab to open it.")
+    if not cells.get("file"):
+        raise InputError("It names no file.", "Fill in the file, or delete the row.")
+
+    def value(name: str) -> Any:
+        return parse_field(name, cells.get(name, ""))
+
+    setup = Setup(**{field.name: value(field.name) for field in fields(Setup)})
+    source = Source(_read_path(cells["file"], folder), setup, value("start_s"), value("end_s"))
+    label = cells.get("label", "")
+    location = parse_location(cells.get("location", "")) or condition_named(label)
+    return Entry(source, label, location, cells.get("specimen", ""), notes)
+
+
+def _note_headings(header: Row) -> Row:
+    headings: Row = []
+    for number, cell in enumerate(header, 1):
+        heading = _unguarded(cell.strip()) or f"column {number}"
+        headings.append(f"{heading} {number}" if heading in headings else heading)
+    return headings
+
+
+def _read_path(text: str, folder: Path) -> Path:
+    # Explorer's "Copy as path" adds the quotes.
+    text = text.strip('"').replace("\\", "/")
+    return Path(text) if PureWindowsPath(text).drive else Path(os.path.normpath(folder / text))
+
+
+def _written_path(path: Path, folder: Path) -> str:
+    """Relative where the two are near each other, so that they can be moved together."""
+    if PureWindowsPath(path).drive and not path.is_absolute():
+        return path.as_posix()
+    path = path.absolute()
+    near = path.is_relative_to(folder) or (path.is_relative_to(folder.parent) and len(folder.parts) > 2)
+    return (Path(os.path.relpath(path, folder)) if near else path).as_posix()
+
+
+def _guarded(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) and typed.number(text.replace("'", "x"), ".") is None else text
+
+
+def _unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

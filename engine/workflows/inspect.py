@@ -1,0 +1,107 @@
+"""What was read from a file: its vibration channels in the file's own unit, and what was left out."""
+
+import textwrap
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from engine.control import Control
+from engine.readers.choice import candidates, choose, describe
+from engine.readers.contents import Channel
+from engine.readers.formats import naming, read_channels
+from engine.recording import BenchProfile, Source
+from engine.units import conversion
+from engine.workflows.load import checked_values, logged_speed, remarks_on, settled, stretch_of
+
+
+@dataclass(frozen=True)
+class ChannelSummary:
+    name: str
+    number: int
+    samples: int
+    sample_rate_hz: float | None
+    unit: str | None
+    rms: float  # in `unit`, offset included
+    mean: float
+    rms_g: float | None
+    kurtosis: float | None  # 3 for Gaussian noise; None for a flat signal
+    rpm: float | None
+    recorded_at: str | None
+    remarks: list[str]
+
+    def as_text(self) -> str:
+        unit, rate = f" {self.unit}" if self.unit else "", self.sample_rate_hz
+        length = f"at {rate:g} Hz ({self.samples / rate:.4g} s)" if rate else "(sample rate not stated)"
+        figures = [
+            f"RMS {self.rms:.4g}{unit or ' (unit not stated)'}",
+            f"mean {self.mean:.4g}{unit}",
+            "flat" if self.kurtosis is None else f"kurtosis {self.kurtosis:.2f}",
+            *([f"{self.rpm:g} rpm"] if self.rpm else []),
+            *([f"recorded {self.recorded_at}"] if self.recorded_at else []),
+        ]
+        details = textwrap.indent("\n".join([", ".join(figures), *self.remarks]), "    ")
+        return f"{self.number}. {self.name}: {self.samples:,} samples {length}\n{details}"
+
+
+@dataclass(frozen=True)
+class Inspection:
+    path: Path
+    channels: list[ChannelSummary]
+    left_out: dict[str, str]  # why, by name
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "channels": [asdict(channel) for channel in self.channels],
+            "left_out": [{"name": name, "reason": reason} for name, reason in self.left_out.items()],
+        }
+
+    def as_text(self) -> str:
+        lines = [channel.as_text() for channel in self.channels]
+        lines += [f"Left out: {name} ({reason})" for name, reason in self.left_out.items()]
+        return f"{self.path}\n" + textwrap.indent("\n".join(lines), "  ")
+
+
+def inspect(source: Source, bench: BenchProfile | None = None) -> Inspection:
+    """Raises InputError for a bad cell in any channel listed; naming a sound channel avoids it."""
+    channels = read_channels(source.path, Control())
+    wanted = source.setup.channel
+    listed = [choose(channels, wanted, None, source.path)] if wanted else candidates(channels, source.path)
+    with naming(source.path):
+        summaries = [_summary(channels, channel, source, bench) for channel in listed]
+    left_out = {c.name: describe(c) for c in channels if c not in listed and describe(c) != "vibration"}
+    return Inspection(source.path, summaries, left_out)
+
+
+def _summary(
+    channels: list[Channel], channel: Channel, source: Source, bench: BenchProfile | None
+) -> ChannelSummary:
+    setup = settled(channel, source.setup, bench)
+    stretch = stretch_of(channel, source, setup.sample_rate_hz)
+    values = checked_values(channel, stretch, setup.unit).astype(np.float64)
+    is_flat, mean = np.ptp(values) == 0, float(values.mean())
+    values -= mean
+    variance = float(np.square(values, out=values).mean())
+    kurtosis = None if is_flat or not variance else float(np.square(values / variance).mean())
+    rms = (variance + mean**2) ** 0.5
+    factor, base = conversion(setup.unit, setup.sensitivity_mv_per_g)
+    logged_rpm, speed_remarks = logged_speed(channels, channel, stretch)
+    remarks = remarks_on(channel, source.setup) + speed_remarks
+    if setup.sample_rate_hz is None and channel.rate_doubt not in ("", *remarks):
+        remarks.append(channel.rate_doubt)
+    when = channel.facts.recorded_at
+    return ChannelSummary(
+        channel.name,
+        channel.number,
+        len(values),
+        setup.sample_rate_hz,
+        setup.unit,
+        rms,
+        mean,
+        rms * factor if base == "g" else None,
+        kurtosis,
+        source.setup.rpm or logged_rpm or setup.rpm,
+        when.isoformat(" ", "seconds") if when else None,
+        remarks,
+    )
