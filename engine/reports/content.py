@@ -117,7 +117,7 @@ class Figure:
     y_label: str
     series: Sequence[Series]
     marks: Sequence[Mark] = ()  # upright, at a value of x
-    levels: Sequence[Mark] = ()  # level, at a value of y; the axis grows to show them
+    levels: Sequence[Mark] = ()  # level, at a value of y; named in the legend
     spans: Sequence[Span] = ()
     log_y: bool = False
     y_range: tuple[float, float] | None = None
@@ -141,6 +141,7 @@ class Report:
     chapters: Sequence[Callable[[], Sequence[Block]]] = ()
     # XLSX holds all of these and CSV the first. With none, they are the tables among the blocks.
     sheets: Sequence[Table] = ()
+    subject: str = ""  # at the foot of each page, so that a loose sheet can be placed
     created: datetime = field(default_factory=lambda: datetime.now().astimezone())
 
     def opening(self) -> list[Block]:

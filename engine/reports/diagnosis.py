@@ -62,10 +62,11 @@ def diagnosis_report(
     about_models = [block for card in models.values() for block in model_blocks(card)]
     if len(diagnoses) == 1:
         blocks = [*recording_blocks(diagnoses[0], names[0]), *about_models]
-        return Report("Bearing diagnosis report", letterhead, blocks, notes, sheets=sheets)
+        subject = ", ".join(filter(None, [names[0], files[0]]))
+        return Report("Bearing diagnosis report", letterhead, blocks, notes, sheets=sheets, subject=subject)
 
     def chapter(at: int) -> list[Block]:
-        title = Heading(f"Recording {at + 1:,} of {len(diagnoses):,}")
+        title = Heading(f"Recording {at + 1:,} of {len(diagnoses):,}: {files[at]}")
         return [title, *recording_blocks(diagnoses[at], names[at])]
 
     blocks = [_overview(findings), *_summary(findings, files, names), *about_models]

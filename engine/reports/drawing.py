@@ -88,18 +88,23 @@ def _colour(series: Series, index: int) -> str:
 
 def _legend(figure: Figure, width: float, shapes: list[Shape]) -> float:
     """Beside the title where it fits, else below. Gives the baseline of its last row."""
-    keys = [
-        (shortened(series.name, _SMALL, 160), _colour(series, index))
-        for index, series in enumerate(figure.series)
-        if series.name
+    keys: list[tuple[str, str, tuple[float, ...]]] = [
+        (series.name, _colour(series, index), ()) for index, series in enumerate(figure.series)
     ]
-    widths = [rough_width(name, _SMALL) + 20 for name, _ in keys]
+    keys += [(level.label, colour_of(level.colour), _dashes(level)) for level in figure.levels]
+    keys = [
+        (shortened(name, _SMALL, 160), colour, dashes) for name, colour, dashes in dict.fromkeys(keys) if name
+    ]
+    widths = [rough_width(name, _SMALL) + 22 for name, _, _ in keys]
     beside = sum(widths) + rough_width(figure.title, 8.5) * 1.1 < width or not keys
     x, y = (width - sum(widths), 9.0) if beside else (0.0, 11 + _ROW)
-    for (name, colour), room in zip(keys, widths, strict=True):
+    for (name, colour, dashes), room in zip(keys, widths, strict=True):
         if x + room > width + 1:
             x, y = 0, y + _ROW
-        shapes += [Box(x + 3, y - 3.5, 10, 2, colour), Label(x + 16, y, name, _SMALL, MUTED)]
+        shapes.append(
+            Stroke(np.array([(x + 2, y - 2.5), (x + 15, y - 2.5)]), colour, 0.8 if dashes else 2, dashes)
+        )
+        shapes.append(Label(x + 18, y, name, _SMALL, MUTED))
         x += room
     return y
 
@@ -149,7 +154,7 @@ def _cursors(marks: Sequence[Mark], labels: list[tuple[Mark, float, int]], frame
     for mark in marks:
         if frame.across.holds(mark.at):
             x, top = float(frame.x(mark.at)), frame.top - rows.get(mark, 0) * _ROW
-            yield _line(x, top, x, frame.bottom, colour_of(mark.colour), (0.7, 2) if mark.faint else (3, 2))
+            yield _line(x, top, x, frame.bottom, colour_of(mark.colour), _dashes(mark))
     for mark, middle, row in labels:
         y, room = frame.top - row * _ROW - 2.5, rough_width(mark.label, _SMALL)
         yield Box(middle - room / 2, y - 6.5, room, 8, PAPER)
@@ -157,13 +162,14 @@ def _cursors(marks: Sequence[Mark], labels: list[tuple[Mark, float, int]], frame
 
 
 def _levels(levels: Sequence[Mark], frame: _Frame) -> Iterator[Shape]:
-    x = frame.left + 3
     for level in levels:
         if frame.up.holds(level.at):
-            y, colour = float(frame.y(level.at)), colour_of(level.colour)
-            yield _line(frame.left, y, frame.right, y, colour, (0.7, 2) if level.faint else (3, 2))
-            yield Label(x, y - 2 if y - frame.top > 9 else y + 7.5, level.label, _SMALL, colour)
-            x += rough_width(level.label, _SMALL) + 6  # side by side, since levels may lie close together
+            y = float(frame.y(level.at))
+            yield _line(frame.left, y, frame.right, y, colour_of(level.colour), _dashes(level))
+
+
+def _dashes(mark: Mark) -> tuple[float, float]:
+    return (0.7, 2) if mark.faint else (3, 2)
 
 
 def _curve(series: Series, colour: str, frame: _Frame) -> Iterator[Shape]:

@@ -14,7 +14,7 @@ _STRENGTHS: dict[Strength, Cell] = {
 _FREQUENCIES = (Column("Expected (Hz)", ".2f"), Column("Found (Hz)", ".2f"), Column("Deviation", "+.2%"))
 
 
-def envelope_blocks(evidence: EnvelopeEvidence) -> list[Block]:
+def envelope_blocks(evidence: EnvelopeEvidence, already_said: str) -> list[Block]:
     shown = _shown_in_full(evidence)
     low, high = evidence.band_hz
     method = (
@@ -26,7 +26,7 @@ def envelope_blocks(evidence: EnvelopeEvidence) -> list[Block]:
     marks = _marks(evidence, shown)
     blocks: list[Block] = [
         Heading("Envelope analysis"),
-        Text(evidence.sentence),
+        *([] if evidence.sentence in already_said else [Text(evidence.sentence)]),
         Figure("Envelope spectrum", "Frequency (Hz)", "Level (× noise floor)", [spectrum], marks, height=175),
         Text(method, muted=True),
         _faults(evidence),
@@ -72,13 +72,18 @@ def _faults(evidence: EnvelopeEvidence) -> Table:
 
 
 def _lines(fault: FaultEvidence) -> Table:
-    """Every harmonic, and the sidebands that were found."""
-    rows = [
-        [line.name, *_compared(line.expected_hz, line.found_hz), line.level_db if line.found_hz else None]
-        for line in sorted(fault.lines, key=lambda line: line.expected_hz)
-        if line.found_hz or not line.sideband
-    ]
-    return Table([Column("Line"), *_FREQUENCIES, Column("Above noise floor (dB)", ".1f")], rows)
+    """A row for each harmonic, with the sidebands found around it."""
+    sidebands = [line for line in fault.lines if line.sideband]
+    columns = [Column("Line"), *_FREQUENCIES, Column("Above noise (dB)", ".1f")]
+    rows = []
+    for line in fault.lines:
+        if not line.sideband:
+            row = [line.name, *_compared(line.expected_hz, line.found_hz), line.found_hz and line.level_db]
+            own = [
+                each.found_hz for each in sidebands if each.found_hz and each.name.startswith(f"{line.name} ")
+            ]
+            rows.append([*row, ", ".join(f"{hz:.2f}" for hz in sorted(own)) or None] if sidebands else row)
+    return Table([*columns, Column("Sidebands found (Hz)")] if sidebands else columns, rows)
 
 
 def _compared(expected_hz: float, found_hz: float | None) -> list[Cell]:

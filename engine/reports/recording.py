@@ -37,7 +37,7 @@ def recording_blocks(diagnosis: Diagnosis, specimen: str) -> list[Block]:
         return blocks
     blocks.append(_indicators(measured))
     if diagnosis.evidence:
-        blocks += envelope_blocks(diagnosis.evidence)
+        blocks += envelope_blocks(diagnosis.evidence, diagnosis.finding.reason)
     elif not (measured.bearing and measured.rpm):
         blocks.append(Text("No envelope analysis was made: it needs the bearing and the speed.", muted=True))
     blocks += _signal(measured)
@@ -126,8 +126,8 @@ def _signal(measured: Measurement) -> list[Block]:
     unit, wave, spectrum = measured.unit or "as recorded", measured.waveform, measured.spectrum
     return [
         Heading("Signal"),
-        Figure("Waveform", "Time (s)", f"Amplitude ({unit})", [Series(wave.x, wave.y)], height=125),
-        Figure("Spectrum", "Frequency (Hz)", f"RMS ({unit})", [Series(spectrum.x, spectrum.y)], height=125),
+        Figure("Waveform", "Time (s)", f"Amplitude ({unit})", [Series(wave.x, wave.y)], height=115),
+        Figure("Spectrum", "Frequency (Hz)", f"RMS ({unit})", [Series(spectrum.x, spectrum.y)], height=115),
     ]
 
 
@@ -137,10 +137,12 @@ def _votes(opinion: Opinion) -> list[Block]:
         (label for label in labels if opinion.votes[label]), key=lambda label: -opinion.votes[label]
     )
     tally = "; ".join(f"{label}: {opinion.votes[label]:,}" for label in voted)
-    resemblance = "Yes" if opinion.familiar else "No, so these votes say little"
+    resemblance = (
+        "Like the training data" if opinion.familiar else "Unlike the training data, so the votes say little"
+    )
     blocks: list[Block] = [
         Heading("Classifier"),
-        Facts([("Votes", f"{tally} (of {total:,} windows)"), ("Like its training", resemblance)]),
+        Facts([("Votes", f"{tally} (of {total:,} windows)"), ("Recording", resemblance)]),
     ]
     if len(voted) > 1:  # a unanimous vote needs no picture
         shown = voted[:12]

@@ -35,7 +35,7 @@ def training_report(card: ModelCard, letterhead: Letterhead, notes: str = "") ->
     ]
     blocks: list[Block] = [*_answer(card), Heading("Model"), Facts([*model_facts(card), *facts])]
     for score in card.scores:
-        blocks += _score_blocks(score)
+        blocks += _score_blocks(score, explained=score is not card.scores[0])
     if searches := [_search_figure(search) for search in card.searches if len(search.curve) > 1]:
         blocks += [Heading("Tuning"), *searches]
     files = _files(card)
@@ -49,7 +49,10 @@ def training_report(card: ModelCard, letterhead: Letterhead, notes: str = "") ->
     matrices = [
         replace(_matrix(score, score.classes), name=f"Confusion, {score.split}") for score in card.scores
     ]
-    return Report("Training report", letterhead, blocks, notes, sheets=[scores, *matrices, files])
+    sheets = [scores, *matrices, files]
+    return Report(
+        "Training report", letterhead, blocks, notes, sheets=sheets, subject=f"Model {card.identity}"
+    )
 
 
 def _answer(card: ModelCard) -> list[Block]:
@@ -81,12 +84,12 @@ def _class_rows(score: Score) -> list[list[Cell]]:
     ]
 
 
-def _score_blocks(score: Score) -> list[Block]:
+def _score_blocks(score: Score, explained: bool) -> list[Block]:
     set_aside = f" Set aside: {score.held_out}." if score.held_out else ""
     blocks: list[Block] = [
         Heading(f"Test on {score.title}"),
         Text(f"{score_text(score)}.{set_aside}"),
-        Text(score.meaning, muted=True),
+        *([Text(score.meaning, muted=True)] if explained else []),
         Table(_CLASS_COLUMNS, _class_rows(score)),
     ]
     if len(score.classes) > _MOST_MATRIX_CLASSES:

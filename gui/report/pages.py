@@ -1,34 +1,43 @@
 """Deals a report's strips out to pages."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from engine.control import Control
-from engine.reports.content import Report, moment
+from engine.reports.content import Heading, Report, moment
 from engine.reports.shapes import Box
 from engine.reports.style import ACCENT, MUTED
 from engine.reports.writing import chapters_of
 from gui.report.strips import SMALL, Field, Strip, Typesetter
 
 LOGO_WIDTH, LOGO_HEIGHT = 130, 44
+_SHORT_SECTION = 160
 
 Page = list[tuple[float, Strip]]  # each with the height of its top edge
 
 
-def pages(report: Report, setter: Typesetter, height: float, control: Control, stage: str) -> Iterator[Page]:
-    yield from _paginate(_opening(report, setter), height, control)
+def pages(
+    report: Report, setter: Typesetter, height: float, control: Control, stage: str
+) -> Iterator[tuple[Page, str]]:
+    """Each page, with what its foot says that it is about."""
+    for page in _paginate(_opening(report, setter), height, control):
+        yield page, report.subject or report.title
     for blocks in chapters_of(report, control, stage):
-        yield from _paginate((strip for block in blocks for strip in setter.strips(block)), height, control)
+        about = next((block.text for block in blocks if isinstance(block, Heading)), report.title)
+        for page in _paginate(setter.all_strips(blocks), height, control):
+            yield page, about
 
 
 def _opening(report: Report, setter: Typesetter) -> Iterator[Strip]:
     yield from _letterhead(report, setter)
-    last = Strip(0)
-    for block in report.opening():
-        for strip in setter.strips(block):
-            yield last
-            last = strip
-    yield replace(last, keep=True)  # a signature on an empty page would sign nothing
+    # A signature on an empty page would sign nothing, so it takes the end of the last section along.
+    ending: deque[Strip] = deque()
+    for strip in setter.all_strips(report.opening()):
+        while ending and (strip.opens_section or sum(each.height for each in ending) > _SHORT_SECTION):
+            yield ending.popleft()
+        ending.append(strip)
+    yield from (replace(strip, keep=True) for strip in ending)
     yield setter.signature(report.letterhead.operator)
 
 

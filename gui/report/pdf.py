@@ -37,16 +37,15 @@ def write_pdf(report: Report, path: Path, control: Control) -> None:
     with atomic_write(path) as stream:
         with QPainter(writer) as painter:
             canvas = _Canvas(painter, setter.face)
-            for number, page in enumerate(
-                pages(report, setter, height, control.part(0.25, 1), "Writing section"), 1
-            ):
+            laid_out = pages(report, setter, height, control.part(0.25, 1), "Writing section")
+            for number, (page, about) in enumerate(laid_out, 1):
                 if number == 1:
                     canvas.logo(report.letterhead.logo, width)
                 else:
                     writer.newPage()
                     _drain(buffer, stream)
                 canvas.page(page, width)
-                canvas.paint(_footer(report, f"Page {number} of {count}", width), height)
+                canvas.paint(_footer(report, about, f"Page {number} of {count}", width), height)
         _drain(buffer, stream)
 
 
@@ -67,11 +66,11 @@ def _drain(buffer: QBuffer, stream: BinaryIO) -> None:
     buffer.open(QBuffer.OpenModeFlag.WriteOnly | QBuffer.OpenModeFlag.Truncate)
 
 
-def _footer(report: Report, page_number: str, width: float) -> list[Shape]:
-    about = f"{shortened(report.title, 7, 180)}   ·   {moment(report.created)}   ·   BearingLab {VERSION}"
+def _footer(report: Report, about: str, page_number: str, width: float) -> list[Shape]:
+    line = f"{shortened(about, 7, 230)}   ·   {moment(report.created)}   ·   BearingLab {VERSION}"
     return [
         Box(0, 12, width, 0.5, RULE),
-        Label(0, 23, about, 7, MUTED),
+        Label(0, 23, line, 7, MUTED),
         Label(width, 23, page_number, 7, MUTED, anchor="end"),
     ]
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from operator import add
 
 from engine.reports import style
 from engine.reports.content import Answer, Block, Facts, Figure, Heading, Table, Text, Toned
@@ -16,6 +18,7 @@ _LEADING = 1.36
 _MOST_LINES = 30  # of one strip, so that even a very long cell fits on some page
 _NAME_WIDTH = 92
 _PADDING = 4  # either side of a table cell
+_GUTTER = 8
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Strip:
     figure: Figure | None = None  # drawn only when painted, since pages are laid out once just to count them
     gap: float = 0  # above it, except at the top of a page
     keep: bool = False  # on the same page as the next strip
+    opens_section: bool = False
     header: "Strip | None" = None  # repeated above it at the top of a page
 
 
@@ -47,12 +51,21 @@ class Typesetter:
     face: Typeface
     width: float
 
-    def strips(self, block: Block) -> Iterator[Strip]:
+    def all_strips(self, blocks: Sequence[Block]) -> Iterator[Strip]:
+        return (strip for block in blocks for strip in self._strips(block))
+
+    def _strips(self, block: Block) -> Iterator[Strip]:
         match block:
             case Heading():
                 *first, last = self.row([Field(block.text, 0, self.width, 10, ACCENT, True)], 1.5)
                 yield from first
-                yield replace(underlined(last, self.width, RULE), height=last.height + 3, gap=11, keep=True)
+                yield replace(
+                    underlined(last, self.width, RULE),
+                    height=last.height + 3,
+                    gap=11,
+                    keep=True,
+                    opens_section=True,
+                )
             case Text():
                 size, colour = (SMALL, MUTED) if block.muted else (BODY, INK)
                 yield from _after(2, self.row([Field(block.text, 0, self.width, size, colour)], 0, 3))
@@ -120,9 +133,14 @@ class Typesetter:
 
     def _table(self, table: Table) -> Iterator[Strip]:
         size = 8.0 if len(table.columns) <= 8 else 7.0
-        widths, numeric = self._column_widths(table, size), table.numeric()
+        numeric = table.numeric()
+        # Figures end at the right and text begins at the left, so they would run into each other.
+        gutters = [_GUTTER * (this and not after) for this, after in pairwise([*numeric, True])]
+        widths = self._column_widths(table, size, gutters)
         cells = [
-            Field("", sum(widths[:at]) + _PADDING, width - 2 * _PADDING, size, right=numeric[at])
+            Field(
+                "", sum(widths[:at]) + _PADDING, width - 2 * _PADDING - gutters[at], size, right=numeric[at]
+            )
             for at, width in enumerate(widths)
         ]
         titles = [
@@ -147,7 +165,7 @@ class Typesetter:
             for strip in self.row(fields, 2):
                 yield replace(underlined(strip, self.width, GRID), header=header, keep=keep)
 
-    def _column_widths(self, table: Table, size: float) -> list[float]:
+    def _column_widths(self, table: Table, size: float, gutters: list[int]) -> list[float]:
         """Every column gets what its content needs, until the widest have to wrap."""
         needs = [
             max((self.face.width(word, size, True) for word in column.title.split()), default=0)
@@ -156,9 +174,12 @@ class Typesetter:
         for row in table.rows:
             for at, text in enumerate(table.texts(row)):
                 needs[at] = max(needs[at], self.face.width(text, size, isinstance(row[at], Toned)))
-        needs = [need + 2 * _PADDING + 0.5 for need in needs]
-        titles = [self.face.width(column.title, size, True) + 2 * _PADDING + 0.5 for column in table.columns]
-        return _shared_out(self.width, needs, [max(pair) for pair in zip(needs, titles, strict=True)])
+        wishes = [
+            max(need, self.face.width(column.title, size, True))
+            for need, column in zip(needs, table.columns, strict=True)
+        ]
+        margins = [gutter + 2 * _PADDING + 0.5 for gutter in gutters]
+        return list(map(add, margins, _shared_out(self.width - sum(margins), needs, wishes)))
 
 
 def underlined(strip: Strip, width: float, colour: str) -> Strip:

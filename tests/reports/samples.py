@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from pypdf import PdfReader
 
 from engine.control import Control
 from engine.curve import Curve, outline
@@ -62,3 +63,7 @@ def unread(name="empty.csv"):
 
 def named(diagnosis, name):
     return replace(diagnosis, source=Source(Path(name)))
+
+
+def pdf_pages(path):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(path, strict=True).pages]
