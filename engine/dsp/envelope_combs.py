@@ -2,7 +2,7 @@
 
 import copy
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ HARMONICS = 5
 LINE_LEVEL = 7.0  # noise passes it in one bin of a thousand
 _FALSE_ALARMS = 1e-3  # for each of the two tests that a comb must pass
 _SPREADS = (0.001, 0.006)  # of a line, as a share of its frequency: steady running, and wandering slip
+_LEAST_HEIGHT_DB = 3  # of the average line above the band's clutter
 _SIDEBAND_WEIGHT = 0.3
 _CLUTTER_RANK = 40  # more lines than one fault makes strong, so a band's line of this rank marks its clutter
 # Sound bearings also modulate their vibration at the fault frequencies, through waviness and the passing
@@ -49,7 +50,7 @@ class Comb:
     band: int
     hz: float
     spread: float
-    score: float  # mean dB of its lines above what noise and unrelated lines reach
+    score: float  # mean dB of its lines above the band's clutter, less if they are doubtful or shallow
     strength: Strength
     margin: float  # how many times over it meets the hardest condition for "clear"
 
@@ -105,21 +106,23 @@ class CombSearch:
         chosen = (scores * handicap).argmax(axis=1)
         hz, spread, places, reach = hz[chosen], spread[chosen], places[chosen], reach[chosen]
         harmonics = (self._bands[:, None], places[:, : pattern.harmonics], reach[:, : pattern.harmonics])
-        levels = self._sums.level(*harmonics)
+        levels = np.maximum(self._sums.level(*harmonics) - self._surroundings(*harmonics), 0)
         # Beating tones scatter lines everywhere; a fault's are the strongest of their band, or nearly.
         stands_out = levels.max(axis=1) >= 0.3 * self._strongest
         own = stands_out & ~self._part_of_slower_comb(pattern, hz, spread, levels)
+        if pattern.location == "element":
+            own &= ~self._follows_shaft(pattern, hz, spread)
         certainty = own * self._certainty(levels, len(scores[0]))
         depth = self._sums.depth(*harmonics).max(axis=1)
         depth /= np.where(self._whitened, _WHITENED_IMPACT_DEPTH, _IMPACT_DEPTH)
-        margin = np.minimum(certainty, depth)
+        height = scores[self._bands, chosen]
+        margin = np.minimum.reduce([certainty, depth, height / _LEAST_HEIGHT_DB])
         if pattern.location == "cage":
             # An element's damage swells once per cage turn too, but smoothly: its harmonics die away.
-            margin = np.minimum(
-                margin, np.median(levels[:, 3:], axis=1) / (0.5 * levels[:, :3].max(axis=1) + 1e-9)
-            )
+            lasting = np.median(levels[:, 3:], axis=1) / (levels[:, :3].max(axis=1) + 1e-9)
+            margin = np.minimum(margin, 2 * lasting)
         rank = (margin >= 1).astype(int) + ((certainty >= 0.9) & (depth >= 0.7))
-        score = own * scores[self._bands, chosen]
+        score = height * np.minimum(certainty, 1) * np.minimum(depth, 1) ** 2
         band = int(np.lexsort((score, rank))[-1])
         strengths: tuple[Strength, ...] = ("none", "weak", "clear")
         return Comb(
@@ -160,7 +163,27 @@ class CombSearch:
         bands = len(self._bands)
         strongest = surprise[:, -1] / math.log(bands * trials / _FALSE_ALARMS)
         others = np.maximum(surprise[:, :-1] - 4, 0).sum(axis=1) / math.log(bands / _FALSE_ALARMS)
-        return np.minimum(np.minimum(strongest, others), levels[:, 0] / LINE_LEVEL)
+        fundamental = levels[:, 0] / np.maximum(LINE_LEVEL, 0.1 * levels.max(axis=1))
+        # A tone and its two sidebands, such as an inverter's, beat at two harmonics. Impacts make more.
+        third = np.where(self._whitened, np.inf, surprise[:, -3] / LINE_LEVEL)
+        return np.minimum.reduce([strongest, others, fundamental, third])
+
+    def _surroundings(self, bands: Array, places: Array, reach: Array) -> Array:
+        """What a line would gather anywhere nearby: nothing in plain noise, much in a thicket of lines."""
+        offsets = 2 * reach[..., None] * np.array([-6, -5, -4, -3, -2, 2, 3, 4, 5, 6])
+        nearby = self._sums.level(bands[..., None], places[..., None] + offsets, reach[..., None])
+        return 3 * np.median(nearby, axis=2)
+
+    def _follows_shaft(self, pattern: Pattern, hz: Array, spread: Array) -> Array:
+        """Whether the sidebands are the shaft's. An element passes through the load with the cage."""
+        sidebands = []
+        for order in (pattern.sideband_order, 1, 2):
+            places, reach = line_places(
+                replace(pattern, sideband_order=order), hz, spread, self._spectra.bin_hz
+            )
+            levels = self._sums.level(self._bands[:, None], places, reach)
+            sidebands.append(levels[:, pattern.harmonics :].mean(axis=1))
+        return np.maximum(*sidebands[1:]) > 2 * np.maximum(sidebands[0], LINE_LEVEL / 2)
 
     def _part_of_slower_comb(self, pattern: Pattern, hz: Array, spread: Array, levels: Array) -> Array:
         """Whether the lines are merely every k-th of a comb such as the shaft's, the cage's or the mains'."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.fft import ifft, irfft, next_fast_len, prev_fast_len, rfft
+from scipy.ndimage import minimum_filter1d
 
 from engine.control import Control
 from engine.curve import Array
@@ -12,7 +13,9 @@ from engine.curve import Array
 # Beyond this, slip and speed drift smear a line faster than finer bins sharpen it: average instead.
 _SEGMENT_REVOLUTIONS = 320
 _BLOCK_SAMPLES = 2**20  # the longest single transform, which bounds memory and the wait for a cancel
+_FEWEST_SAMPLES = 256
 _FEWEST_FLOOR_BINS = 128
+_FRAMES_PER_STRETCH = 64
 _STRETCH_REVOLUTIONS = 3  # holds at least one impact of any fault, the cage's too
 
 
@@ -47,19 +50,29 @@ def envelope_spectra(
     samples: Array, sample_rate_hz: float, shaft_hz: float, bands: list[Band], top_hz: float, control: Control
 ) -> Spectra:
     """Up to `top_hz`, averaged over segments that cover the whole recording."""
-    revolutions = len(samples) / sample_rate_hz * shaft_hz
-    segments = math.ceil(revolutions / _SEGMENT_REVOLUTIONS)
-    wanted = min(len(samples), round(_SEGMENT_REVOLUTIONS / shaft_hz * sample_rate_hz))
+    samples = (
+        np.pad(samples, (0, _FEWEST_SAMPLES - len(samples)), "edge")
+        if len(samples) < _FEWEST_SAMPLES
+        else samples
+    )
+    wanted = min(len(samples), max(_FEWEST_SAMPLES, round(_SEGMENT_REVOLUTIONS / shaft_hz * sample_rate_hz)))
+    segments = math.ceil(len(samples) / wanted - 0.1)
     blocks = math.ceil(wanted / _BLOCK_SAMPLES)
     block = prev_fast_len(wanted // blocks, real=True)
     points = 2 * next_fast_len(math.ceil(top_hz * block / sample_rate_hz) + 1)
+    stretch = round(_STRETCH_REVOLUTIONS / shaft_hz * sample_rate_hz)
     taper = _taper(blocks * points, 1)
     weights = np.zeros((len(bands) + 1, 1))
     power = np.zeros((len(bands) + 1, blocks * points // 2 + 1))
     for start in np.linspace(0, len(samples) - blocks * block, segments).astype(int):
         pieces = samples[start : start + blocks * block].reshape(blocks, block)
-        series = np.hstack([_demodulate(piece, sample_rate_hz, bands, points, control) for piece in pieces])
-        _limit_knocks(series[:-1], round(_STRETCH_REVOLUTIONS / shaft_hz * sample_rate_hz * points / block))
+        series = np.hstack(
+            [
+                _demodulate(_without_knocks(piece, stretch), sample_rate_hz, bands, points, control)
+                for piece in pieces
+            ]
+        )
+        _limit_knocks(series[:-1], stretch * points // block)
         means = series.mean(axis=1, keepdims=True)
         series -= means
         # Each segment counts alike, so that one loud stretch cannot drown the rest.
@@ -68,20 +81,31 @@ def envelope_spectra(
         weights += (means / spreads * taper.sum()) ** 2
         power += np.abs(rfft(series * taper)) ** 2
     bin_hz = sample_rate_hz / (blocks * block)
-    power = power[:, : int(top_hz / bin_hz) + 1]
+    power = power[:, : max(2, int(top_hz / bin_hz) + 1)]
     floor_bins = min(power.shape[1], max(_FEWEST_FLOOR_BINS, round(shaft_hz / bin_hz)))
-    levels = power / _noise_floor(power, floor_bins, segments)
+    levels = power / _noise_floor(power, floor_bins, len(samples) / wanted)
     depths = np.sqrt(power[:-1] / (weights[:-1] + 1e-30))
     return Spectra(bands, bin_hz, floor_bins, levels[:-1], depths, levels[-1])
+
+
+def _without_knocks(piece: Array, stretch: int) -> Array:
+    """Scaled to about 1, and turned down around rare knocks: whitening would echo two of them into a train."""
+    centred = piece - piece.mean()
+    centred = (centred / (np.abs(centred).max() or 1)).astype(np.float32)
+    starts = np.arange(0, len(piece) - 1, max(8, stretch // _FRAMES_PER_STRETCH))
+    jolts = np.maximum.reduceat(np.abs(np.diff(centred)), starts) + 1e-20
+    recurring = np.median(np.maximum.reduceat(jolts, np.arange(0, len(jolts), _FRAMES_PER_STRETCH)))
+    if jolts.max() < 3 * recurring:
+        return centred
+    gain = minimum_filter1d(np.minimum(1, recurring / jolts), 3)
+    return centred * np.interp(np.arange(len(piece)), starts, gain).astype(np.float32)
 
 
 def _demodulate(
     piece: Array, sample_rate_hz: float, bands: list[Band], points: int, control: Control
 ) -> Array:
     """Each band's squared envelope in `points` samples, then the slow part of the signal itself."""
-    centred = piece - piece.mean()
-    centred = (centred / (np.abs(centred).max() or 1)).astype(np.float32)
-    plain = rfft(centred * _taper(len(piece), 0.01))
+    plain = rfft(piece * _taper(len(piece), 0.01))
     magnitude = np.abs(plain)
     # Cepstral pre-whitening: phase alone, so that tones and resonances weigh no more than noise.
     white = plain / (magnitude + 1e-30)
@@ -101,7 +125,7 @@ def _demodulate(
 
 
 def _limit_knocks(envelopes: Array, stretch: int) -> None:
-    """Caps, in place, what towers over the peaks that recur all along. One knock would bury every line."""
+    """Caps, in place, what towers over the peaks that recur all along. A knock may show in one band only."""
     peaks = np.maximum.reduceat(envelopes, np.arange(0, envelopes.shape[1], max(1, stretch)), axis=1)
     cap = 2 * np.median(peaks, axis=1, keepdims=True)
     # The anti-alias filter rings below zero around a knock.
@@ -117,7 +141,7 @@ def _taper(length: int, share: float) -> Array:
     return taper
 
 
-def _noise_floor(power: Array, width: int, averages: int) -> Array:
+def _noise_floor(power: Array, width: int, averages: float) -> Array:
     """The mean of the noise, from a running median that lines do not lift."""
     bins = power.shape[1]
     windows = np.lib.stride_tricks.sliding_window_view(power, width, axis=1)[:, :: max(1, width // 4)]
