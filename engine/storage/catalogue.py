@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,10 +11,11 @@ import resources
 from engine.bearing import Bearing, Geometry
 from engine.errors import InputError
 from engine.folders import data_folder
-from engine.storage.atomic import atomic_write, write_error
-from engine.storage.encoding import from_json, to_json
+from engine.storage.atomic import write_error
+from engine.storage.encoding import from_json
+from engine.storage.versioned import read_versioned, write_versioned
 
-FORMAT = 1
+VERSION = 1
 MOST_ELEMENTS = 200
 
 
@@ -22,16 +24,6 @@ class _Listed:
     name: str
     geometry: Geometry
     source: str
-
-
-@dataclass(frozen=True)
-class _Header:
-    format: int
-
-
-@dataclass(frozen=True)
-class _Saved(_Header):
-    bearing: Bearing
 
 
 @cache
@@ -44,19 +36,16 @@ def list_bearings() -> list[Bearing]:
     """By name. A saved bearing that cannot be read is left out here; `find_bearing` says why."""
     bearings = list(built_in_bearings())
     for path in _folder().glob("*.json"):
-        try:
-            bearings.append(read_bearing(path))
-        except InputError:
-            continue
+        with suppress(InputError):
+            if bearing := read_bearing(path):
+                bearings.append(bearing)
     return sorted(bearings, key=lambda bearing: _key(bearing.name))
 
 
 def find_bearing(name: str) -> Bearing:
     """Letter case, spaces and hyphens in the name do not matter."""
-    if bearing := _built_in(name):
+    if bearing := _built_in(name) or read_bearing(_path(name)):
         return bearing
-    if _path(name).is_file():
-        return read_bearing(_path(name))
     raise InputError(
         f"There is no bearing called '{name}' in the catalogue.",
         f"Use one of {', '.join(bearing.name for bearing in list_bearings())}, "
@@ -67,8 +56,7 @@ def find_bearing(name: str) -> Bearing:
 def save_bearing(bearing: Bearing) -> None:
     """Replaces the user's bearing of the same name."""
     check_bearing(bearing)
-    with atomic_write(_path(bearing.name)) as stream:
-        stream.write(to_json(_Saved(FORMAT, bearing)))
+    write_versioned(_path(bearing.name), bearing, VERSION)
 
 
 def delete_bearing(name: str) -> None:
@@ -78,15 +66,9 @@ def delete_bearing(name: str) -> None:
         raise write_error(_path(name), error) from error
 
 
-def read_bearing(path: Path) -> Bearing:
-    try:
-        text = path.read_bytes()
-        if from_json(text, _Header).format > FORMAT:
-            raise InputError("This bearing was saved by a newer BearingLab.", "Update the program.", path)
-        bearing = from_json(text, _Saved).bearing
-    except (OSError, ValueError) as error:
-        raise InputError(f"This saved bearing cannot be read ({error}).", "Enter it again.", path) from error
-    check_bearing(bearing)
+def read_bearing(path: Path) -> Bearing | None:
+    if bearing := read_versioned(path, Bearing, VERSION):
+        check_bearing(bearing)
     return bearing
 
 
@@ -107,7 +89,7 @@ def check_bearing(bearing: Bearing) -> None:
     ):
         raise InputError(
             "No bearing has these fault orders.",
-            "Give multiples of shaft speed, not Hz: FTF is about 0.4, and BPFO is above 1 and no higher than BPFI.",
+            "Give multiples of shaft speed, not Hz: FTF is about 0.4, and BPFO lies between 1 and BPFI.",
         )
 
 
@@ -120,9 +102,14 @@ def _check_geometry(geometry: Geometry) -> None:
     # A little over touching, for rounded sizes of full-complement bearings.
     if not 0 < geometry.element_mm <= 1.02 * geometry.pitch_mm * math.sin(math.pi / geometry.elements):
         raise InputError(
-            f"{geometry.elements} elements of {geometry.element_mm:g} mm do not fit on a pitch circle of {geometry.pitch_mm:g} mm.",
+            f"{geometry.elements} elements of {geometry.element_mm:g} mm "
+            f"do not fit on a pitch circle of {geometry.pitch_mm:g} mm.",
             "Give both as diameters, and count the elements of one row.",
         )
+
+
+def is_users_own(name: str) -> bool:
+    return _path(name).is_file()
 
 
 def _built_in(name: str) -> Bearing | None:
