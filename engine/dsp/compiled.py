@@ -1,14 +1,62 @@
-"""The one way that kernels are compiled."""
+"""The one way that kernels are compiled, and where their machine code is kept."""
 
+import hashlib
+import os
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+import llvmlite.binding
 import numba
+import platformdirs
+from numba.core import caching
+
+from engine import VERSION
+from engine.folders import data_folder
 
 # Reordering sums is what lets a reduction use vector registers. NaN and infinity keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "nsz"}
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compiled on first use, cached on disk, and run without the GIL."""
-    return numba.njit(nogil=True, cache=True, fastmath=_FAST_MATH, error_model="numpy")(function)
+    """Compiled on first use, cached on disk where that is possible, and run without the GIL."""
+    compiled = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy")(function)
+    with suppress(RuntimeError):  # no folder is writable
+        compiled._cache = _OptionalCache(function)
+    return compiled
+
+
+class _FrozenLocator(caching.UserWideCacheLocator):
+    """Numba's own choice for a frozen program depends on the working folder, so it would seldom be found."""
+
+    def get_cache_path(self) -> str:
+        moved = os.environ.get("BEARINGLAB_HOME")
+        cache = (
+            data_folder() / "Cache" if moved else platformdirs.user_cache_path("BearingLab", appauthor=False)
+        )
+        # Computers that share a home folder, and Windows' two executables, each keep their own.
+        owner = (llvmlite.binding.get_host_cpu_name(), numba.config.CPU_NAME, sys.executable)
+        return str(cache / f"kernels-{VERSION}-{hashlib.sha256(ascii(owner).encode()).hexdigest()[:12]}")
+
+
+class _FrozenFiles(caching.CompileResultCacheImpl):
+    _locator_classes = [_FrozenLocator]  # noqa: RUF012
+
+
+class _OptionalCache(caching.FunctionCache):
+    """A full disk or a damaged cache costs a compilation, never the result."""
+
+    _impl_class = _FrozenFiles if getattr(sys, "frozen", False) else caching.CompileResultCacheImpl
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # damage can raise any kind
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(sig, data)
