@@ -30,7 +30,7 @@ def is_counter(values: Array) -> bool:
 
 
 def swings_about_zero(values: Array) -> bool:
-    return len(values) >= _ENOUGH and 0.1 < np.mean(values < 0) < 0.9
+    return len(values) >= _ENOUGH and bool(0.1 < np.mean(values < 0) < 0.9)
 
 
 def is_slow(values: Array) -> bool:

@@ -50,7 +50,7 @@ def _check_v5(path: Path, order: str) -> None:
 def _check_hdf5(path: Path) -> None:
     import h5py
 
-    sizes = []
+    sizes: list[tuple[int, int]] = []
 
     def measure(name: str, link: object) -> None:
         item = file[name] if isinstance(link, h5py.HardLink) else None

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from engine.readers.contents import Role
 from engine.readers.typed import plain
@@ -36,6 +37,7 @@ _SUFFIX = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def words(name: str) -> list[str]:
     """'X105RPM' as x, 105, rpm; 'sampleRate' as sample, rate. Without accents."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)

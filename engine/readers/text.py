@@ -1,6 +1,7 @@
 """Text tables: CSV, TSV, TXT, DAT and files with no extension."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -103,7 +104,7 @@ def _blocks(
     path: Path, encoding: str, separator: str, layout: Layout, width: int, control: Control
 ) -> Iterator[pd.DataFrame]:
     size = path.stat().st_size
-    with path.open(encoding=encoding, errors="replace") as stream:
+    with path.open("rb") as raw, io.TextIOWrapper(raw, encoding, "replace") as stream:
         for _ in range(layout.first_row):
             stream.readline()
         for block in pd.read_csv(
@@ -118,7 +119,7 @@ def _blocks(
             low_memory=False,
             chunksize=_BLOCK_CELLS // width,
         ):
-            control.progress(f"Reading {path.name}", stream.buffer.tell() / size)
+            control.progress(f"Reading {path.name}", raw.tell() / size)
             yield block
 
 

@@ -2,26 +2,16 @@
 
 import hashlib
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from engine.errors import InputError
 from engine.folders import data_folder
 from engine.recording import BenchProfile
-from engine.storage.atomic import atomic_write, write_error
-from engine.storage.encoding import from_json, to_json
+from engine.storage.atomic import write_error
+from engine.storage.versioned import read_versioned, write_versioned
 
 VERSION = 1
-
-
-@dataclass(frozen=True)
-class _Versioned:
-    version: int
-
-
-@dataclass(frozen=True)
-class _Stored(_Versioned):
-    profile: BenchProfile
 
 
 def list_profiles() -> list[BenchProfile]:
@@ -29,13 +19,14 @@ def list_profiles() -> list[BenchProfile]:
     profiles = []
     for path in (data_folder() / "profiles").glob("*.json"):
         with suppress(InputError):
-            profiles.append(read_profile(path))
+            if profile := read_versioned(path, BenchProfile, VERSION):
+                profiles.append(profile)
     return sorted(profiles, key=lambda profile: profile.name.casefold())
 
 
 def find_profile(name: str) -> BenchProfile:
-    if _path(name).exists():
-        return read_profile(_path(name))
+    if found := read_versioned(_path(name), BenchProfile, VERSION):
+        return found
     names = ", ".join(profile.name for profile in list_profiles())
     remedy = f"Choose one of: {names}." if names else "Save one from the window's import dialog first."
     raise InputError(f"There is no bench profile called “{name}”.", remedy)
@@ -46,8 +37,7 @@ def save_profile(profile: BenchProfile) -> None:
     name = " ".join(profile.name.split())
     if not name:
         raise InputError("A bench profile needs a name.", "Type the name of the bench.")
-    with atomic_write(_path(name)) as stream:
-        stream.write(to_json(_Stored(VERSION, replace(profile, name=name))))
+    write_versioned(_path(name), replace(profile, name=name), VERSION)
 
 
 def delete_profile(name: str) -> None:
@@ -55,16 +45,6 @@ def delete_profile(name: str) -> None:
         _path(name).unlink(missing_ok=True)
     except OSError as error:
         raise write_error(_path(name), error) from error
-
-
-def read_profile(path: Path) -> BenchProfile:
-    try:
-        text = path.read_bytes()
-        if from_json(text, _Versioned).version > VERSION:
-            raise InputError("The bench profile was saved by a newer BearingLab.", "Update BearingLab.", path)
-        return from_json(text, _Stored).profile
-    except (OSError, ValueError) as error:
-        raise InputError(f"The bench profile cannot be read ({error}).", "Save it again.", path) from error
 
 
 def _path(name: str) -> Path:

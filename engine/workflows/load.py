@@ -53,7 +53,7 @@ def recording_from(file: OpenFile, source: Source, bench: BenchProfile | None = 
         stretch = stretch_of(channel, source, setup.sample_rate_hz)
         values = checked_values(channel, stretch, setup.unit)
         if setup.sample_rate_hz is None:
-            raise _no_rate(channel, file.path)
+            raise no_rate(channel, file.path)
     samples, unit = convert(values, setup.unit, setup.sensitivity_mv_per_g)
     logged_rpm, speed_remarks = logged_speed(file.channels, channel, stretch)
     return Recording(
@@ -101,11 +101,11 @@ def stretch_of(channel: Channel, source: Source, rate: float | None) -> slice:
     if source.start_s is None and source.end_s is None:
         return slice(0, count)
     if rate is None:
-        raise _no_rate(channel, source.path)
+        raise no_rate(channel, source.path)
     start_s, end_s = source.start_s or 0, count / rate if source.end_s is None else source.end_s
     if not 0 <= start_s * rate <= min(count, end_s * rate) - 2:
         raise InputError(
-            f"The stretch from {start_s:g} s to {end_s:g} s holds nothing of the {count / rate:.4g} s signal.",
+            f"The stretch from {start_s:g} s to {end_s:g} s is empty: the signal lasts {count / rate:.4g} s.",
             "Choose another stretch.",
         )
     return slice(round(start_s * rate), round(min(count, end_s * rate)))
@@ -113,28 +113,40 @@ def stretch_of(channel: Channel, source: Source, rate: float | None) -> slice:
 
 def checked_values(channel: Channel, stretch: slice, unit: str | None) -> Array:
     """The stretch as stored, if it is scaled and every sample is a number."""
+    check_scaled(channel, unit)
+    values = channel.values[stretch]
+    if len(bad := bad_samples(values)):
+        raise bad_value(channel, stretch.start + int(bad[0]), len(bad) - 1)
+    return values
+
+
+def check_scaled(channel: Channel, unit: str | None) -> None:
     if channel.role == "counts" and (unit is None or channel.facts.unit == "counts"):
         raise InputError(
-            f"“{channel.name}” holds only whole numbers: unscaled raw counts.",
+            f"“{channel.name}” holds unscaled raw counts, or whole numbers with no unit.",
             "Export it in g, m/s2 or volts. If the numbers are in a unit such as mg or mV, state that unit.",
         )
-    values = channel.values[stretch]
-    if not -_LARGEST_VALUE < float(values.min()) <= float(values.max()) < _LARGEST_VALUE:
-        bad = np.flatnonzero(~(np.abs(values) < _LARGEST_VALUE)) + stretch.start
-        first = int(bad[0])
-        if channel.rows is not None and np.isnan(channel.values[first]):
-            text = channel.bad_cells.get(int(channel.rows[first]))
-            what = f"“{text[:40]}”, which is not a number," if text else "an empty cell"
-        else:
-            what = (
-                "NaN (not a number)" if np.isnan(channel.values[first]) else "an infinite or overload value"
-            )
-        more = f", and {len(bad) - 1:,} more bad values after it" if len(bad) > 1 else ""
-        raise InputError(
-            f"“{channel.name}” has {what} at {channel.place(first)}{more}.",
-            "Mend the file, or choose a stretch that leaves this out.",
-        )
-    return values
+
+
+def bad_samples(values: Array) -> Array:
+    if -_LARGEST_VALUE < float(values.min()) <= float(values.max()) < _LARGEST_VALUE:
+        return np.empty(0, int)
+    return np.flatnonzero(~(np.abs(values) < np.float64(_LARGEST_VALUE)))
+
+
+def bad_value(channel: Channel, index: int, more: int = 0) -> InputError:
+    if not np.isnan(channel.values[index]):
+        what = "an infinite or overload value"
+    elif channel.rows is None:
+        what = "NaN (not a number)"
+    else:
+        text = channel.bad_cells.get(int(channel.rows[index]))
+        what = f"“{text[:40]}”, which is not a number," if text else "an empty cell"
+    others = f", and {more:,} more bad values after it" if more else ""
+    return InputError(
+        f"“{channel.name}” has {what} at {channel.place(index)}{others}.",
+        "Mend the file, or choose a stretch that leaves this out.",
+    )
 
 
 def remarks_on(channel: Channel, user: Setup) -> list[str]:
@@ -177,6 +189,6 @@ def logged_speed(channels: list[Channel], signal: Channel, stretch: slice) -> tu
     return float(middle), [f"The speed varies from {low:.0f} to {high:.0f} rpm."] if varies else []
 
 
-def _no_rate(channel: Channel, path: Path) -> OpenQuestion:
+def no_rate(channel: Channel, path: Path) -> OpenQuestion:
     cause = channel.rate_doubt or "The file does not state its sample rate."
     return OpenQuestion("sample_rate_hz", cause, "Give the sample rate in Hz.", path)

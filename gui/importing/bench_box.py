@@ -1,0 +1,39 @@
+"""A choice among the saved bench profiles."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox
+
+from engine.recording import BenchProfile
+from engine.storage.profiles import list_profiles
+from gui.widgets.basics import tooltip
+
+
+class BenchBox(QComboBox):
+    chosen = Signal(object)  # a BenchProfile or None; only when the user picks
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._benches: list[BenchProfile | None] = [None]
+        self.setToolTip(
+            tooltip(
+                "A bench's standing answers: channel, rate, unit, speed and bearing. They fill only what a "
+                "file leaves open. A model remembers the bench that it was trained with."
+            )
+        )
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(12)
+        self.activated.connect(lambda: self.chosen.emit(self.bench()))
+
+    def bench(self) -> BenchProfile | None:
+        return self._benches[self.currentIndex()]
+
+    def show_bench(self, bench: BenchProfile | None) -> None:
+        """`bench` need not be a saved one: a model from another computer brings its own."""
+        self._benches = list(dict.fromkeys([None, *list_profiles(), bench]))
+        self.clear()
+        self.addItems([(each.name or "Last answers") if each else "None" for each in self._benches])
+        self.setCurrentIndex(self._benches.index(bench))
+
+    def showPopup(self) -> None:
+        self.show_bench(self.bench())  # another tab may have saved one
+        super().showPopup()

@@ -1,0 +1,43 @@
+"""Every channel of one file, with what it was taken for."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHeaderView
+
+from engine.readers.choice import describe, selectable
+from engine.readers.contents import Channel
+from engine.workflows.importing import Scan
+from gui import theme
+from gui.widgets.tables import TextTable
+
+
+class ChannelList(TextTable):
+    picked = Signal(str)  # the name of a channel that can be loaded
+
+    def __init__(self) -> None:
+        super().__init__(["No.", "Channel", "Holds", "Samples", "Rate (Hz)", "Unit"])
+        self._channels: list[Channel] = []
+        self.setSelectionMode(TextTable.SelectionMode.SingleSelection)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        self.cellClicked.connect(self._pick)
+
+    def show_scan(self, scan: Scan | None, meant: str | None) -> None:
+        self._channels = scan.channels if scan else []
+        usable = selectable(self._channels)
+        self.set_rows([_cells(channel) for channel in self._channels])
+        for row, channel in enumerate(self._channels):
+            if channel.name == meant:
+                self.selectRow(row)
+            for column in range(self.columnCount()):
+                if channel not in usable and (item := self.item(row, column)):
+                    item.setForeground(theme.colour("muted"))
+
+    def _pick(self, row: int) -> None:
+        if self._channels[row] in selectable(self._channels):
+            self.picked.emit(self._channels[row].name)
+
+
+def _cells(channel: Channel) -> list[str]:
+    rate = channel.facts.sample_rate_hz
+    figures = [f"{len(channel.values):,}", f"{rate:g}" if rate else "–", channel.facts.unit or "–"]
+    return [str(channel.number), channel.name, describe(channel), *figures]

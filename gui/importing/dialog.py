@@ -1,0 +1,227 @@
+"""The import dialog: reads a batch of files, shows what they hold, and asks only what they leave open.
+
+dialog = ImportDialog(paths_or_sources, workspace.bench, self)
+dialog.accepted.connect(lambda: self.use(dialog.sources(), dialog.bench()))
+open_dialog(dialog)
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QVBoxLayout, QWidget
+
+from engine.errors import InputError, OpenQuestion
+from engine.recording import BenchProfile, Entry, Setup, Source
+from engine.storage.manifest import unify_spellings
+from engine.storage.profiles import save_profile
+from engine.workflows.importing import Scan, shared_name
+from engine.workflows.labelling import proposed_labels, proposed_location
+from gui.importing.answers import AnswersForm
+from gui.importing.channel_list import ChannelList
+from gui.importing.entry_table import EntryTable
+from gui.importing.jobs import Batch, Outcome, read_batch, try_answers
+from gui.importing.preview import Preview, Stretch
+from gui.tasks import Task
+from gui.widgets.basics import ElidedLabel, button, card, counted, label, row, tooltip
+from gui.widgets.message import MessageBar
+from gui.widgets.progress import ProgressPanel
+
+_SIZE = QSize(1080, 680)
+_ORIGINS = {"folder": "Folder names", "file": "File names", "none": "Nothing"}
+
+
+class ImportDialog(QDialog):
+    def __init__(
+        self,
+        files: Sequence[Path | Source],
+        bench: BenchProfile | None = None,
+        parent: QWidget | None = None,
+        labels: bool = False,
+    ) -> None:
+        """Folders among `files` are searched. With `labels`, it also proposes a label for each file."""
+        super().__init__(parent)
+        self.setWindowTitle("Import recordings")
+        self.scans: dict[Path, Scan] = {}
+        self._entries: list[Entry] = []
+        self._outcome: Outcome | None = None
+        self._labels, self._accepting = labels, False
+        self._reader, self._trial = Task(self), Task(self)
+        self.message = MessageBar()
+        self.progress = ProgressPanel(self._reader)
+        self.table = EntryTable(["file", *(["label", "location"] if labels else []), "status"], self.scans)
+        self.origin_box = QComboBox()
+        self.form = AnswersForm(bench)
+        self.channels = ChannelList()
+        self.preview = Preview()
+        self.summary = ElidedLabel(role="muted")
+        self.ok_button = button("Add to dataset" if labels else "Continue", self._finish, primary=True)
+        self._lay_out()
+        self._connect()
+        self._reader.start(lambda control: read_batch(files, control))
+
+    def sources(self) -> list[Source]:
+        """Every file, in order, with the answers written in where it left them open."""
+        return list(self._outcome.sources) if self._outcome else []
+
+    def entries(self) -> list[Entry]:
+        """The files that could be read, with their labels."""
+        pairs = zip(self._entries, self.sources(), strict=True)
+        return [replace(entry, source=source) for entry, source in pairs if not self.scans[source.path].error]
+
+    def answers(self) -> Setup:
+        return self.form.answers()
+
+    def bench(self) -> BenchProfile | None:
+        """The profile that was saved, or else the one that was chosen and left as it was."""
+        if name := " ".join(self.form.profile_name.text().split()):
+            return BenchProfile(name, self.answers(), self.form.sensor.text().strip())
+        chosen = self.form.bench_box.bench()
+        return chosen if chosen and chosen.setup == self.answers() else None
+
+    def _lay_out(self) -> None:
+        for origin, title in _ORIGINS.items():
+            self.origin_box.addItem(title, origin)
+        self.origin_box.setToolTip(tooltip("Check each label. Double-click one to change it."))
+        proposing = [label("Propose labels from", "muted"), self.origin_box] if self._labels else []
+        questions = card()
+        inside = QVBoxLayout(questions)
+        inside.addWidget(label("What the files leave open", "heading"))
+        inside.addWidget(self.form)
+        inside.addStretch()
+        self._body = QWidget(enabled=False)
+        grid = QGridLayout(self._body)
+        grid.setContentsMargins(0, 0, 0, 0)
+        files = QVBoxLayout()
+        files.addLayout(row(label("Files", "heading"), None, *proposing))
+        files.addWidget(self.table)
+        grid.addLayout(files, 0, 0)
+        grid.addWidget(questions, 0, 1)
+        grid.addWidget(self.preview, 1, 0)
+        grid.addWidget(self.channels, 1, 1)
+        grid.setColumnStretch(0, 4)
+        grid.setColumnStretch(1, 3)
+        grid.setRowStretch(0, 3)
+        grid.setRowStretch(1, 2)
+        self.ok_button.setDefault(True)
+        self.ok_button.setEnabled(False)
+        footer = row(self.summary, button("Cancel", self.reject), self.ok_button)
+        footer.setStretch(0, 1)
+        layout = QVBoxLayout(self)
+        for widget in (self.message, self.progress, self._body):
+            layout.addWidget(widget)
+        layout.addLayout(footer)
+        self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(40, 80)))
+
+    def _connect(self) -> None:
+        self._reader.done.connect(self._show_batch)
+        self._reader.failed.connect(self.message.show_error)
+        self._reader.cancelled.connect(self.reject)
+        self._trial.done.connect(self._show_outcome)
+        self._trial.failed.connect(self.message.show_error)
+        self._pause = QTimer(self, singleShot=True, interval=150)  # for the typing to stop
+        self._pause.timeout.connect(self._try)
+        self.form.changed.connect(self._pause.start)
+        self.origin_box.activated.connect(self._propose_labels)
+        self.table.changed.connect(self._take_labels)
+        self.table.refused.connect(self.message.show_error)
+        self.table.current_changed.connect(self._show_current)
+        self.channels.picked.connect(self._pick_channel)
+        self.preview.stretch_chosen.connect(self._take_stretch)
+
+    def done(self, result: int) -> None:
+        self._reader.blockSignals(True)
+        self._pause.stop()
+        for task in self.findChildren(Task):
+            task.cancel()
+        super().done(result)
+
+    def _show_batch(self, batch: Batch) -> None:
+        self.scans.update(batch.scans)
+        self._entries = [Entry(source) for source in batch.sources]
+        self._body.setEnabled(True)
+        self.form.ask(batch.questions)
+        self.origin_box.setCurrentIndex(self.origin_box.findData(batch.origin if self._labels else "none"))
+        self._propose_labels()
+        self.form.focus_first()
+
+    def _propose_labels(self) -> None:
+        names = proposed_labels([entry.source.path for entry in self._entries], self.origin_box.currentData())
+        places = {name: proposed_location(name) for name in set(names)}
+        pairs = zip(self._entries, names, strict=True)
+        self._take_labels(
+            unify_spellings(replace(old, label=name, location=places[name]) for old, name in pairs)
+        )
+
+    def _take_labels(self, entries: list[Entry]) -> None:
+        self._entries = entries
+        self.table.show_entries(entries)
+        self._try()
+
+    def _take_stretch(self, stretch: Stretch) -> None:
+        self._take_labels(self.table.with_stretch(*stretch))
+
+    def _pick_channel(self, name: str) -> None:
+        if "channel" in self.form.asked():
+            self.form.pick_channel(
+                name if self.form.channel.findText(shared_name(name)) < 0 else shared_name(name)
+            )
+
+    def _try(self) -> None:
+        self._pause.stop()
+        if not self._entries:
+            return
+        try:
+            answers = self.answers()
+        except InputError as error:
+            self._trial.cancel()
+            self._accepting = False
+            self.ok_button.setEnabled(False)
+            self.summary.setText(str(error))
+            return
+        sources = [entry.source for entry in self._entries]
+        self._trial.start(lambda control: try_answers(sources, self.scans, answers, control))
+
+    def _show_outcome(self, outcome: Outcome) -> None:
+        self._outcome = outcome
+        self.table.show_readings(outcome.readings)
+        self._show_current()
+        problems = [reading.problem for reading in outcome.readings.values() if reading.problem]
+        waiting = [problem for problem in problems if isinstance(problem, OpenQuestion)]
+        unreadable = sum(bool(self.scans[source.path].error) for source in outcome.readings)
+        ready = len(outcome.readings) - len(problems)
+        parts = [f"{ready:,} of {counted(len(outcome.readings), 'file')} ready."]
+        parts += [f"{waiting[0].cause} {waiting[0].remedy}"] if waiting else []
+        parts += (
+            [f"{unreadable:,} cannot be read and will be left out."] if unreadable and self._labels else []
+        )
+        self.summary.setText(" ".join(parts))
+        self.ok_button.setEnabled(ready > 0 or (not waiting and unreadable < len(outcome.readings)))
+        if self._accepting:
+            self._finish()
+
+    def _show_current(self) -> None:
+        number = self.table.currentIndex().row()
+        if self._outcome is None or number < 0:
+            return
+        source = self._outcome.sources[number]
+        problem = (reading := self.table.rows.readings.get(self._entries[number].source)) and reading.problem
+        if isinstance(problem, OpenQuestion) and problem.options:
+            # Something to look at while the question is open. It answers nothing.
+            source = replace(source, setup=replace(source.setup, channel=problem.options[0]))
+        self.channels.show_scan(self.scans[source.path], reading.setup.channel if reading else None)
+        self.preview.show_source(source)
+
+    def _finish(self) -> None:
+        # The last keystroke must count, so this waits for the trial that includes it.
+        self._accepting = self._pause.isActive() or self._trial.running
+        if self._accepting or not self.ok_button.isEnabled():
+            return
+        try:
+            if self.form.profile_name.text().strip() and (bench := self.bench()):
+                save_profile(bench)
+        except InputError as error:
+            self.message.show_error(error)
+        else:
+            self.accept()

@@ -1,0 +1,266 @@
+"""An editable table of recordings. It reports each edit, and is told what to show."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from engine.bearing import CONDITION_NAMES
+from engine.errors import InputError, OpenQuestion
+from engine.recording import Entry, Source
+from engine.storage.catalogue import list_bearings
+from engine.units import SIGNAL_UNITS
+from engine.workflows.importing import Reading, Scan, questions
+from gui import theme
+from gui.icons import icon
+from gui.importing.columns import COLUMNS, READ_ONLY, edited, own_text, own_value, shown_value
+from gui.widgets.basics import counted, tooltip
+from gui.widgets.tables import style_table
+
+Index = QModelIndex | QPersistentModelIndex
+_Role = Qt.ItemDataRole
+_WIDEST = 230
+
+
+class EntryTable(QTableView):
+    """Typing in one of several selected rows changes them all."""
+
+    changed = Signal(object, str)  # the new entries, and what was done
+    refused = Signal(object)  # an InputError
+    current_changed = Signal()
+
+    def __init__(self, fields: Sequence[str], scans: Mapping[Path, Scan]) -> None:
+        super().__init__()
+        self.fields, self._scans = list(fields), scans
+        self.rows = _Rows(self.fields, self.set_text, self)
+        self.setModel(self.rows)
+        self.setItemDelegate(_Editors(self))
+        style_table(self)
+        triggers = QTableView.EditTrigger
+        self.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setResizeContentsPrecision(25)
+        self.selectionModel().currentRowChanged.connect(lambda *_: self.current_changed.emit())
+
+    def show_entries(self, entries: Sequence[Entry]) -> None:
+        old, self.rows.entries = self.rows.entries, entries
+        if len(old) == len(entries) and all(
+            a.source.path == b.source.path for a, b in zip(old, entries, strict=True)
+        ):
+            self.viewport().update()
+        else:
+            row = self.currentIndex().row()
+            self.rows.beginResetModel()
+            self.rows.endResetModel()
+            self.select_rows([min(max(row, 0), len(entries) - 1)] if entries else [])
+        self._fit_columns()
+
+    def show_readings(self, readings: Mapping[Source, Reading]) -> None:
+        self.rows.readings = readings
+        self.viewport().update()
+        self._fit_columns()
+
+    def current_entry(self) -> Entry | None:
+        row = self.currentIndex().row()
+        return self.rows.entries[row] if 0 <= row < len(self.rows.entries) else None
+
+    def selected_rows(self) -> set[int]:
+        selection = self.selectionModel().selection()
+        parts = map(selection.at, range(selection.count()))
+        return {row for part in parts for row in range(part.top(), part.bottom() + 1)}
+
+    def select_rows(self, rows: Iterable[int]) -> None:
+        runs: list[list[int]] = []
+        for row in sorted(row for row in rows if row < len(self.rows.entries)):
+            if runs and runs[-1][1] == row - 1:
+                runs[-1][1] = row
+            else:
+                runs.append([row, row])
+        selection = QItemSelection()
+        for first, last in runs:
+            selection.select(self.rows.index(first, 0), self.rows.index(last, len(self.fields) - 1))
+        flags = QItemSelectionModel.SelectionFlag
+        self.selectionModel().select(selection, flags.ClearAndSelect)
+        if runs:
+            self.selectionModel().setCurrentIndex(self.rows.index(runs[0][0], 0), flags.NoUpdate)
+
+    def edit_selected(self, field: str) -> None:
+        if rows := self.selected_rows():
+            row = self.currentIndex().row()
+            index = self.rows.index(row if row in rows else min(rows), self.fields.index(field))
+            self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.NoUpdate)
+            self.edit(index)
+
+    def set_text(self, row: int, field: str, text: str) -> None:
+        rows = self.selected_rows() if row in self.selected_rows() else {row}
+        try:
+            entries = edited(self.rows.entries, rows, field, text)
+        except InputError as error:
+            self.refused.emit(error)
+        else:
+            self.changed.emit(entries, f"edit {counted(len(rows), 'recording')}")
+
+    def with_stretch(self, start_s: float | None, end_s: float | None) -> list[Entry]:
+        """The entries, with this stretch in the current row and every other that is selected."""
+        rows = {self.currentIndex().row(), *self.selected_rows()}
+        return [
+            replace(entry, source=replace(entry.source, start_s=start_s, end_s=end_s))
+            if row in rows
+            else entry
+            for row, entry in enumerate(self.rows.entries)
+        ]
+
+    def choices(self, row: int, field: str) -> list[str] | None:
+        """What the cell's editor offers, or None for free text."""
+        entries = self.rows.entries
+        if field in ("label", "specimen"):
+            return sorted({getattr(entry, field) for entry in entries} - {""})
+        if field == "channel":
+            paths = {entries[each].source.path for each in sorted({row, *self.selected_rows()})[:100]}
+            return list(questions([(self._scans[p], Source(p)) for p in paths if p in self._scans]).channels)
+        if field == "bearing":
+            with suppress(InputError):
+                return ["", *(bearing.name for bearing in list_bearings())]
+        return {"location": ["", *CONDITION_NAMES.values()], "unit": ["", *SIGNAL_UNITS]}.get(field)
+
+    def _fit_columns(self) -> None:
+        for column in range(len(self.fields) - 1):
+            needed = max(self.sizeHintForColumn(column), self.horizontalHeader().sectionSizeHint(column))
+            if not self.isColumnHidden(column) and self.state() != QTableView.State.EditingState:
+                self.setColumnWidth(column, min(needed + 4, _WIDEST))
+
+
+class _Rows(QAbstractTableModel):
+    def __init__(self, fields: list[str], typed: Callable[[int, str, str], None], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.entries: Sequence[Entry] = ()
+        self.readings: Mapping[Source, Reading] = {}
+        self._fields, self._typed = fields, typed
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.entries)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self._fields)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal or role not in (_Role.DisplayRole, _Role.ToolTipRole):
+            return None
+        title, tip = COLUMNS[self._fields[section]]
+        return title if role == _Role.DisplayRole else tooltip(tip)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return flags if self._fields[index.column()] in READ_ONLY else flags | Qt.ItemFlag.ItemIsEditable
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        if role not in _SERVED_ROLES or not index.isValid():
+            return None
+        entry, field = self.entries[index.row()], self._fields[index.column()]
+        reading = self.readings.get(entry.source)
+        problem = reading.problem if reading else None
+        colour = "warning" if isinstance(problem, OpenQuestion) else "danger" if problem else "muted"
+        if role == _Role.DisplayRole:
+            value = shown_value(entry, field, reading)
+            return f"{value:.7g}" if isinstance(value, float | int) else value
+        if role == _Role.EditRole:
+            return own_text(entry, field)
+        if role == _Role.ToolTipRole:
+            return tooltip(_explanation(entry, field, reading))
+        if role == _Role.DecorationRole:
+            return icon("fault", colour) if field == "file" and problem else None
+        return (
+            None
+            if own_value(entry, field) is not None
+            else theme.colour(colour if field == "status" else "muted")
+        )
+
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        self._typed(index.row(), self._fields[index.column()], str(value))
+        return True
+
+
+_SERVED_ROLES = {
+    _Role.DisplayRole,
+    _Role.EditRole,
+    _Role.ToolTipRole,
+    _Role.DecorationRole,
+    _Role.ForegroundRole,
+}
+
+
+def _explanation(entry: Entry, field: str, reading: Reading | None) -> str:
+    if field == "file":
+        return "\n".join([str(entry.source.path), *(f"{key}: {note}" for key, note in entry.notes.items())])
+    if field == "status" and reading:
+        return (
+            f"{reading.problem.cause} {reading.problem.remedy}"
+            if reading.problem
+            else "\n".join(reading.remarks)
+        )
+    if own_value(entry, field) is None and shown_value(entry, field, reading):
+        return "From the file or the bench profile. Type a value to overrule it."
+    return own_text(entry, field)
+
+
+class _Editors(QStyledItemDelegate):
+    """An editor that is opened and left alone changes nothing, however many rows are selected."""
+
+    def __init__(self, table: EntryTable) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        choices = self._table.choices(index.row(), self._table.fields[index.column()])
+        if not choices:
+            return QLineEdit(parent)
+        box = QComboBox(parent, editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        box.setCompleter(None)  # type: ignore[arg-type]  # it would turn a new IR0 into IR007
+        box.addItems(choices)
+        box.activated.connect(lambda: self._picked(box))
+        return box
+
+    def updateEditorGeometry(self, editor: QWidget, option: Any, index: Index) -> None:
+        editor.setGeometry(option.rect.adjusted(0, 0, max(0, 130 - option.rect.width()), 0))
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        _line(editor).setText(index.data(_Role.EditRole))
+        _line(editor).selectAll()
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        line = _line(editor)
+        if line.isModified():
+            line.setModified(False)
+            model.setData(index, line.text())
+
+    def _picked(self, box: QComboBox) -> None:
+        _line(box).setModified(True)
+        self.commitData.emit(box)
+        self.closeEditor.emit(box)
+
+
+def _line(editor: QWidget) -> QLineEdit:
+    line = editor.lineEdit() if isinstance(editor, QComboBox) else editor
+    assert isinstance(line, QLineEdit)
+    return line

@@ -1,0 +1,58 @@
+"""The import dialog's background work."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.control import Control
+from engine.errors import InputError
+from engine.readers.discovery import find_recordings
+from engine.recording import BenchProfile, Setup, Source
+from engine.workflows.importing import Questions, Reading, Scan, answered, questions, reading, scan_files
+from engine.workflows.labelling import Origin, likely_origin
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    sources: list[Source]
+    scans: dict[Path, Scan]
+    questions: Questions
+    origin: Origin  # of the labels to propose
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    sources: list[Source]  # with the answers written in
+    readings: dict[Source, Reading]  # by the source as it was given
+
+
+def read_batch(files: Sequence[Path | Source], control: Control) -> Batch:
+    control.progress("Looking for recordings", 0)
+    sources: list[Source] = []
+    for file in files:
+        sources += (
+            [file] if isinstance(file, Source) else map(Source, find_recordings([file.absolute()], control))
+        )
+    if not sources:
+        raise InputError(
+            "No recordings were found.",
+            "BearingLab reads MATLAB, CSV and other text, Excel, WAV, TDMS, LVM, UFF and NumPy files.",
+        )
+    sources = list(dict.fromkeys(sources))
+    paths = list(dict.fromkeys(source.path for source in sources))
+    scans = {scan.path: scan for scan in scan_files(paths, control)}
+    return Batch(
+        sources, scans, questions([(scans[each.path], each) for each in sources]), likely_origin(paths)
+    )
+
+
+def try_answers(
+    sources: Sequence[Source], scans: Mapping[Path, Scan], answers: Setup, control: Control
+) -> Outcome:
+    outcome = Outcome([], {})
+    for source in sources:
+        control.check()
+        scan = scans[source.path]
+        outcome.sources.append(answered(scan, source, answers))
+        outcome.readings[source] = reading(scan, source, BenchProfile("", answers))
+    return outcome

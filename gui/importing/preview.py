@@ -1,0 +1,134 @@
+"""The waveform of one recording, loaded in the background, with handles to choose a stretch of it."""
+
+from dataclasses import dataclass, replace
+
+import pyqtgraph as pg
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox
+
+from engine.control import Control
+from engine.curve import Curve
+from engine.errors import InputError, OpenQuestion
+from engine.recording import BenchProfile, Recording, Source
+from engine.workflows.load import OpenFile, open_file, recording_from
+from gui import theme
+from gui.plots.signals import Trace, WaveformPlot
+from gui.tasks import Task
+from gui.widgets.basics import tooltip
+
+Stretch = tuple[float | None, float | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    file: OpenFile
+    trace: Trace
+    title: str
+    unit: str | None
+    spectrum: Curve | None  # of the stretch; None while the rate is not known
+    is_whole: bool  # shows the whole recording against seconds, so a stretch can be chosen on it
+
+
+class Preview(WaveformPlot):
+    shown = Signal(object)  # a Picture, or None
+    stretch_chosen = Signal(object)  # a Stretch
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.picture: Picture | None = None
+        self._asked: tuple[Source | None, BenchProfile | None] = (None, None)
+        self._task = Task(self)
+        self._task.done.connect(self._show)
+        self._task.failed.connect(lambda error: self._show_nothing(error.cause))
+        self.stretch_box = QCheckBox("Use only a stretch")
+        self.stretch_box.setEnabled(False)
+        self.stretch_box.setToolTip(tooltip("Drag the two lines to leave out a run-up or a run-down."))
+        self.stretch_box.clicked.connect(self._toggle_stretch)
+        self.header.insertWidget(2, self.stretch_box)
+        self.region = pg.LinearRegionItem(brush=theme.tint(1), hoverBrush=theme.tint(1, 0.2))
+        for line in self.region.lines:
+            line.setPen(pg.mkPen(theme.colour(1), width=3))
+        self.region.setZValue(10)
+        self.region.hide()
+        self.region.sigRegionChangeFinished.connect(self._report_stretch)
+        self.item.addItem(self.region, ignoreBounds=True)
+
+    def show_source(self, source: Source | None, bench: BenchProfile | None = None) -> None:
+        if (source, bench) == self._asked:
+            return
+        self._asked = source, bench
+        if source is None:
+            self._task.cancel()
+            self._show_nothing("Waveform")
+            return
+        file = self.picture.file if self.picture and self.picture.file.path == source.path else None
+        if file is None:
+            self._show_nothing(f"Reading {source.path.name}…")
+        self._task.start(lambda control: _picture(file, source, bench, control))
+
+    def _show(self, picture: Picture) -> None:
+        self.picture = picture
+        self.set_title(picture.title)
+        self.set_axes("Time (s)" if picture.spectrum else "Sample", self.y_title)
+        self.show_waveform(picture.trace, picture.unit)
+        source = self._asked[0]
+        assert source
+        has_stretch = (source.start_s, source.end_s) != (None, None)
+        self.stretch_box.setEnabled(picture.is_whole or has_stretch)
+        self.stretch_box.setChecked(has_stretch)
+        self.region.setVisible(has_stretch and picture.is_whole)
+        self.region.blockSignals(True)
+        self.region.setBounds((0, picture.trace.seconds))
+        self.region.setRegion((source.start_s or 0, source.end_s or picture.trace.seconds))
+        self.region.blockSignals(False)
+        self.shown.emit(picture)
+
+    def _show_nothing(self, title: str) -> None:
+        self.picture = None
+        self.clear()
+        self.set_title(title)
+        self.region.hide()
+        self.stretch_box.setEnabled(False)
+        self.stretch_box.setChecked(False)
+        self.shown.emit(None)
+
+    def _toggle_stretch(self, wanted: bool) -> None:
+        if self.picture:
+            self.stretch_chosen.emit((round(self.picture.trace.seconds / 5, 4) if wanted else None, None))
+
+    def _report_stretch(self) -> None:
+        if self.picture:
+            start, end = map(float, self.region.getRegion())
+            to_the_end = end >= self.picture.trace.seconds
+            self.stretch_chosen.emit((round(start, 4) or None, None if to_the_end else round(end, 4)))
+
+
+def _picture(file: OpenFile | None, source: Source, bench: BenchProfile | None, control: Control) -> Picture:
+    from engine.dsp.spectrum import amplitude_spectrum
+
+    file = file or open_file(source.path, control)
+    control.check()
+    recording, has_rate = _as_much_as_can_be_shown(file, source, bench)
+    rate, samples = recording.sample_rate_hz, recording.samples
+    is_whole = has_rate and (recording.source.start_s, recording.source.end_s) == (None, None)
+    part = samples[round((source.start_s or 0) * rate) : round(source.end_s * rate) if source.end_s else None]
+    spectrum = amplitude_spectrum(part if is_whole and len(part) > 1 else samples, rate) if has_rate else None
+    title = f"{source.path.name}  ·  {recording.channel}"
+    return Picture(file, Trace(samples, rate), title, recording.unit, spectrum, is_whole)
+
+
+def _as_much_as_can_be_shown(
+    file: OpenFile, source: Source, bench: BenchProfile | None
+) -> tuple[Recording, bool]:
+    """All of it, by sample number if need be, or only the stretch if the rest is damaged."""
+    whole = replace(source, start_s=None, end_s=None)
+    try:
+        return recording_from(file, whole, bench), True
+    except OpenQuestion as question:
+        if question.question == "channel":
+            raise
+        return recording_from(
+            file, replace(whole, setup=replace(source.setup, sample_rate_hz=1)), bench
+        ), False
+    except InputError:
+        return recording_from(file, source, bench), True

@@ -1,0 +1,1 @@
+"""The Dataset tab: the labelled recordings that a model is trained on."""

@@ -1,0 +1,185 @@
+"""Everything that the Dataset tab does with files: adding, opening, saving, fetching and finding again."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from engine.control import Control
+from engine.folders import data_folder
+from engine.readers.formats import SUFFIXES
+from engine.recording import Entry
+from engine.storage.manifest import is_manifest, read_manifest, unify_spellings, write_manifest
+from engine.workflows.public_data import download_cwru
+from engine.workflows.relink import find_moved
+from gui import file_dialogs
+from gui.importing.dialog import ImportDialog
+from gui.tabs.dataset.checker import Checker
+from gui.tasks import Job, Task
+from gui.widgets.basics import counted, open_dialog
+from gui.widgets.message import MessageBar
+from gui.workspace import Workspace
+
+_RECORDINGS = f"{file_dialogs.ALL_FILES};;Recordings ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
+_MANIFESTS = f"Manifests (*.csv *.tsv *.txt *.xlsx *.xls);;{file_dialogs.ALL_FILES}"
+
+
+class DatasetFiles(QObject):
+    def __init__(self, workspace: Workspace, checker: Checker, message: MessageBar, tab: QWidget) -> None:
+        super().__init__(tab)
+        self._workspace, self._checker, self._message, self._tab = workspace, checker, message, tab
+        self._then: Callable[[Any], object] = lambda result: None
+        # Saving has a task of its own, so that no other command can cancel it.
+        self.task, self.saver = Task(self), Task(self)
+        self.task.done.connect(lambda result: self._then(result))
+        self.saver.done.connect(lambda saved: self._saved(*saved))
+        self.task.failed.connect(message.show_error)
+        self.saver.failed.connect(message.show_error)
+
+    def add_files(self) -> None:
+        self.add_paths(file_dialogs.open_files(self._tab, "Add recordings", "recordings", _RECORDINGS))
+
+    def add_folder(self) -> None:
+        if folder := file_dialogs.open_folder(self._tab, "Add a folder of recordings", "recordings"):
+            self.add_paths([folder])
+
+    def add_paths(self, paths: Sequence[Path]) -> None:
+        """Manifests among them are added as they are. The rest go through the import dialog."""
+
+        def sort(control: Control) -> tuple[list[Path], list[Entry]]:
+            manifests = [path for path in paths if is_manifest(path)]
+            return manifests, [entry for path in manifests for entry in read_manifest(path)]
+
+        def add(found: tuple[list[Path], list[Entry]]) -> None:
+            manifests, entries = found
+            if len(manifests) == 1 and not self._workspace.entries:
+                self._open(entries, manifests[0])
+            elif manifests:
+                self._append(entries)
+            if others := [path for path in paths if path not in manifests]:
+                dialog = ImportDialog(others, self._workspace.bench, self._tab, labels=True)
+                dialog.accepted.connect(lambda: self._imported(dialog))
+                open_dialog(dialog)
+
+        if paths:
+            self._run(sort, add)
+
+    def choose_manifest(self) -> None:
+        if path := file_dialogs.open_file(self._tab, "Open a manifest", "manifests", _MANIFESTS):
+            self._run(lambda control: read_manifest(path), lambda entries: self._open(entries, path))
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        """One manifest replaces the dataset. Anything else is added to it."""
+        if len(paths) == 1 and is_manifest(paths[0]):
+            self._run(lambda control: read_manifest(paths[0]), lambda entries: self._open(entries, paths[0]))
+        else:
+            self.add_paths(paths)
+
+    def clear(self) -> None:
+        self._open([], None)
+
+    def save(self) -> None:
+        path = self._workspace.manifest_path
+        if path and path.suffix.lower() == ".csv":
+            self._save_to(path)
+        else:
+            self.save_as()
+
+    def save_as(self) -> None:
+        name = (self._workspace.manifest_path or Path("dataset")).stem + ".csv"
+        if path := file_dialogs.save_file(
+            self._tab, "Save the manifest", "manifests", name, "Manifests (*.csv)"
+        ):
+            self._save_to(path)
+
+    def try_simulated_rig(self) -> None:
+        def simulate(control: Control) -> Any:
+            from engine.workflows.simulate import write_simulated_rig
+
+            return write_simulated_rig(data_folder() / "simulated rig", control)
+
+        def show(rig: Any) -> None:
+            # With no path, since the rig's own manifest is written afresh each time.
+            self._open(rig.training, None)
+            self._workspace.set_bench(None)
+            self._message.show_info(
+                f"These {len(rig.training)} recordings are simulated. Go on to Tuning, then diagnose the "
+                f"unseen ones in {rig.fresh[0].source.path.parent}."
+            )
+
+        self._run(simulate, show)
+
+    def download_public_data(self) -> None:
+        def download(control: Control) -> tuple[list[Entry], Path]:
+            manifest = download_cwru(data_folder() / "CWRU", control)
+            return read_manifest(manifest), manifest
+
+        def show(downloaded: tuple[list[Entry], Path]) -> None:
+            self._open(*downloaded)
+            self._workspace.set_bench(None)
+            self._message.show_info(
+                "Recorded and labelled by the Case Western Reserve University Bearing Data Center."
+            )
+
+        self._run(download, show)
+
+    def find_moved_files(self) -> None:
+        if folder := file_dialogs.open_folder(self._tab, "Where are the files now?", "recordings"):
+            paths = [entry.source.path for entry in self._workspace.entries]
+            self._run(lambda control: find_moved(paths, folder, control), self._relink)
+
+    def _run(self, job: Job, then: Callable[[Any], object]) -> None:
+        self._message.clear()
+        self._then = then
+        self.task.start(job)
+
+    def _open(self, entries: Sequence[Entry], path: Path | None) -> None:
+        self._checker.scans.clear()
+        self._workspace.open_manifest(entries, path.absolute() if path else None)
+
+    def _imported(self, dialog: ImportDialog) -> None:
+        self._checker.scans.update(dialog.scans)
+        if bench := dialog.bench():
+            self._workspace.set_bench(bench)
+        self._append(dialog.entries())
+        if errors := [scan.error for scan in dialog.scans.values() if scan.error]:
+            self._message.show_warning(f"{counted(len(errors), 'file')} left out, such as {errors[0]}")
+
+    def _append(self, entries: Sequence[Entry]) -> None:
+        present = {entry.source for entry in self._workspace.entries}
+        new = [entry for entry in entries if entry.source not in present]
+        merged = unify_spellings([*self._workspace.entries, *new])
+        self._workspace.set_entries(merged, f"add {counted(len(new), 'recording')}")
+        if len(new) < len(entries):
+            self._message.show_info(
+                f"Already in the dataset: {counted(len(entries) - len(new), 'recording')}."
+            )
+
+    def _save_to(self, path: Path) -> None:
+        entries = self._workspace.entries
+
+        def write(control: Control) -> tuple[Sequence[Entry], Path]:
+            write_manifest(entries, path)
+            return entries, path
+
+        if entries:
+            self.saver.start(write)
+
+    def _saved(self, entries: Sequence[Entry], path: Path) -> None:
+        if entries is self._workspace.entries:  # else it was edited meanwhile, and is still unsaved
+            self._workspace.set_manifest_path(path)
+        self._workspace.status_requested.emit(f"Saved {path}")
+
+    def _relink(self, moved: dict[Path, Path]) -> None:
+        if not moved:
+            self._message.show_warning("None of the missing files could be told apart under that folder.")
+            return
+        entries = [
+            replace(entry, source=replace(entry.source, path=moved.get(entry.source.path, entry.source.path)))
+            for entry in self._workspace.entries
+        ]
+        self._workspace.set_entries(entries, f"find {counted(len(moved), 'moved file')}")
+        self._message.show_success(f"Found {counted(len(moved), 'file')} again.")

@@ -1,0 +1,240 @@
+"""The Dataset tab: the table of recordings, its classes and checks, and the selected recording's signal."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+
+from engine.readers.discovery import natural_key
+from engine.recording import Entry
+from engine.workflows.dataset_checks import Review
+from gui.importing.bench_box import BenchBox
+from gui.importing.columns import COLUMNS, READ_ONLY, shown_value
+from gui.importing.entry_table import EntryTable
+from gui.importing.preview import Picture, Preview
+from gui.plots.signals import SpectrumPlot
+from gui.tabs.dataset.checker import Checker
+from gui.tabs.dataset.files import DatasetFiles
+from gui.tabs.dataset.overview import Overview
+from gui.widgets.basics import action, button, counted, label, row
+from gui.widgets.empty_state import EmptyState
+from gui.widgets.file_drop import FileDrop
+from gui.widgets.message import MessageBar
+from gui.widgets.progress import ProgressPanel
+from gui.workspace import Workspace
+
+_OCCASIONAL = ("sensitivity_mv_per_g", "start_s", "end_s")  # columns shown only once they are in use
+_DOWNLOAD_TIP = "Ten labelled recordings from Case Western Reserve University, 30 MB. Uses the internet."
+
+
+class DatasetTab(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._sorted_by: tuple[int, bool] | None = None
+        self.message = MessageBar()
+        self.checker = Checker(workspace, self)
+        self.files = DatasetFiles(workspace, self.checker, self.message, self)
+        self.table = EntryTable(list(COLUMNS), self.checker.scans)
+        self.overview = Overview()
+        self.preview = Preview()
+        self.spectrum = SpectrumPlot()
+        self.bench_box = BenchBox()
+        self._make_actions()
+        self.pages = QStackedWidget()
+        self.pages.addWidget(self._empty_page())
+        self.pages.addWidget(self._filled_page())
+        layout = QVBoxLayout(self)
+        self.progress = ProgressPanel(self.checker.scanner)
+        for widget in (self.message, ProgressPanel(self.files.task), self.progress, self.pages):
+            layout.addWidget(widget)
+        self._connect()
+        self.bench_box.show_bench(workspace.bench)
+        self._show_entries()
+        if workspace.entries:
+            self.checker.refresh()
+
+    def menu_actions(self) -> dict[str, list[QAction]]:
+        return self._menus
+
+    def unfinished_work(self) -> str:
+        return "The dataset is still being saved." if self.files.saver.running else ""
+
+    def _make_actions(self) -> None:
+        files = self.files
+        self._needing_entries = [
+            action(self, "&Save dataset", files.save, "Ctrl+S"),
+            action(self, "Save dataset &as…", files.save_as, "Ctrl+Shift+S"),
+            action(self, "&Find moved files…", files.find_moved_files),
+            action(self, "Read the dataset's files a&gain", self.checker.read_again),
+        ]
+        self._menus = {
+            "File": [
+                action(self, "&New dataset", files.clear, "Ctrl+N"),
+                action(self, "&Open dataset…", files.choose_manifest, "Ctrl+O"),
+                action(self, "Add recordings to the dataset…", files.add_files, "Ctrl+I"),
+                action(self, "Add a folder to the dataset…", files.add_folder, "Ctrl+Shift+I"),
+                *self._needing_entries[:2],
+            ],
+            "Edit": self._needing_entries[2:],
+            "Tools": [
+                action(self, "Try the &simulated rig", files.try_simulated_rig),
+                action(self, "Download the &CWRU data", files.download_public_data),
+            ],
+        }
+        self.edit_menu = QMenu(self)
+        for field, (title, _) in COLUMNS.items():
+            if field not in READ_ONLY:
+                name = title.replace("mV/g", "Sensitivity (mV/g)")
+                self.edit_menu.addAction(action(self, name, partial(self._edit, field)))
+        self.edit_menu.addSeparator()
+        self.edit_menu.addAction(remove := action(self, "Remove from the dataset", self._remove, "Del"))
+        remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.table.addAction(remove)
+
+    def _empty_page(self) -> QWidget:
+        files = self.files
+        self.first_files_button = button("Add recordings…", files.add_files, primary=True)
+        self.first_folder_button = button(
+            "Add a folder…", files.add_folder, "Its subfolders can be the classes."
+        )
+        self.open_button = button(
+            "Open a manifest…", files.choose_manifest, "A table of files and their labels."
+        )
+        self.rig_button = button(
+            "Try the simulated rig", files.try_simulated_rig, "Needs no data of your own."
+        )
+        self.download_button = button("Download CWRU data", files.download_public_data, _DOWNLOAD_TIP)
+        return EmptyState(
+            "Add recordings of bearings whose condition you know",
+            "Drop files, folders or a manifest here: MATLAB, CSV or other text, Excel, WAV, TDMS, LVM, "
+            "UFF or "
+            "NumPy. A model needs at least two conditions, such as healthy and outer race. To get a verdict "
+            "with no model, go straight to Diagnosis.",
+            self.first_files_button,
+            self.first_folder_button,
+            self.open_button,
+            self.rig_button,
+            self.download_button,
+        )
+
+    def _filled_page(self) -> QWidget:
+        files = self.files
+        self.add_button = button("Add recordings…", files.add_files)
+        self.folder_button = button("Add a folder…", files.add_folder)
+        self.edit_button = button("Edit selected   ", lambda: None, "Sets one value in every selected row.")
+        self.edit_button.setMenu(self.edit_menu)
+        self.remove_button = button("Remove", self._remove, "Takes the selected rows out. The files stay.")
+        self.find_button = button("Find moved files…", files.find_moved_files, "Point at their new folder.")
+        self.find_button.hide()
+        self.save_button = button("Save manifest", files.save, "A CSV table that you can reopen or edit.")
+        self.next_button = button(
+            "Go to Tuning", lambda: self._workspace.tab_requested.emit("tuning"), primary=True
+        )
+        plots = _splitter("plots", Qt.Orientation.Horizontal, {self.preview: 600, self.spectrum: 400})
+        left = _splitter("rows", Qt.Orientation.Vertical, {self.table: 600, plots: 400})
+        page = QWidget()
+        layout = QVBoxLayout(page)
+        layout.setContentsMargins(0, 0, 0, 0)
+        editing = (
+            self.add_button,
+            self.folder_button,
+            self.edit_button,
+            self.remove_button,
+            self.find_button,
+        )
+        layout.addLayout(
+            row(*editing, None, label("Bench", "muted"), self.bench_box, self.save_button, self.next_button)
+        )
+        layout.addWidget(_splitter("sides", Qt.Orientation.Horizontal, {left: 1020, self.overview: 320}), 1)
+        return page
+
+    def _connect(self) -> None:
+        workspace, table = self._workspace, self.table
+        workspace.entries_changed.connect(self._show_entries)
+        workspace.bench_changed.connect(self._show_bench)
+        workspace.dataset_requested.connect(self.files.open_paths)
+        FileDrop(self).dropped.connect(self.files.add_paths)
+        self.bench_box.chosen.connect(workspace.set_bench)
+        self.checker.reviewed.connect(self._show_review)
+        table.changed.connect(self._apply)
+        table.refused.connect(self.message.show_error)
+        table.current_changed.connect(self._show_current)
+        table.horizontalHeader().sectionClicked.connect(self._sort)
+        table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        table.customContextMenuRequested.connect(
+            lambda at: self.edit_menu.popup(table.viewport().mapToGlobal(at))
+        )
+        self.overview.rows_wanted.connect(table.select_rows)
+        self.preview.shown.connect(self._show_spectrum)
+        self.preview.stretch_chosen.connect(
+            lambda ends: self._apply(table.with_stretch(*ends), "choose a stretch")
+        )
+
+    def _apply(self, entries: list[Entry], what: str) -> None:
+        self.message.clear()
+        self._workspace.set_entries(entries, what)
+
+    def _show_entries(self) -> None:
+        entries = self._workspace.entries
+        self.pages.setCurrentIndex(bool(entries))
+        for each in self._needing_entries:
+            each.setEnabled(bool(entries))
+        for field in _OCCASIONAL:
+            unused = all(shown_value(entry, field, None) is None for entry in entries)
+            self.table.setColumnHidden(self.table.fields.index(field), unused)
+        self.table.show_entries(entries)
+        self._show_current()
+
+    def _show_bench(self) -> None:
+        self.bench_box.show_bench(self._workspace.bench)
+        self._show_current()
+
+    def _show_review(self, review: Review) -> None:
+        self.table.show_readings(review.readings)
+        self.overview.show_review(self._workspace.entries, review)
+        self.find_button.setVisible(review.missing > 0)
+
+    def _show_current(self) -> None:
+        entry = self.table.current_entry()
+        self.preview.show_source(entry.source if entry else None, self._workspace.bench)
+
+    def _show_spectrum(self, picture: Picture | None) -> None:
+        if picture and picture.spectrum:
+            self.spectrum.show_spectrum(picture.spectrum, picture.unit)
+        else:
+            self.spectrum.clear()
+
+    def _edit(self, field: str) -> None:
+        self.table.setColumnHidden(self.table.fields.index(field), False)
+        self.table.edit_selected(field)
+
+    def _remove(self) -> None:
+        rows = self.table.selected_rows()
+        kept = [entry for number, entry in enumerate(self._workspace.entries) if number not in rows]
+        self._apply(kept, f"remove {counted(len(rows), 'recording')}")
+
+    def _sort(self, column: int) -> None:
+        """Reorders the dataset itself, so that it is saved as it is seen. A second click reverses."""
+        field, readings = self.table.fields[column], self.table.rows.readings
+        backwards = self._sorted_by == (column, False)
+        self._sorted_by = column, backwards
+
+        def key(entry: Entry) -> tuple[bool, Any]:
+            value = shown_value(entry, field, readings.get(entry.source))
+            if field == "file":
+                return False, natural_key(entry.source.path)
+            return value is None, value.casefold() if isinstance(value, str) else value or 0
+
+        self._apply(sorted(self._workspace.entries, key=key, reverse=backwards), "sort")
+
+
+def _splitter(name: str, direction: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(direction, childrenCollapsible=False)
+    splitter.setObjectName(name)
+    for widget in sizes:
+        splitter.addWidget(widget)
+    splitter.setSizes(list(sizes.values()))
+    return splitter
