@@ -21,7 +21,7 @@ _FAST_MATH = {"reassoc", "contract", "nsz"}
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compiled on first use, cached on disk where that is possible, and run without the GIL."""
-    compiled = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy")(function)
+    compiled: Any = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy")(function)
     with suppress(RuntimeError):  # no folder is writable
         compiled._cache = _OptionalCache(function)
     return compiled
@@ -36,7 +36,7 @@ class _FrozenLocator(caching.UserWideCacheLocator):
             data_folder() / "Cache" if moved else platformdirs.user_cache_path("BearingLab", appauthor=False)
         )
         # Computers that share a home folder, and Windows' two executables, each keep their own.
-        owner = (llvmlite.binding.get_host_cpu_name(), numba.config.CPU_NAME, sys.executable)
+        owner = (llvmlite.binding.get_host_cpu_name(), os.environ.get("NUMBA_CPU_NAME"), sys.executable)
         return str(cache / f"kernels-{VERSION}-{hashlib.sha256(ascii(owner).encode()).hexdigest()[:12]}")
 
 

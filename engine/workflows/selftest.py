@@ -59,7 +59,7 @@ class SelfTest:
 
     def report(self, letterhead: Letterhead) -> Report:
         results = {True: Toned("Passed", "good"), False: Toned("Failed", "danger")}
-        rows = [[check.name, results[check.passed], check.detail] for check in self.checks]
+        rows = [(check.name, results[check.passed], check.detail) for check in self.checks]
         meaning = (
             "The program computes, reads, stores and reports correctly on this computer. All recordings in "
             "this test are simulated, so it says nothing about a sensor or a bench."

@@ -16,7 +16,7 @@ _TOLERANCE = 1e-5  # some formats keep six digits
 
 
 def format_steps(folder: Path) -> list[Step]:
-    formats = [
+    formats: list[tuple[str, str, Callable[..., None], bool]] = [
         ("CSV", "csv", _csv, True),
         ("text with decimal commas", "txt", _windows_text, True),
         ("Excel", "xlsx", _xlsx, True),

@@ -49,7 +49,7 @@ def _antropy() -> Any:
     """Its import spends 20 s compiling six functions. Without their signatures, each waits for a call."""
     import numba
 
-    eager = numba.jit
+    eager: Any = numba.jit
 
     def lazy(*arguments: Any, **options: Any) -> Any:
         return eager(*filter(inspect.isfunction, arguments), **options)
