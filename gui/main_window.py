@@ -5,14 +5,162 @@ A tab is `gui.tabs.NAME.tab.NameTab(workspace)`. It may define:
 - `menu_actions() -> dict[str, list[QAction]]`, keyed by "File", "Edit" or "Tools". The tab is brought to the
   front when one of them is chosen.
 - `unfinished_work() -> str`: what closing now would interrupt, such as "Tuning is still running.", or "".
+
+Its splitters that have an object name keep their sizes from one run to the next.
 """
 
-from PySide6.QtWidgets import QMainWindow
+from collections.abc import Sequence
+from pathlib import Path
 
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget, QVBoxLayout, QWidget
+
+from engine.control import Control
+from gui import menus
+from gui.preferences import preferences
+from gui.recovery import Recovery
+from gui.tabs.dataset.tab import DatasetTab
+from gui.tabs.diagnosis.tab import DiagnosisTab
+from gui.tabs.history.tab import HistoryTab
+from gui.tasks import Task
+from gui.widgets.basics import ElidedLabel, confirm, counted, tooltip
+from gui.widgets.file_drop import FileDrop
+from gui.widgets.message import MessageBar
 from gui.workspace import Workspace
+
+_TABS = {
+    "dataset": (DatasetTab, "1  Dataset", "Load recordings of known bearings, and label them."),
+    "diagnosis": (DiagnosisTab, "3  Diagnosis", "Get a verdict on new recordings, and export a report."),
+    "history": (HistoryTab, "History", "Find any earlier diagnosis, and export its report again."),
+}
+_FIRST_SIZE = QSize(1440, 900)
 
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.workspace = Workspace(self)
+        self.recovery = Recovery(self.workspace)
+        self.message = MessageBar()
+        self.pages = QTabWidget(objectName="pages")
+        self.pages.tabBar().setObjectName("steps")
+        self.tabs: dict[str, QWidget] = {}
+        for name, (kind, title, tip) in _TABS.items():
+            self.tabs[name] = kind(self.workspace)
+            self.pages.setTabToolTip(self.pages.addTab(self.tabs[name], title), tooltip(tip))
+        self._state = ElidedLabel(role="muted")
+        self._sorter = Task(self)
+        self._lay_out()
+        menus.fill_menu_bar(self)
+        self._connect()
+        self._restore_layout()
+        self._show_state()
+
+    def _lay_out(self) -> None:
+        centre = QWidget()
+        layout = QVBoxLayout(centre)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.message)
+        layout.addWidget(self.pages, 1)
+        self.setCentralWidget(centre)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setContentsMargins(8, 0, 8, 0)
+        self.statusBar().addPermanentWidget(self._state)
+
+    def _connect(self) -> None:
+        workspace = self.workspace
+        workspace.tab_requested.connect(self.show_tab)
+        workspace.diagnosis_requested.connect(lambda _: self.show_tab("diagnosis"))
+        workspace.dataset_requested.connect(lambda _: self.show_tab("dataset"))
+        workspace.status_requested.connect(lambda text: self.statusBar().showMessage(text, 8000))
+        workspace.model_loader.failed.connect(self.message.show_error)
+        workspace.model_changed.connect(self.message.clear)
+        for changed in (workspace.entries_changed, workspace.manifest_path_changed, workspace.model_changed):
+            changed.connect(self._show_state)
+        workspace.undo_stack.cleanChanged.connect(self._show_state)
+        self.recovery.problem.connect(self.message.show_warning)
+        self.recovery.models_changed.connect(workspace.model_list_changed)
+        self._sorter.done.connect(self._hand_over)
+        self._sorter.failed.connect(self.message.show_error)
+        FileDrop(self).dropped.connect(self.open_paths)
+
+    def show_tab(self, name: str) -> None:
+        self.pages.setCurrentWidget(self.tabs[name])
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        """A model is loaded, a manifest opens as the dataset, and anything else is diagnosed."""
+        models = [path for path in paths if path.suffix.lower() == ".blmodel"]
+        if models:
+            self.workspace.load_model(models[-1])
+            self.show_tab("diagnosis")
+        others = [path.absolute() for path in paths if path not in models]
+
+        def sort(control: Control) -> tuple[list[Path], list[Path]]:
+            from engine.storage.manifest import is_manifest
+
+            manifests = [path for path in others if path.is_file() and is_manifest(path)]
+            return manifests, [path for path in others if path not in manifests]
+
+        if others:
+            self._sorter.start(sort)
+
+    def _hand_over(self, sorted_paths: tuple[list[Path], list[Path]]) -> None:
+        manifests, recordings = sorted_paths
+        if manifests:
+            self.workspace.dataset_requested.emit(manifests)
+        if recordings:
+            self.workspace.diagnosis_requested.emit(recordings)
+
+    def _show_state(self) -> None:
+        workspace = self.workspace
+        manifest, count = workspace.manifest_path, len(workspace.entries)
+        edited = "" if workspace.undo_stack.isClean() else " (edited)"
+        self.setWindowTitle(f"{manifest.name}{edited} – BearingLab" if manifest else "BearingLab")
+        dataset = f"Dataset: {counted(count, 'recording')}" if count else "No dataset"
+        name = workspace.model_path.stem if workspace.model_path else "not saved yet"
+        self._state.setText(f"{dataset}   ·   {f'Model: {name}' if workspace.model else 'No model'}")
+
+    def _splitters(self) -> dict[str, QSplitter]:
+        return {
+            f"layout/{name}/{splitter.objectName()}": splitter
+            for name, tab in self.tabs.items()
+            for splitter in tab.findChildren(QSplitter)
+            if splitter.objectName()
+        }
+
+    def _restore_layout(self) -> None:
+        stored = preferences()
+        geometry = stored.value("layout/geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(16, 40)))
+        for key, splitter in self._splitters().items():
+            if isinstance(state := stored.value(key), QByteArray):
+                splitter.restoreState(state)
+        if (name := str(stored.value("layout/tab"))) in self.tabs:
+            self.show_tab(name)
+
+    def _save_layout(self) -> None:
+        stored = preferences()
+        stored.setValue("layout/geometry", self.saveGeometry())
+        stored.setValue("layout/tab", list(self.tabs)[self.pages.currentIndex()])
+        for key, splitter in self._splitters().items():
+            if splitter.testAttribute(Qt.WidgetAttribute.WA_Resized) and all(splitter.sizes()):
+                stored.setValue(key, splitter.saveState())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        warnings = [tab.unfinished_work() for tab in self.tabs.values() if hasattr(tab, "unfinished_work")]
+        workspace = self.workspace
+        unsaved = not workspace.undo_stack.isClean() or (workspace.model and not workspace.model_path)
+        if (problem := self.recovery.flush()) and unsaved:
+            warnings.append(f"Unsaved work cannot be kept for the next start. {problem}")
+        if any(warnings) and not confirm(self, "\n".join(filter(None, warnings)), "Close anyway"):
+            event.ignore()
+            return
+        self.recovery.flush()  # a job may have ended while the question was open
+        self.recovery.release()
+        self._save_layout()
+        for task in self.findChildren(Task):
+            task.cancel()
+        event.accept()

@@ -4,10 +4,10 @@ from PySide6.QtWidgets import QComboBox
 
 from engine.bearing import CONDITION_NAMES
 from engine.dsp.evidence import EnvelopeEvidence, FaultEvidence
+from engine.reports.envelope import FAULT_COLOURS
 from gui.plots.plot import Mark, Plot, Series
 from gui.widgets.basics import tooltip
 
-FAULT_COLOURS = {"outer": 1, "inner": 3, "element": 2, "cage": 5, "combined": 7}
 _HEADROOM = 1.3  # keeps the labels clear of the highest line
 
 
@@ -79,3 +79,8 @@ def _family(fault: FaultEvidence) -> list[Mark]:
         Mark(line.expected_hz, "" if line.sideband else line.name, colour, faint=line.sideband)
         for line in fault.lines
     ]
+
+
+def band_mark(evidence: EnvelopeEvidence) -> Mark:
+    """For the ordinary spectrum: the band whose envelope was taken."""
+    return Mark(evidence.band_hz[0], "Band used", "accent", until=evidence.band_hz[1], height=0.9)

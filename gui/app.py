@@ -1,0 +1,105 @@
+"""Starts the window."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from engine import VERSION
+from engine.control import Control
+from engine.errors import InputError
+from gui import errors, tasks, theme
+from gui.icons import program_icon
+from gui.main_window import MainWindow
+
+_WITHOUT_DISPLAY = (
+    "Run `bearinglab demo` to try the program without one, or `bearinglab --help` for the rest."
+)
+
+
+def run(files: list[Path]) -> int:
+    """Shows the window until it is closed. `files` are models, manifests, recordings or folders."""
+    app = application()
+    errors.start_log()
+    window = MainWindow()
+    sys.excepthook = errors.ErrorDialog(window).report
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
+    if sys.platform == "darwin":
+        app.installEventFilter(_FinderFiles(window))
+    start(window, files)
+    status = app.exec()
+    tasks.stop_all()
+    return status
+
+
+def application() -> QApplication:
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise InputError("There is no display to show the window on.", _WITHOUT_DISPLAY)
+    previous = qInstallMessageHandler(_explain_start_failure)
+    app = QApplication.instance() or QApplication(sys.argv[:1])
+    qInstallMessageHandler(previous)
+    assert isinstance(app, QApplication)
+    app.setApplicationName("BearingLab")
+    app.setApplicationVersion(VERSION)
+    app.setDesktopFileName("bearinglab")
+    app.setWindowIcon(program_icon())
+    theme.install(app)
+    tasks.GarbageCollector(app)
+    # Every Qt call gives up the interpreter, and gets it back from a busy worker only after this long.
+    sys.setswitchinterval(0.0002)
+    return app
+
+
+def start(window: MainWindow, files: list[Path]) -> None:
+    """Draws the window first; then the libraries, the last session and the kernels load behind it."""
+    window.show()
+    QApplication.processEvents()
+    libraries, kernels = tasks.Task(window), tasks.Task(window)
+    libraries.preload(_import_libraries)
+    kernels.start(_warm_up)
+    # What is loaded by then stays for good; leaving it out keeps every later collection short.
+    libraries.done.connect(lambda _: gc.freeze())
+    kernels.done.connect(lambda _: gc.freeze())
+    window.recovery.restore()
+    window.open_paths(files)
+
+
+def _import_libraries() -> None:
+    import pandas  # noqa: F401
+
+
+def _warm_up(control: Control) -> None:
+    from engine.workflows.warm_up import warm_up
+
+    control.check()
+    warm_up()
+
+
+def _explain_start_failure(kind: QtMsgType, context: object, message: str) -> None:
+    """Qt aborts where it cannot reach the display; this says why, and leaves no crash dump."""
+    fatal = kind == QtMsgType.QtFatalMsg
+    if sys.stderr:
+        sys.stderr.write(f"The display cannot be opened. {_WITHOUT_DISPLAY}\n" if fatal else f"{message}\n")
+        sys.stderr.flush()
+    if fatal and sys.platform == "linux":
+        os._exit(1)
+
+
+class _FinderFiles(QObject):
+    """macOS passes a double-clicked file as an event, not as an argument."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._window.open_paths([Path(event.file())])
+        return False

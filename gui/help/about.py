@@ -1,0 +1,21 @@
+"""Name, version and licences."""
+
+from PySide6.QtCore import qVersion
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from engine import VERSION
+from gui.icons import program_icon
+from gui.widgets.basics import open_dialog
+
+
+def show_about(parent: QWidget) -> None:
+    box = QMessageBox(parent)
+    box.setWindowTitle("About BearingLab")
+    box.setIconPixmap(program_icon().pixmap(64))
+    box.setText(
+        f"<h3>BearingLab {VERSION}</h3>Rolling bearing diagnosis from test-bench vibration recordings."
+    )
+    box.setInformativeText(
+        f"Free software under the MIT licence. It uses Qt {qVersion()} and PySide6 under the GNU LGPL 3."
+    )
+    open_dialog(box)

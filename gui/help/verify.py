@@ -1,0 +1,66 @@
+"""Help > Verify installation: runs the self-test, and exports its dated record."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
+
+from engine.control import Control
+from engine.reports.content import Letterhead, Text
+from gui.report.dialog import export
+from gui.report.export import export_report
+from gui.tasks import Task
+from gui.widgets.basics import button, row
+from gui.widgets.blocks_view import BlocksView
+from gui.widgets.message import MessageBar
+from gui.widgets.progress import ProgressPanel
+
+if TYPE_CHECKING:
+    from engine.workflows.selftest import SelfTest
+
+_ABOUT = (
+    "This checks the calculations against independent references on this computer, reads a file of each "
+    "format, then trains, saves, reloads, diagnoses and writes a PDF. It uses simulated recordings and changes "
+    "nothing of yours. It takes a minute or two."
+)
+
+
+class VerifyDialog(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Verify installation")
+        self.outcome: SelfTest | None = None
+        self.task = Task(self)
+        self.message = MessageBar()
+        self.record = BlocksView()
+        self.record.show_blocks([Text(_ABOUT)])
+        self.export_button = button(
+            "Export the record…", self._export, "A dated record to file.", primary=True
+        )
+        self.export_button.setEnabled(False)
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.message)
+        layout.addWidget(self.record, 1)
+        layout.addWidget(ProgressPanel(self.task))
+        layout.addLayout(row(None, button("Close", self.reject), self.export_button))
+        self.resize(860, 600)
+        self.task.done.connect(self._show)
+        self.task.failed.connect(self.message.show_error)
+        self.task.cancelled.connect(self.reject)
+        self.finished.connect(self.task.cancel)
+        self.task.start(_selftest)
+
+    def _show(self, outcome: "SelfTest") -> None:
+        self.outcome = outcome
+        (self.message.show_success if outcome.passed else self.message.show_error)(f"{outcome.headline}.")
+        self.record.show_blocks(outcome.report(Letterhead()).blocks)
+        self.export_button.setEnabled(True)
+
+    def _export(self) -> None:
+        if self.outcome and (path := export(self, "Self-test", self.outcome.report)):
+            self.message.show_info(f"{self.outcome.headline}. The record was saved as {path}.")
+
+
+def _selftest(control: Control) -> "SelfTest":
+    from engine.workflows.selftest import selftest
+
+    return selftest(export_report, control)

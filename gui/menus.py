@@ -1,0 +1,123 @@
+"""The menu bar: the window's own commands, and those that the tabs contribute."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from engine.folders import data_folder
+from gui import file_dialogs, theme
+from gui.help.about import show_about
+from gui.help.guide import GuideWindow
+from gui.help.verify import VerifyDialog
+from gui.models.dialog import ModelsDialog
+from gui.preferences import preferences
+from gui.widgets.basics import action, open_dialog
+
+if TYPE_CHECKING:
+    from gui.main_window import MainWindow
+
+_MOST_RECENT = 8
+
+
+def fill_menu_bar(window: "MainWindow") -> None:
+    bar = window.menuBar()
+    file, edit, view, tools, help = map(bar.addMenu, ("&File", "&Edit", "&View", "&Tools", "&Help"))
+    _fill_edit(edit, window)
+    for menu, key in ((file, "File"), (edit, "Edit"), (tools, "Tools")):
+        _add_tab_actions(menu, key, window)
+    file.addAction(action(window, "Open &model…", partial(_open_model, window), "Ctrl+Shift+M"))
+    file.addMenu(_RecentMenu(window))
+    file.addSeparator()
+    file.addAction(leave := action(window, "E&xit", window.close, "Ctrl+Q"))
+    leave.setMenuRole(QAction.MenuRole.QuitRole)
+    _fill_view(view, window)
+    tools.addAction(
+        action(window, "&Models…", lambda: open_dialog(ModelsDialog(window.workspace, window)), "Ctrl+L")
+    )
+    tools.addAction(action(window, "Show the &data folder", _show_data_folder))
+    help.addAction(action(window, "&Guide", partial(_show_guide, window), "F1"))
+    help.addAction(action(window, "&Verify installation…", lambda: open_dialog(VerifyDialog(window))))
+    help.addSeparator()
+    help.addAction(action(window, "&About BearingLab", partial(show_about, window)))
+
+
+def _add_tab_actions(menu: QMenu, key: str, window: "MainWindow") -> None:
+    for name, tab in window.tabs.items():
+        for each in tab.menu_actions().get(key, []) if hasattr(tab, "menu_actions") else []:
+            each.triggered.connect(lambda _=False, name=name: window.show_tab(name))
+            menu.addAction(each)
+        menu.addSeparator()
+
+
+def _fill_edit(menu: QMenu, window: "MainWindow") -> None:
+    stack = window.workspace.undo_stack
+    for each, keys in (
+        (stack.createUndoAction(window, "&Undo"), QKeySequence.StandardKey.Undo),
+        (stack.createRedoAction(window, "&Redo"), QKeySequence.StandardKey.Redo),
+    ):
+        each.setShortcuts(keys)
+        each.triggered.connect(lambda: window.show_tab("dataset"))  # never an edit out of sight
+        menu.addAction(each)
+    menu.addSeparator()
+
+
+def _fill_view(menu: QMenu, window: "MainWindow") -> None:
+    for number, name in enumerate(window.tabs, 1):
+        menu.addAction(action(window, name.capitalize(), partial(window.show_tab, name), f"Ctrl+{number}"))
+    menu.addSeparator()
+    looks, group = menu.addMenu("&Theme"), QActionGroup(window)
+    for choice, title in theme.CHOICES.items():
+        each = action(group, title, partial(theme.choose, choice))
+        each.setCheckable(True)
+        each.setChecked(choice == theme.chosen())
+        looks.addAction(group.addAction(each))
+
+
+def _open_model(window: "MainWindow") -> None:
+    if path := file_dialogs.open_file(window, "Open model", "models", file_dialogs.MODEL_FILES):
+        window.workspace.load_model(path)
+        window.show_tab("diagnosis")
+
+
+def _show_data_folder() -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(str(data_folder().absolute())))
+
+
+def _show_guide(window: "MainWindow") -> None:
+    guide = window.findChild(GuideWindow) or GuideWindow(window)
+    guide.show_topic(list(window.tabs)[window.pages.currentIndex()])
+
+
+class _RecentMenu(QMenu):
+    """The manifests and models that were open last."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__("Open &recent", window)
+        self._window = window
+        workspace = window.workspace
+        workspace.manifest_path_changed.connect(lambda: _remember(workspace.manifest_path))
+        workspace.model_changed.connect(lambda: _remember(workspace.model_path))
+        self.aboutToShow.connect(self._fill)
+
+    def _fill(self) -> None:
+        self.clear()
+        for path in _recent():
+            folder = self.fontMetrics().elidedText(str(path.parent), Qt.TextElideMode.ElideMiddle, 360)
+            text = f"{path.name}   ({folder})".replace("&", "&&")
+            self.addAction(action(self, text, partial(self._window.open_paths, [path])))
+        if self.isEmpty():
+            self.addAction("Nothing yet").setEnabled(False)
+
+
+def _recent() -> list[Path]:
+    return [Path(line) for line in str(preferences().value("recent", "")).split("\n") if line]
+
+
+def _remember(path: Path | None) -> None:
+    if path:
+        paths = dict.fromkeys([path.absolute(), *_recent()])
+        preferences().setValue("recent", "\n".join(map(str, list(paths)[:_MOST_RECENT])))

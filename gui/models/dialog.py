@@ -1,0 +1,176 @@
+"""Every model that was saved or opened: its classes, bench, scores and date."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QHeaderView, QVBoxLayout, QWidget
+
+from engine.control import Control
+from engine.errors import InputError
+from engine.learning.card import ModelCard
+from engine.reports.content import Facts, Letterhead, Report, Text, percent
+from engine.reports.model import model_blocks
+from engine.storage import model_list
+from engine.storage.session import is_unsaved_model
+from gui import file_dialogs
+from gui.report.dialog import export
+from gui.tasks import Task
+from gui.widgets.basics import button, row
+from gui.widgets.blocks_view import BlocksView
+from gui.widgets.message import MessageBar
+from gui.widgets.tables import TextTable
+from gui.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class _Listed:
+    path: Path
+    card: ModelCard | None = None
+    saved_at: datetime | None = None
+    problem: str = ""
+
+
+class ModelsDialog(QDialog):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Models")
+        self._workspace = workspace
+        self._listed: list[_Listed] = []
+        self._reader, self._writer = Task(self), Task(self)
+        self.message = MessageBar()
+        self.table = TextTable(["Model", "Classes", "Bench", "Score", "Saved"])
+        self.table.setSelectionMode(TextTable.SelectionMode.SingleSelection)
+        for column in (1, 3, 4):
+            self.table.horizontalHeader().setSectionResizeMode(
+                column, QHeaderView.ResizeMode.ResizeToContents
+            )
+        self.about = BlocksView()
+        add_button = button(
+            "Open…", self._open, "Add a model file, such as one from a colleague, and use it."
+        )
+        self.save_button = button("Save as…", self._save_as)
+        self.report_button = button("Training report…", self._report)
+        self.remove_button = button("Remove from list", self._remove, "The model's file is not deleted.")
+        self.use_button = button("Use this model", self._use, primary=True)
+        self.use_button.setDefault(True)
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.message)
+        layout.addWidget(self.table, 2)
+        layout.addWidget(self.about, 3)
+        others = (add_button, self.save_button, self.report_button, self.remove_button)
+        layout.addLayout(row(*others, None, button("Close", self.reject), self.use_button))
+        self.resize(940, 600)
+        self.table.itemSelectionChanged.connect(self._follow_selection)
+        self.table.doubleClicked.connect(self.use_button.click)
+        self._reader.done.connect(self._show)
+        self._writer.done.connect(self._written)
+        for task in (self._reader, self._writer):
+            task.failed.connect(self.message.show_error)
+        workspace.model_list_changed.connect(self._read)
+        self._follow_selection()
+        self._read()
+
+    def _read(self) -> None:
+        self._reader.start(_read_list)
+
+    def _show(self, listed: list[_Listed]) -> None:
+        before = self._selected()
+        self._listed = listed
+        self.table.set_rows([self._cells(each) for each in listed])
+        self.table.selectRow(
+            next((at for at, each in enumerate(listed) if before and each.path == before.path), 0)
+        )
+        if not listed:
+            self.about.show_blocks(
+                [Text("No models yet. Train one in the Tuning tab, or open a model file.")]
+            )
+
+    def _in_use(self, listed: _Listed) -> bool:
+        model, path = self._workspace.model, self._workspace.model_path
+        if path:
+            return listed.path == path.absolute()
+        return bool(model and listed.card and listed.card.identity == model.card.identity)
+
+    def _cells(self, listed: _Listed) -> list[str]:
+        name, card = listed.path.stem + " (in use)" * self._in_use(listed), listed.card
+        if card is None:
+            return [name, "", "", "Cannot be opened", ""]
+        score = f"{percent(card.scores[0].accuracy, 1)} on {card.scores[0].title}"
+        bench = card.bench.name if card.bench else "–"
+        return [name, str(len(card.classes)), bench, score, f"{listed.saved_at:%Y-%m-%d %H:%M}"]
+
+    def _selected(self) -> _Listed | None:
+        rows = self.table.selectionModel().selectedRows()
+        return self._listed[rows[0].row()] if rows else None
+
+    def _follow_selection(self) -> None:
+        listed = self._selected()
+        for each in (self.save_button, self.report_button, self.use_button):
+            each.setEnabled(bool(listed and listed.card))
+        self.remove_button.setEnabled(bool(listed and not self._in_use(listed)))
+        if listed and listed.card:
+            self.about.show_blocks([*model_blocks(listed.card)[1:], Facts([("File", str(listed.path))])])
+        else:
+            self.about.show_blocks([Text(listed.problem)] if listed else [])
+
+    def _use(self) -> None:
+        if listed := self._selected():
+            self._workspace.load_model(listed.path)
+            self.accept()
+
+    def _open(self) -> None:
+        if path := file_dialogs.open_file(self, "Open model", "models", file_dialogs.MODEL_FILES):
+            self._workspace.load_model(path)
+            self.accept()
+
+    def _save_as(self) -> None:
+        listed = self._selected()
+        assert listed
+        name = "Model.blmodel" if is_unsaved_model(listed.path) else listed.path.name
+        if path := file_dialogs.save_file(self, "Save model", "models", name, file_dialogs.MODEL_FILES):
+            self._writer.start(partial(_copy, listed.path, path))
+
+    def _remove(self) -> None:
+        listed = self._selected()
+        assert listed
+        self._writer.start(lambda control: model_list.forget_model(listed.path))
+
+    def _written(self, saved: Path | None) -> None:
+        if saved:
+            self.message.show_success(f"Saved as {saved}. It is now the model in use.")
+            self._workspace.load_model(saved)
+        self._workspace.model_list_changed.emit()
+
+    def _report(self) -> None:
+        listed = self._selected()
+        assert listed and listed.card
+        if path := export(self, f"Training {listed.path.stem}", partial(_training_report, listed.card)):
+            self.message.show_success(f"The training report was saved as {path}.")
+
+
+def _read_list(control: Control) -> list[_Listed]:
+    from engine.storage.model_file import read_card
+
+    listed = []
+    for path in model_list.load_model_list().paths:
+        control.check()
+        try:
+            listed.append(_Listed(path, read_card(path), datetime.fromtimestamp(path.stat().st_mtime)))
+        except (InputError, OSError) as error:
+            listed.append(_Listed(path, problem=str(error)))
+    return listed
+
+
+def _copy(source: Path, target: Path, control: Control) -> Path:
+    from engine.storage.model_file import load_model, save_model
+
+    save_model(load_model(source), target)
+    return target
+
+
+def _training_report(card: ModelCard, letterhead: Letterhead) -> Report:
+    from engine.reports.training import training_report
+
+    return training_report(card, letterhead)

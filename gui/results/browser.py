@@ -1,0 +1,180 @@
+"""A table of results beside the selected one's detail, and what can be done with a selection."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QAction, QDesktopServices
+from PySide6.QtWidgets import (
+    QComboBox,
+    QInputDialog,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+from engine.control import Control
+from engine.diagnosis.result import VERDICT_NAMES, Diagnosis
+from engine.recording import Source
+from engine.storage import history
+from gui import theme
+from gui.icons import icon
+from gui.report.dialog import export_diagnoses
+from gui.results.detail import DiagnosisDetail
+from gui.results.labelling import LabelDialog, settled_sources
+from gui.results.result import Diagnoses, Result
+from gui.results.table import SPECIMEN, Column, ResultsTable
+from gui.tasks import Task
+from gui.widgets.basics import action, button, counted, open_dialog, row
+from gui.widgets.progress import ProgressPanel
+from gui.workspace import Workspace
+
+
+class VerdictBox(QComboBox):
+    """Its data is a verdict, or None for all."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Verdict")
+        self.addItem("All verdicts", None)
+        for verdict, name in VERDICT_NAMES.items():
+            self.addItem(name, verdict)
+        self._colour_icons()
+        theme.notifier.changed.connect(self._colour_icons)
+
+    def _colour_icons(self) -> None:
+        for number, verdict in enumerate(VERDICT_NAMES, 1):
+            self.setItemIcon(number, icon(verdict, verdict))
+
+
+class ResultsBrowser(QSplitter):
+    failed = Signal(object)  # an InputError
+    succeeded = Signal(str)
+
+    def __init__(self, workspace: Workspace, columns: Sequence[Column], order: Qt.SortOrder) -> None:
+        super().__init__(objectName="results", childrenCollapsible=False)
+        self._workspace = workspace
+        self._in_detail: Result | None = None
+        self.table = ResultsTable(columns, order)
+        self.table.selection_changed.connect(self._follow_selection)
+        self._detail: DiagnosisDetail | None = None
+        self._reader, self._labeller, self._renamer = Task(self), Task(self), Task(self)
+        for task in (self._reader, self._labeller, self._renamer):
+            task.failed.connect(self.failed)
+        self._reader.done.connect(self._show_detail)
+        self._reader.failed.connect(lambda _: self._show_detail(None))
+        self._labeller.done.connect(self._ask_label)
+        self._renamer.done.connect(self._renamed)
+        self._add_actions()
+        left, self._right = QWidget(), QWidget()
+        self.left = QVBoxLayout(left)  # a tab puts its filters above the table
+        self.left.setContentsMargins(0, 0, 0, 0)
+        self.left.addWidget(self.table, 1)
+        self.left.addWidget(ProgressPanel(self._labeller))
+        self.left.addLayout(row(self.report_button, self.label_button, self.more_button, None))
+        QVBoxLayout(self._right).setContentsMargins(0, 0, 0, 0)
+        self.addWidget(left)
+        self.addWidget(self._right)
+        self.setSizes([4200, 5800])
+        self._follow_selection()
+
+    @property
+    def detail(self) -> DiagnosisDetail:
+        """Built when first needed: its plots would slow the start."""
+        if self._detail is None:
+            self._detail = DiagnosisDetail()
+            layout = self._right.layout()
+            assert layout
+            layout.addWidget(self._detail)
+        return self._detail
+
+    def _add_actions(self) -> None:
+        self.report_button = button("Report…", self._export_selected, "Export a report on the selected rows.")
+        self.label_button = button(
+            "True label…",
+            self._label_selected,
+            "Give the selected recordings the label that inspection showed, and add them to the dataset.",
+        )
+        self.more_button = QPushButton("More  ")
+        self.more_button.setMenu(QMenu(self.more_button))
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.table.addAction(action(self, "Export a report…", self._export_selected))
+        self.table.addAction(action(self, "Give the true label…", self._label_selected))
+        self.add_action(action(self, "Name the specimen…", self._name_specimen))
+        self.add_action(action(self, "Show the recording's folder", self._show_folder))
+
+    def add_action(self, more: QAction) -> None:
+        """Something else to do with the selected rows."""
+        self.more_button.menu().addAction(more)
+        self.table.addAction(more)
+
+    def export(self, results: Sequence[Result]) -> None:
+        specimens = [each.record.specimen for each in results]
+        if results and (path := export_diagnoses(self, Diagnoses(results), specimens)):
+            self.succeeded.emit(f"The report on {counted(len(results), 'recording')} was saved as {path}.")
+
+    def _follow_selection(self) -> None:
+        current = self.table.current()
+        for each in (self.report_button, self.label_button, self.more_button, *self.table.actions()):
+            each.setEnabled(current is not None)
+        if current is None:
+            self._reader.cancel()
+            self._show_detail(None)
+        elif current is not self._in_detail:
+            self._reader.start(partial(_read, current))
+        self._in_detail = current
+
+    def _show_detail(self, diagnosis: Diagnosis | None) -> None:
+        if diagnosis and self._in_detail:
+            self.detail.show_diagnosis(diagnosis, self._in_detail.record.specimen)
+        if self._detail:
+            self._detail.setVisible(diagnosis is not None)
+
+    def _export_selected(self) -> None:
+        self.export(self.table.selected())
+
+    def _label_selected(self) -> None:
+        self._labeller.start(partial(settled_sources, self.table.selected()))
+
+    def _ask_label(self, settled: list[tuple[Source, str]]) -> None:
+        sources, specimens = zip(*settled, strict=True)
+        dialog = LabelDialog(self._workspace, sources, specimens, self)
+        done = f"{counted(len(sources), 'recording')} added to the dataset. Tune again to teach the model."
+        dialog.accepted.connect(partial(self.succeeded.emit, done))
+        open_dialog(dialog)
+
+    def _name_specimen(self) -> None:
+        selected = self.table.selected()
+        question = "The physical bearing, for reports and for searching the history:"
+        name, accepted = QInputDialog.getText(
+            self, "Name the specimen", question, QLineEdit.EchoMode.Normal, selected[0].record.specimen
+        )
+        if accepted:
+            self._renamer.start(partial(_rename, selected, name.strip()))
+
+    def _renamed(self, renamed: tuple[list[Result], str]) -> None:
+        results, name = renamed
+        for each in results:
+            each.record = replace(each.record, specimen=name)
+        self.table.set_column_shown(SPECIMEN, True)
+        self._in_detail = None
+        self.table.set_results(self.table.results)
+        self._workspace.history_changed.emit()
+
+    def _show_folder(self) -> None:
+        if current := self.table.current():
+            QDesktopServices.openUrl(QUrl.fromLocalFile(str(current.record.path.absolute().parent)))
+
+
+def _read(result: Result, control: Control) -> Diagnosis:
+    return result.diagnosis()
+
+
+def _rename(results: list[Result], name: str, control: Control) -> tuple[list[Result], str]:
+    if ids := [each.record.id for each in results if each.record.id]:
+        history.set_specimen(ids, name)
+    return results, name

@@ -1,0 +1,127 @@
+"""One diagnosis: the verdict, and below it the grounds."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QTabWidget, QVBoxLayout, QWidget
+
+from engine.control import Control
+from engine.diagnosis.result import Diagnosis
+from engine.errors import InputError
+from engine.reports.content import Text
+from engine.reports.envelope import envelope_blocks
+from engine.reports.model import model_blocks
+from engine.reports.recording import recording_blocks
+from gui.plots.envelope import EnvelopePlot, band_mark
+from gui.plots.signals import SpectrumPlot, Trace, WaveformPlot
+from gui.results.verdict_card import VerdictCard
+from gui.results.votes import VotesPlot
+from gui.tasks import Task
+from gui.widgets.blocks_view import BlocksView
+
+_NO_ENVELOPE = "No envelope analysis was made. It needs a usable signal, the bearing and the shaft speed."
+
+
+class DiagnosisDetail(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.diagnosis: Diagnosis | None = None
+        self._specimen = ""
+        self.card = VerdictCard()
+        self.envelope, self.votes, self.spectrum = EnvelopePlot(), VotesPlot(), SpectrumPlot()
+        self.waveform = WaveformPlot()
+        self.frequencies, self.facts = BlocksView(), BlocksView()
+        self._sample_reader = Task(self)
+        self._sample_reader.done.connect(self._show_samples)
+        self._overview = QWidget()
+        self._grid = QGridLayout(self._overview)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.addWidget(self.envelope, 0, 0, 1, 2)
+        self._grid.addWidget(self.votes, 1, 0)
+        self._grid.addWidget(self.spectrum, 1, 1)
+        self.pages = QTabWidget()
+        self._fillers = (self._fill_overview, self._fill_frequencies, self._fill_waveform, self._fill_facts)
+        for title, page in (
+            ("Overview", self._overview),
+            ("Fault frequencies", self.frequencies),
+            ("Waveform", self.waveform),
+            ("Recording and model", self.facts),
+        ):
+            self.pages.addTab(_spaced(page), title)
+        self.pages.currentChanged.connect(self._fill_page)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        layout.addWidget(self.card)
+        layout.addWidget(self.pages, 1)
+        layout.addStretch()
+
+    def show_diagnosis(self, diagnosis: Diagnosis, specimen: str) -> None:
+        self.diagnosis, self._specimen = diagnosis, specimen
+        self.card.show_diagnosis(diagnosis, specimen)
+        self.pages.setVisible(diagnosis.measurement is not None)
+        self._fill_page()
+
+    def _fill_page(self) -> None:
+        """Only the page in view, so that stepping through a table stays quick."""
+        self._sample_reader.cancel()
+        if self.diagnosis and self.diagnosis.measurement:
+            self._fillers[self.pages.currentIndex()](self.diagnosis)
+
+    def _fill_overview(self, diagnosis: Diagnosis) -> None:
+        measured, evidence, opinion = diagnosis.measurement, diagnosis.evidence, diagnosis.opinion
+        assert measured
+        self.spectrum.show_spectrum(measured.spectrum, measured.unit)
+        self.spectrum.set_marks([band_mark(evidence)] if evidence else [])
+        if evidence:
+            self.envelope.show_evidence(evidence)
+        if opinion:
+            self.votes.show_opinion(opinion, measured.seconds)
+        self.envelope.setVisible(evidence is not None)
+        self.votes.setVisible(opinion is not None)
+        # Without an envelope spectrum, the votes take its place.
+        self._grid.addWidget(self.votes, *((1, 0, 1, 1) if evidence else (0, 0, 1, 2)))
+        self._grid.addWidget(self.spectrum, *((1, 1, 1, 1) if evidence and opinion else (1, 0, 1, 2)))
+        self._grid.setRowStretch(0, 5 if evidence or opinion else 0)
+        self._grid.setRowStretch(1, 4)
+        for column in (0, 1):
+            self._grid.setColumnStretch(column, 1)
+
+    def _fill_frequencies(self, diagnosis: Diagnosis) -> None:
+        evidence = diagnosis.evidence
+        self.frequencies.show_blocks(envelope_blocks(evidence) if evidence else [Text(_NO_ENVELOPE)])
+
+    def _fill_facts(self, diagnosis: Diagnosis) -> None:
+        about_model = model_blocks(diagnosis.model) if diagnosis.model else []
+        self.facts.show_blocks([*recording_blocks(replace(diagnosis, evidence=None), ""), *about_model])
+
+    def _fill_waveform(self, diagnosis: Diagnosis) -> None:
+        assert diagnosis.measurement
+        self.waveform.set_title("Waveform (stored outline)")
+        self.waveform.show_waveform(diagnosis.measurement.waveform, diagnosis.measurement.unit)
+        self._sample_reader.start(partial(_samples, diagnosis))
+
+    def _show_samples(self, trace: Trace | None) -> None:
+        if trace and self.diagnosis and self.diagnosis.measurement:
+            self.waveform.set_title("Waveform")
+            self.waveform.show_waveform(trace, self.diagnosis.measurement.unit)
+
+
+def _samples(diagnosis: Diagnosis, control: Control) -> Trace | None:
+    """Every sample, for zooming in, if the file is still the one that was diagnosed."""
+    from engine.workflows.load import load
+
+    try:
+        recording = load(diagnosis.source, diagnosis.bench, control)
+    except InputError:
+        return None
+    unchanged = diagnosis.measurement and recording.sha256 == diagnosis.measurement.sha256
+    return Trace(recording.samples, recording.sample_rate_hz) if unchanged else None
+
+
+def _spaced(page: QWidget) -> QWidget:
+    holder = QWidget()
+    layout = QVBoxLayout(holder)
+    layout.setContentsMargins(0, 6, 0, 0)
+    layout.addWidget(page)
+    return holder

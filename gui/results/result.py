@@ -1,0 +1,42 @@
+"""One row of results. Its curves stay in the history until wanted, so a long batch takes little memory."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.bearing import CONDITION_NAMES
+from engine.diagnosis.result import Diagnosis, Finding
+from engine.reports.recalled import Recalled
+from engine.storage import history
+
+
+@dataclass(eq=False)
+class Result:
+    record: history.Record
+    unkept: Diagnosis | None = None  # held here only where the history could not take it
+
+    def diagnosis(self) -> Diagnosis:
+        """Reads the disk: call it in a job."""
+        return self.unkept or Recalled([self.record.id or 0])[0]
+
+
+class Diagnoses(Sequence[Diagnosis]):
+    """The whole diagnoses of some results, each read from disk when it is asked for: use it in a job."""
+
+    def __init__(self, results: Sequence[Result]) -> None:
+        self._results = results
+
+    def __len__(self) -> int:
+        return len(self._results)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._results[at].diagnosis()
+
+
+def finding_text(finding: Finding) -> str:
+    """The place and the class, such as "Outer race (OR 0.007)"."""
+    place = CONDITION_NAMES[finding.location].capitalize() if finding.location else ""
+    label = finding.label or ""
+    if label.casefold() in (finding.location, place.casefold(), finding.verdict):
+        label = ""
+    return f"{place} ({label})" if place and label else place or label

@@ -1,0 +1,193 @@
+"""Results in a table that sorts and filters while rows stream in."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from engine.diagnosis.result import VERDICT_NAMES
+from engine.reports.recording import confidence_text
+from engine.storage.history import Record
+from gui import theme
+from gui.icons import icon
+from gui.results.result import Result, finding_text
+from gui.widgets.basics import tooltip
+from gui.widgets.tables import style_table
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+_SEVERITY = {verdict: rank for rank, verdict in enumerate(VERDICT_NAMES)}
+_ROOT = QModelIndex()
+
+
+@lru_cache(maxsize=20_000)
+def _natural(text: str) -> str:
+    """Sorts "run 9" before "run 10"."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    text: Callable[[Record], str]
+    sample: str = ""  # sets the width; without one, the column takes a share of what is left
+    key: Callable[[Record], Any] | None = None
+
+
+VERDICT = Column(
+    "Verdict",
+    lambda record: VERDICT_NAMES[record.finding.verdict],
+    "WW Inconclusive",
+    lambda record: (_SEVERITY[record.finding.verdict], -(record.finding.confidence or 0)),
+)
+FILE = Column("Recording", lambda record: record.path.name)
+SPECIMEN = Column("Specimen", lambda record: record.specimen)
+FINDING = Column("Finding", lambda record: finding_text(record.finding))
+CONFIDENCE = Column(
+    "Confidence",
+    lambda record: confidence_text(record.finding),
+    "Confidence",
+    lambda record: record.finding.confidence or 0,
+)
+DATE = Column(
+    "Diagnosed",
+    lambda record: f"{record.diagnosed_at:%Y-%m-%d %H:%M}",
+    "2000-00-00 00:00",
+    lambda record: record.diagnosed_at,
+)
+
+
+class _Rows(QAbstractTableModel):
+    """Sorts by itself: a proxy model would call into Python for every comparison."""
+
+    def __init__(self, columns: Sequence[Column], parent: QTableView) -> None:
+        super().__init__(parent)
+        self.columns = columns
+        self.shown: list[Result] = []
+        self._order = (0, Qt.SortOrder.AscendingOrder)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.shown)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        across = orientation == Qt.Orientation.Horizontal
+        return self.columns[section].title if across and role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in _ANSWERED:
+            return None
+        record, column = self.shown[index.row()].record, self.columns[index.column()]
+        if role == Role.DisplayRole:
+            return column.text(record)
+        if role == Role.ToolTipRole:
+            return tooltip(f"{record.path}\n{record.finding.reason}")
+        if column is not VERDICT:
+            return None
+        verdict = record.finding.verdict
+        return icon(verdict, verdict) if role == Role.DecorationRole else theme.colour(verdict)
+
+    def replace(self, results: list[Result]) -> None:
+        self.beginResetModel()
+        self.shown = self._sorted(results)
+        self.endResetModel()
+
+    def extend(self, results: list[Result]) -> None:
+        self.beginInsertRows(_ROOT, len(self.shown), len(self.shown) + len(results) - 1)
+        self.shown += results
+        self.endInsertRows()
+        self.sort(*self._order)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._order = (column, order)
+        self.layoutAboutToBeChanged.emit()
+        before, self.shown = self.shown, self._sorted(self.shown)
+        rows = {result: row for row, result in enumerate(self.shown)}
+        held = self.persistentIndexList()
+        moved = [self.createIndex(rows[before[index.row()]], index.column()) for index in held]
+        self.changePersistentIndexList(held, moved)
+        self.layoutChanged.emit()
+
+    def _sorted(self, results: list[Result]) -> list[Result]:
+        column, descending = self.columns[self._order[0]], self._order[1] == Qt.SortOrder.DescendingOrder
+        key = column.key or (lambda record: _natural(column.text(record)))
+        return sorted(results, key=lambda result: key(result.record), reverse=descending)
+
+
+_ANSWERED = {Role.DisplayRole, Role.ToolTipRole, Role.DecorationRole, Role.ForegroundRole}
+
+
+class ResultsTable(QTableView):
+    selection_changed = Signal()
+
+    def __init__(self, columns: Sequence[Column], order: Qt.SortOrder) -> None:
+        """Sorted by the first column, in `order`, until the user chooses another."""
+        super().__init__()
+        self.results: list[Result] = []
+        self._accepts: Callable[[Record], bool] = lambda record: True
+        self._rows = _Rows(columns, self)
+        self.setModel(self._rows)
+        style_table(self)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setSortingEnabled(True)
+        self.sortByColumn(0, order)
+        for number, column in enumerate(columns):
+            if column.sample:
+                self.setColumnWidth(number, self.fontMetrics().horizontalAdvance(column.sample) + 20)
+            else:
+                self.horizontalHeader().setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
+        self.selectionModel().selectionChanged.connect(self.selection_changed)
+
+    @property
+    def shown(self) -> list[Result]:
+        """Those that pass the filter, top to bottom."""
+        return list(self._rows.shown)
+
+    def selected(self) -> list[Result]:
+        spans = self.selectionModel().selection()
+        rows = {row for span in spans for row in range(span.top(), span.bottom() + 1)}
+        return [self._rows.shown[row] for row in sorted(rows)]
+
+    def current(self) -> Result | None:
+        """The selected row that was clicked last."""
+        selected, row = self.selected(), self.currentIndex().row()
+        return (
+            self._rows.shown[row]
+            if row >= 0 and self._rows.shown[row] in selected
+            else next(iter(selected), None)
+        )
+
+    def set_results(self, results: list[Result]) -> None:
+        current = self.current()
+        self.results = results
+        self._rows.replace([each for each in results if self._accepts(each.record)])
+        if not self._rows.shown:
+            self.selection_changed.emit()
+            return
+        same = (
+            row
+            for row, each in enumerate(self._rows.shown)
+            if current and (each is current or (each.record.id and each.record.id == current.record.id))
+        )
+        self.selectRow(next(same, 0))
+
+    def add_results(self, results: list[Result]) -> None:
+        self.results += results
+        if accepted := [each for each in results if self._accepts(each.record)]:
+            self._rows.extend(accepted)
+            if not self.selectionModel().hasSelection():
+                self.selectRow(0)
+
+    def set_filter(self, accepts: Callable[[Record], bool]) -> None:
+        self._accepts = accepts
+        self.set_results(self.results)
+
+    def set_column_shown(self, column: Column, shown: bool) -> None:
+        self.setColumnHidden(self._rows.columns.index(column), not shown)

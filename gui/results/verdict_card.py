@@ -1,0 +1,73 @@
+"""The answer, at a glance: verdict, confidence, reason and what to do next."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QGridLayout
+
+from engine.diagnosis.result import VERDICT_NAMES, Diagnosis
+from engine.reports.recording import confidence_text
+from gui import theme
+from gui.results.result import finding_text
+from gui.widgets.basics import ElidedLabel, IconView, label, tooltip
+
+
+class VerdictCard(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._verdict = "healthy"
+        self._icon = IconView("healthy", "healthy", 36)
+        self.headline = ElidedLabel(role="title")
+        self.subject = ElidedLabel(role="muted")
+        self.confidence = label(role="title")
+        self._confidence_caption = label("confidence", "muted")
+        self.reason, self.action, self.remarks = (
+            label(wrap=True),
+            label("", "heading", True),
+            label("", "muted", True),
+        )
+        layout = QGridLayout(self)
+        layout.setContentsMargins(16, 10, 14, 10)
+        layout.setHorizontalSpacing(12)
+        layout.setVerticalSpacing(3)
+        layout.addWidget(self._icon, 0, 0, 2, 1)
+        layout.addWidget(self.headline, 0, 1)
+        layout.addWidget(self.subject, 1, 1)
+        layout.addWidget(self.confidence, 0, 2, Qt.AlignmentFlag.AlignRight)
+        layout.addWidget(self._confidence_caption, 1, 2, Qt.AlignmentFlag.AlignRight)
+        for number, text in enumerate((self.reason, self.action, self.remarks), 2):
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            layout.addWidget(text, number, 1, 1, 2)
+        layout.setColumnStretch(1, 1)
+
+    def show_diagnosis(self, diagnosis: Diagnosis, specimen: str) -> None:
+        finding = diagnosis.finding
+        self._verdict = finding.verdict
+        self._icon.show_icon(finding.verdict, finding.verdict)
+        self.headline.setText(
+            ": ".join(filter(None, [VERDICT_NAMES[finding.verdict], finding_text(finding)]))
+        )
+        parts = [diagnosis.source.path.name, specimen and f"specimen {specimen}"]
+        if measured := diagnosis.measurement:
+            parts += [f"bearing {measured.bearing.name}" if measured.bearing else ""]
+            parts += [f"{measured.rpm:,.0f} rpm" if measured.rpm else ""]
+        self.subject.setText("  ·  ".join(filter(None, parts)))
+        self.subject.setToolTip(tooltip(str(diagnosis.source.path)))
+        self.confidence.setText(confidence_text(finding))
+        self._confidence_caption.setVisible(finding.confidence is not None)
+        self.reason.setText(finding.reason)
+        self.action.setText(finding.action)
+        self.remarks.setText(" ".join(diagnosis.remarks))
+        self.remarks.setVisible(bool(diagnosis.remarks))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.tint(self._verdict, 0.06))
+            painter.drawRoundedRect(self.rect(), 6, 6)
+            painter.setBrush(theme.colour(self._verdict))
+            painter.setClipRect(0, 0, 5, self.height())
+            painter.drawRoundedRect(self.rect(), 6, 6)

@@ -1,0 +1,55 @@
+"""The class that the model gave each stretch of a recording."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from engine.diagnosis.result import Opinion
+from gui.plots.plot import Plot, Series
+
+_MOST_LANES = 5
+_LANE_WIDTH = 120
+
+
+class VotesPlot(Plot):
+    """A lane for each class that got votes; the rarest share one."""
+
+    def __init__(self) -> None:
+        super().__init__("Model's votes along time", "Time (s)", "Class")
+        self._lanes: list[str] = []
+        self._seconds = 1.0
+        self.item.setMouseEnabled(x=True, y=False)
+        self.item.getAxis("left").setStyle(hideOverlappingLabels=False)
+
+    def show_opinion(self, opinion: Opinion, seconds: float) -> None:
+        labels, counts = list(opinion.votes), np.array(list(opinion.votes.values()))
+        voted = [int(index) for index in np.argsort(-counts, kind="stable") if counts[index]]
+        lanes = [[index] for index in voted]
+        if len(lanes) > _MOST_LANES:
+            lanes[_MOST_LANES - 1 :] = [voted[_MOST_LANES - 1 :]]
+        self._lanes = [labels[lane[0]] if len(lane) == 1 else "Others" for lane in lanes]
+        self._seconds = seconds
+        series, ticks = [], []
+        for number, (name, lane) in enumerate(zip(self._lanes, lanes, strict=True)):
+            times = opinion.timeline.x[np.isin(opinion.timeline.y, lane)]
+            series.append(Series(name, times, np.full(len(times), -number), number, "dots"))
+            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _LANE_WIDTH)
+            ticks.append((-number, f"{short} ({counts[lane].sum()})"))
+        self.set_series(series)
+        self.item.getAxis("left").setTicks([ticks])
+        widths = [self.fontMetrics().horizontalAdvance(text) for _, text in ticks]
+        self.item.getAxis("left").setWidth(max(widths, default=0) + 12)
+        self.reset_view()
+
+    def set_axes(self, x_title: str, y_title: str) -> None:
+        super().set_axes(x_title, y_title)
+        self.item.getAxis("left").showLabel(False)
+
+    def set_legend(self, keys: object) -> None:
+        self.legend.hide()  # the lanes are named on the axis
+
+    def reset_view(self) -> None:
+        self.item.setRange(xRange=(0, self._seconds), yRange=(0.4 - len(self._lanes), 0.6), padding=0)
+
+    def describe(self, x: float, y: float) -> str:
+        lane = round(-y)
+        return f"{x:.2f} s   {self._lanes[lane] if 0 <= lane < len(self._lanes) else ''}"

@@ -1,0 +1,1 @@
+"""Drop recordings, get verdicts."""

@@ -1,0 +1,93 @@
+"""The Diagnosis tab's background work."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from engine.control import Control
+from engine.errors import InputError, OpenQuestion
+from engine.recording import BenchProfile, Entry, Setup, Source
+from gui.results.result import Result
+from gui.tabs.diagnosis.settings_bar import Settings
+
+Item = Path | Source | Entry
+
+_FILES_TRIED = 3  # for open questions, before a batch starts; any other file's are asked after it
+_NO_BENCH = BenchProfile("", Setup())  # None would mean the model's
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    sources: list[Source]
+    specimens: list[str]
+    settings: Settings
+    open_questions: bool = False
+    asked: bool = False
+    problems: tuple[str, ...] = ()  # manifests that could not be read
+
+
+def gather(items: Sequence[Item], settings: Settings, control: Control) -> Batch:
+    """Folders and manifests are expanded. Of an entry, only the source and the specimen are taken."""
+    control.progress("Looking for recordings", 0)
+    specimens: dict[Source, str] = {}
+    problems = []
+    for item in items:
+        try:
+            for entry in _entries(item, control):
+                specimens.setdefault(settings.applied(entry.source), entry.specimen)
+        except InputError as error:
+            if len(items) == 1:
+                raise
+            problems.append(str(error))
+    if not specimens:
+        raise InputError(
+            " ".join(["No recordings were found.", *problems]),
+            "BearingLab reads MATLAB, CSV and other text, Excel, WAV, TDMS, LVM, UFF and NumPy files.",
+        )
+    sources = list(specimens)
+    unsettled = any(_leaves_open(source, settings, control) for source in sources[:_FILES_TRIED])
+    return Batch(sources, list(specimens.values()), settings, unsettled, problems=tuple(problems))
+
+
+def diagnose(batch: Batch, control: Control) -> tuple[Batch, list[Result]]:
+    """Emits each Result, and text if the history fails. Returns the files that left a question open."""
+    from engine.workflows.batch import NotKept, recorded_batch
+
+    worded = control.redirected(
+        lambda event: control.emit(event.message if isinstance(event, NotKept) else event)
+    )
+    model, bench = batch.settings.model, batch.settings.bench or _NO_BENCH
+    waiting, results = replace(batch, sources=[], specimens=[], open_questions=True), []
+    for record, diagnosis in recorded_batch(batch.sources, model, bench, worded, batch.specimens):
+        result = Result(record, None if record.id else diagnosis)
+        control.emit(result)
+        if diagnosis.question:
+            waiting.sources.append(diagnosis.source)
+            waiting.specimens.append(record.specimen)
+            results.append(result)
+    return waiting, results
+
+
+def _entries(item: Item, control: Control) -> list[Entry]:
+    from engine.readers.discovery import find_recordings
+    from engine.storage.manifest import is_manifest, read_manifest
+
+    control.check()
+    if not isinstance(item, Path):
+        return [item if isinstance(item, Entry) else Entry(item)]
+    if item.is_file() and is_manifest(item):
+        return read_manifest(item)
+    return [Entry(Source(path)) for path in find_recordings([item.absolute()], control)]
+
+
+def _leaves_open(source: Source, settings: Settings, control: Control) -> bool:
+    """Whether the file cannot be diagnosed without asking."""
+    from engine.workflows.importing import reading, scan
+
+    given = source.setup
+    if given.channel and given.sample_rate_hz and given.rpm and given.bearing:
+        return False
+    read = reading(scan(source.path, control.redirected(None)), source, settings.bench)
+    if read.problem:
+        return isinstance(read.problem, OpenQuestion)
+    return settings.model is None and not (read.setup.rpm and read.setup.bearing)

@@ -1,0 +1,131 @@
+"""Takes dropped files through their steps: wait for the model, find, ask, diagnose."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from engine.errors import InputError
+from engine.recording import BenchProfile
+from gui.importing.dialog import ImportDialog
+from gui.results.result import Result
+from gui.tabs.diagnosis import jobs
+from gui.tabs.diagnosis.jobs import Batch, Item
+from gui.tabs.diagnosis.settings_bar import SettingsBar
+from gui.tasks import Task
+from gui.widgets.basics import open_dialog
+from gui.workspace import Workspace
+
+
+class Runner(QObject):
+    """Files given while it is busy join the batch. Files given later begin a new one."""
+
+    began = Signal()  # a new batch, whose results replace the old
+    produced = Signal(object)  # a list of Result
+    withdrawn = Signal(object)  # a list of Result, whose files are being diagnosed again with answers
+    warned = Signal(str)
+    failed = Signal(object)
+    ended = Signal()
+
+    def __init__(self, workspace: Workspace, bar: SettingsBar, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._workspace, self._bar, self._parent = workspace, bar, parent
+        self.items: list[Item] = []  # of the batch on show
+        self._queued: list[Item] = []
+        self._taken: list[Item] = []
+        self.fresh = True  # until the first files of a new batch are being diagnosed
+        self._asking = False
+        self._last_answers: BenchProfile | None = None
+        self.task = Task(self)
+        self.task.emitted.connect(self._deliver)
+        self.task.done.connect(self._proceed)
+        self.task.failed.connect(self._fail)
+        self.task.cancelled.connect(self._stop)
+        workspace.model_changed.connect(self._model_arrived)
+        workspace.model_loader.failed.connect(self._model_failed)
+
+    @property
+    def busy(self) -> bool:
+        return self.task.running or self._asking or bool(self._queued)
+
+    def add(self, items: Sequence[Item]) -> None:
+        if not self.busy:
+            self.fresh = True
+        self._queued += items
+        self._next()
+
+    def _model_arrived(self) -> None:
+        if self._queued:
+            QTimer.singleShot(0, self, self._next)  # once the bar has taken the model's bench
+
+    def _model_failed(self) -> None:
+        if self._queued:
+            self._queued = []
+            self.warned.emit("The files were not diagnosed, because the model could not be loaded.")
+
+    def _next(self) -> None:
+        if self.task.running or self._asking:
+            return
+        if not self._queued:
+            self.ended.emit()
+        elif not self._workspace.model_loader.running:
+            self._taken, self._queued = self._queued, []
+            try:
+                self.task.start(partial(jobs.gather, self._taken, self._bar.settings()))
+            except InputError as error:
+                self._fail(error)
+
+    def _proceed(self, outcome: Batch | tuple[Batch, list[Result]]) -> None:
+        batch, stale = (outcome, []) if isinstance(outcome, Batch) else outcome
+        if not batch.open_questions:
+            self._diagnose(batch)
+        elif batch.sources and not batch.asked:
+            self._ask(batch, stale)
+        else:
+            self._next()
+
+    def _ask(self, batch: Batch, stale: list[Result]) -> None:
+        self._asking = True
+        dialog = ImportDialog(batch.sources, batch.settings.bench or self._last_answers, self._parent)
+        dialog.finished.connect(lambda accepted: self._answered(dialog if accepted else None, batch, stale))
+        open_dialog(dialog)
+
+    def _answered(self, dialog: ImportDialog | None, batch: Batch, stale: list[Result]) -> None:
+        self._asking = False
+        if dialog is None:
+            self._stop()
+            return
+        self._last_answers = BenchProfile("", dialog.answers())
+        bench = dialog.bench()
+        if bench and bench.name:
+            self._bar.use_bench(bench)
+        self.withdrawn.emit(stale)
+        settings = replace(batch.settings, bench=bench if bench and bench.name else None)
+        self._diagnose(replace(batch, sources=dialog.sources(), settings=settings, asked=True))
+
+    def _diagnose(self, batch: Batch) -> None:
+        if self.fresh:
+            self.fresh, self.items = False, []
+            self.began.emit()
+        self.items += self._taken
+        self._taken = []
+        if batch.problems:
+            self.warned.emit(" ".join(batch.problems))
+        self.task.start(partial(jobs.diagnose, batch))
+
+    def _deliver(self, events: list[object]) -> None:
+        if results := [event for event in events if isinstance(event, Result)]:
+            self.produced.emit(results)
+        for event in events:
+            if isinstance(event, str):
+                self.warned.emit(event)
+
+    def _fail(self, error: InputError) -> None:
+        self._stop()
+        self.failed.emit(error)
+
+    def _stop(self) -> None:
+        self._queued = []
+        self.ended.emit()

@@ -1,0 +1,149 @@
+"""What the next diagnosis is made with: model, bench, bearing and speed."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QWidget
+
+from engine.errors import InputError
+from engine.recording import BenchProfile, Source
+from engine.storage.model_list import load_model_list
+from engine.storage.profiles import find_profile
+from engine.storage.session import is_unsaved_model
+from engine.storage.setup_text import parse_field
+from gui.importing.bench_box import BenchBox
+from gui.models.dialog import ModelsDialog
+from gui.preferences import preferences
+from gui.widgets.basics import label, open_dialog, tooltip
+from gui.widgets.bearing_box import BearingBox
+from gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from engine.learning.model import Model
+
+_NO_MODEL, _ALL_MODELS = "None: fault frequencies only", "All models…"
+
+
+@dataclass(frozen=True, eq=False)
+class Settings:
+    model: "Model | None"
+    bench: BenchProfile | None
+    bearing: str | None
+    rpm: float | None
+
+    def applied(self, source: Source) -> Source:
+        """What is typed here outranks the file, but not a manifest's row."""
+        setup = source.setup
+        return replace(
+            source, setup=replace(setup, rpm=setup.rpm or self.rpm, bearing=setup.bearing or self.bearing)
+        )
+
+
+class ModelBox(QComboBox):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(20)
+        self.setToolTip(
+            tooltip(
+                "A model knows the classes that you taught it. With none, a bearing and a speed are enough."
+            )
+        )
+        self.activated.connect(self._choose)
+        loader = workspace.model_loader
+        for changed in (workspace.model_changed, loader.started, loader.ended):
+            changed.connect(self._fill)
+        self._fill()
+
+    def showPopup(self) -> None:
+        self._fill()
+        super().showPopup()
+
+    def _fill(self) -> None:
+        workspace, paths = self._workspace, []
+        with suppress(InputError):  # the main window has said so
+            paths = list(load_model_list().paths)
+        current = workspace.model_path.absolute() if workspace.model_path else None
+        self.clear()
+        if workspace.model_loader.running:
+            self.addItem("Loading…")
+        elif workspace.model:
+            self.addItem(current.stem if current else "Unsaved model")
+        self.addItem(_NO_MODEL, _NO_MODEL)
+        for path in paths:
+            if path != current and not (workspace.model and not current and is_unsaved_model(path)):
+                self.addItem(path.stem, path)
+        self.insertSeparator(self.count())
+        self.addItem(_ALL_MODELS, _ALL_MODELS)
+
+    def _choose(self, index: int) -> None:
+        chosen = self.itemData(index)
+        if isinstance(chosen, Path):
+            self._workspace.load_model(chosen)
+        elif chosen == _NO_MODEL:
+            self._workspace.use_model(None)
+        elif chosen == _ALL_MODELS:
+            self.setCurrentIndex(0)
+            open_dialog(ModelsDialog(self._workspace, self.window()))
+
+
+class SettingsBar(QWidget):
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.model_box, self.bench_box = ModelBox(workspace), BenchBox()
+        self.bearing_box = BearingBox(blank="As stated")
+        self.speed = QLineEdit(placeholderText="As stated")
+        self.speed.setFixedWidth(self.fontMetrics().horizontalAdvance("As stated") + 28)
+        self.speed.setToolTip(
+            tooltip("The shaft speed in rpm. Leave it empty to use the file's speed, or else the bench's.")
+        )
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for title, field in (
+            ("&Model", self.model_box),
+            ("Be&nch", self.bench_box),
+            ("&Bearing", self.bearing_box),
+            ("&Speed (rpm)", self.speed),
+        ):
+            caption = label(title, "muted")
+            caption.setBuddy(field)
+            layout.addWidget(caption)
+            layout.addWidget(field)
+            layout.addSpacing(6)
+        self.bench_box.chosen.connect(self.use_bench)
+        for changed in (self.bearing_box.changed, self.speed.textEdited, self.bench_box.chosen):
+            changed.connect(self.changed)
+        workspace.model_changed.connect(self._follow_model)
+        self._identity: str | None = None
+        self.bench_box.show_bench(_remembered_bench())
+
+    def settings(self) -> Settings:
+        """Raises InputError for a speed that cannot be read."""
+        rpm = cast(float | None, parse_field("rpm", self.speed.text()))
+        return Settings(self._workspace.model, self.bench_box.bench(), self.bearing_box.name(), rpm)
+
+    def use_bench(self, bench: BenchProfile | None) -> None:
+        self.bench_box.show_bench(bench)
+        preferences().setValue("diagnosis/bench", bench.name if bench else "")
+
+    def _follow_model(self) -> None:
+        card = self._workspace.model.card if self._workspace.model else None
+        identity = card.identity if card else None
+        if identity != self._identity:  # rather than the same one, now saved
+            self._identity = identity
+            self.bench_box.show_bench((card.bench if card else None) or _remembered_bench())
+            self.changed.emit()
+
+
+def _remembered_bench() -> BenchProfile | None:
+    name = str(preferences().value("diagnosis/bench", ""))
+    with suppress(InputError):
+        return find_profile(name) if name else None
+    return None

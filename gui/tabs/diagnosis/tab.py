@@ -1,0 +1,194 @@
+"""The Diagnosis tab: drop recordings, and get a verdict on each."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QLineEdit, QStackedLayout, QVBoxLayout, QWidget
+
+from engine.diagnosis.result import VERDICT_NAMES
+from engine.storage.history import Record
+from gui import file_dialogs
+from gui.results.browser import ResultsBrowser, VerdictBox
+from gui.results.result import Result, finding_text
+from gui.results.table import CONFIDENCE, FILE, FINDING, VERDICT
+from gui.tabs.diagnosis.jobs import Item
+from gui.tabs.diagnosis.runner import Runner
+from gui.tabs.diagnosis.settings_bar import SettingsBar
+from gui.widgets.basics import ElidedLabel, action, button, counted, row
+from gui.widgets.empty_state import EmptyState
+from gui.widgets.file_drop import FileDrop
+from gui.widgets.message import MessageBar
+from gui.widgets.progress import ProgressPanel
+from gui.workspace import Workspace
+
+_WITH_MODEL = (
+    "Files, folders or a manifest. Each recording gets a verdict, its confidence and the reason, "
+    "and is kept in the history."
+)
+_WITHOUT_MODEL = (
+    "No model is needed: given the bearing and the shaft speed, damage is located from its fault "
+    "frequencies. A model from the Tuning tab adds your own classes."
+)
+_OUTDATED = "These results were made with earlier settings. Click Diagnose again to use the new ones."
+
+
+class DiagnosisTab(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._picked = False  # whether the user has chosen a row; until then the worst is shown
+        self.bar = SettingsBar(workspace)
+        self.runner = Runner(workspace, self.bar, self)
+        self.files_button = button("Files…", self._choose_files, "Diagnose recordings or a manifest.")
+        self.folder_button = button("Folder…", self._choose_folder, "Diagnose every recording in a folder.")
+        self.again_button = button(
+            "Diagnose again", self._again, "The same files, with the settings on the left."
+        )
+        self.export_button = button(
+            "Export report…", self._export, "On every row in the table.", primary=True
+        )
+        self._export_action = action(self, "&Export diagnosis report…", self._export, "Ctrl+E")
+        self.message = MessageBar()
+        self.progress = ProgressPanel(self.runner.task)
+        self.filter_text = QLineEdit(placeholderText="Filter by name or finding", clearButtonEnabled=True)
+        self.verdict_box = VerdictBox()
+        self.browser = ResultsBrowser(
+            workspace, (VERDICT, FILE, FINDING, CONFIDENCE), Qt.SortOrder.AscendingOrder
+        )
+        self.table = self.browser.table
+        self.summary = ElidedLabel(role="muted")
+        self.empty = EmptyState(
+            "",
+            "",
+            button("Choose files…", self._choose_files, primary=True),
+            button("Choose a folder…", self._choose_folder),
+        )
+        self._lay_out()
+        self._connect()
+        self._show_state()
+
+    def _lay_out(self) -> None:
+        self.browser.left.insertLayout(0, row(self.filter_text, self.verdict_box))
+        self.browser.left.insertWidget(2, self.summary)
+        self._stack = QStackedLayout()
+        self._stack.addWidget(self.empty)
+        self._stack.addWidget(self.browser)
+        layout = QVBoxLayout(self)
+        layout.addLayout(
+            row(self.bar, None, self.files_button, self.folder_button, self.again_button, self.export_button)
+        )
+        layout.addWidget(self.message)
+        layout.addWidget(self.progress)
+        layout.addLayout(self._stack, 1)
+
+    def _connect(self) -> None:
+        runner, workspace = self.runner, self._workspace
+        FileDrop(self).dropped.connect(self.diagnose)
+        workspace.diagnosis_requested.connect(self.diagnose)
+        runner.began.connect(self._begin)
+        runner.produced.connect(self._add)
+        runner.withdrawn.connect(self._withdraw)
+        runner.warned.connect(self.message.show_warning)
+        runner.failed.connect(self.message.show_error)
+        runner.ended.connect(self._end)
+        runner.task.cancelled.connect(self._say_cancelled)
+        self.browser.failed.connect(self.message.show_error)
+        self.browser.succeeded.connect(self.message.show_success)
+        self.table.pressed.connect(self._note_pick)
+        self.filter_text.textChanged.connect(self._filter)
+        self.verdict_box.currentIndexChanged.connect(self._filter)
+        self.bar.changed.connect(self._note_settings)
+        for changed in (runner.task.started, workspace.model_changed, workspace.model_loader.ended):
+            changed.connect(self._show_state)
+
+    def menu_actions(self) -> dict[str, list[QAction]]:
+        return {
+            "File": [
+                action(self, "&Diagnose files…", self._choose_files, "Ctrl+D"),
+                action(self, "Diagnose a folder…", self._choose_folder, "Ctrl+Shift+D"),
+                self._export_action,
+            ]
+        }
+
+    def unfinished_work(self) -> str:
+        return "Recordings are still being diagnosed." if self.runner.task.running else ""
+
+    def diagnose(self, items: Sequence[Item]) -> None:
+        if items:
+            self.message.clear()
+            self.runner.add(items)
+            self._show_state()
+
+    def _choose_files(self) -> None:
+        self.diagnose(file_dialogs.open_files(self, "Diagnose recordings", "recordings"))
+
+    def _choose_folder(self) -> None:
+        if folder := file_dialogs.open_folder(self, "Diagnose a folder", "recordings"):
+            self.diagnose([folder])
+
+    def _again(self) -> None:
+        self.diagnose(self.runner.items)
+
+    def _export(self) -> None:
+        self.browser.export(self.table.shown)
+
+    def _begin(self) -> None:
+        self._picked = False
+        self.table.set_results([])
+        self.filter_text.clear()  # a filter left from the last batch could hide a fault
+        self.verdict_box.setCurrentIndex(0)
+
+    def _add(self, results: list[Result]) -> None:
+        self.table.add_results(results)
+        self._show_state()
+
+    def _withdraw(self, stale: list[Result]) -> None:
+        gone = set(stale)
+        self.table.set_results([each for each in self.table.results if each not in gone])
+
+    def _end(self) -> None:
+        if not self._picked and len(self.table.selected()) == 1:
+            self.table.selectRow(0)
+        self._show_state()
+        self._workspace.history_changed.emit()
+
+    def _say_cancelled(self) -> None:
+        if not self.runner.fresh:
+            self.message.show_info(f"Cancelled after {counted(len(self.table.results), 'recording')}.")
+
+    def _note_pick(self) -> None:
+        self._picked = True
+
+    def _note_settings(self) -> None:
+        if (self.table.results or self.runner.task.running) and not self.message.text():
+            self.message.show_info(_OUTDATED)
+
+    def _filter(self) -> None:
+        words, verdict = self.filter_text.text().casefold().split(), self.verdict_box.currentData()
+
+        def accepts(record: Record) -> bool:
+            text = f"{record.path.name} {record.specimen} {finding_text(record.finding)}".casefold()
+            return verdict in (None, record.finding.verdict) and all(word in text for word in words)
+
+        self.table.set_filter(accepts)
+        self._show_state()
+
+    def _show_state(self) -> None:
+        results, shown, busy = self.table.results, len(self.table.shown), self.runner.busy
+        counts = Counter(each.record.finding.verdict for each in results)
+        tally = [f"{name} {counts[verdict]:,}" for verdict, name in VERDICT_NAMES.items() if counts[verdict]]
+        total = (
+            counted(len(results), "recording")
+            if shown == len(results)
+            else f"{shown:,} of {len(results):,} shown"
+        )
+        self.summary.setText("  ·  ".join([total, *tally]))
+        self.again_button.setEnabled(bool(self.runner.items) and not busy)
+        self.export_button.setEnabled(shown > 0 and not busy)
+        self._export_action.setEnabled(self.export_button.isEnabled())
+        has_model = self._workspace.model or self._workspace.model_loader.running
+        title = "Working on it…" if busy else "Drop recordings here"
+        self.empty.set_text(title, _WITH_MODEL if has_model else _WITHOUT_MODEL)
+        self._stack.setCurrentWidget(self.browser if results else self.empty)

@@ -1,0 +1,1 @@
+"""Find an earlier diagnosis."""

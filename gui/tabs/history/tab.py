@@ -1,0 +1,130 @@
+"""The History tab: search by specimen, date or verdict, and export a report again."""
+
+from datetime import datetime, time, timedelta
+from functools import partial
+
+from PySide6.QtCore import QDate, Qt, QTimer
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QComboBox, QDateEdit, QLineEdit, QStackedLayout, QVBoxLayout, QWidget
+
+from engine.control import Control
+from engine.storage import history
+from gui.results.browser import ResultsBrowser, VerdictBox
+from gui.results.result import Result
+from gui.results.table import DATE, FILE, SPECIMEN, VERDICT
+from gui.tasks import Task
+from gui.widgets.basics import ElidedLabel, action, button, confirm, label, row, tooltip
+from gui.widgets.empty_state import EmptyState
+from gui.widgets.message import MessageBar
+from gui.workspace import Workspace
+
+_MOST_ROWS = 5000
+_PERIODS = {"Any date": None, "Today": 1, "Last 7 days": 7, "Last 30 days": 30, "Between…": 0}
+
+
+class HistoryTab(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._searcher, self._deleter = Task(self), Task(self)
+        self._delay = QTimer(self, singleShot=True, interval=200)
+        self._delay.timeout.connect(self._search)
+        self.message = MessageBar()
+        self._add_filters()
+        self.browser = ResultsBrowser(
+            workspace, (DATE, VERDICT, SPECIMEN, FILE), Qt.SortOrder.DescendingOrder
+        )
+        self.browser.add_action(action(self, "Delete from the history…", self._delete))
+        self.empty = EmptyState("", "")
+        self._stack = QStackedLayout()
+        self._stack.addWidget(self.browser)
+        self._stack.addWidget(self.empty)
+        layout = QVBoxLayout(self)
+        filters = row(
+            self.text, self.verdict_box, self.period_box, *self._dates, self.count, self.export_button
+        )
+        filters.setStretchFactor(self.count, 1)
+        layout.addLayout(filters)
+        layout.addWidget(self.message)
+        layout.addLayout(self._stack, 1)
+        for failed in (self._searcher.failed, self._deleter.failed, self.browser.failed):
+            failed.connect(self.message.show_error)
+        self.browser.succeeded.connect(self.message.show_success)
+        self._searcher.done.connect(self._show)
+        self._deleter.done.connect(lambda _: workspace.history_changed.emit())
+        workspace.history_changed.connect(self._search_soon)
+
+    def _add_filters(self) -> None:
+        self.text = QLineEdit(placeholderText="Search by specimen or file", clearButtonEnabled=True)
+        self.text.setToolTip(tooltip("Words from a specimen, a file name or a folder, or a file's SHA-256."))
+        self.text.setFixedWidth(280)
+        self.verdict_box = VerdictBox()
+        self.period_box = QComboBox()
+        self.period_box.setAccessibleName("Date")
+        self.period_box.addItems(list(_PERIODS))
+        today = QDate.currentDate()
+        self.since, self.until = (
+            QDateEdit(day, calendarPopup=True, displayFormat="yyyy-MM-dd", minimumDate=QDate(2000, 1, 1))
+            for day in (today.addMonths(-1), today)
+        )
+        self._dates = (self.since, label("and", "muted"), self.until)
+        for widget in self._dates:
+            widget.hide()
+        self.count = ElidedLabel(role="muted")
+        self.export_button = button(
+            "Report on all shown…", lambda: self.browser.export(self.browser.table.shown), primary=True
+        )
+        self.export_button.setEnabled(False)
+        self.text.textChanged.connect(self._search_soon)
+        for box in (self.verdict_box, self.period_box):
+            box.currentIndexChanged.connect(self._search_soon)
+        for edit in (self.since, self.until):
+            edit.dateChanged.connect(self._search_soon)
+
+    def menu_actions(self) -> dict[str, list[QAction]]:
+        return {"Edit": [action(self, "&Find in history", self.text.setFocus, "Ctrl+F")]}
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._search()  # another copy of the program, or the command line, may have added to it
+
+    def _search_soon(self) -> None:
+        if self.isVisible():
+            self._delay.start()
+        for widget in self._dates:
+            widget.setVisible(_PERIODS[self.period_box.currentText()] == 0)
+
+    def _wanted(self) -> history.Search:
+        days, since, before = _PERIODS[self.period_box.currentText()], None, None
+        if days:
+            since = datetime.combine(datetime.now(), time()) - timedelta(days - 1)
+        elif days == 0:
+            since, last = sorted(datetime(*edit.date().getDate()) for edit in (self.since, self.until))
+            before = last + timedelta(1)
+        return history.Search(self.text.text().strip(), self.verdict_box.currentData(), since, before)
+
+    def _search(self) -> None:
+        self._searcher.start(partial(_find, self._wanted()))
+
+    def _show(self, results: list[Result]) -> None:
+        count = len(results)
+        self.browser.table.set_results(results)
+        self.export_button.setEnabled(bool(results))
+        more = f"The newest {count:,}; narrow the search for older ones"
+        self.count.setText(more if count == _MOST_ROWS else f"{count:,} found" if count else "")
+        if self._wanted() == history.Search():
+            self.empty.set_text("No diagnoses yet", "Every diagnosis is kept here, with its plots.")
+        else:
+            self.empty.set_text("Nothing matches", "Try fewer words, another verdict or other dates.")
+        self._stack.setCurrentWidget(self.browser if results else self.empty)
+
+    def _delete(self) -> None:
+        ids = [each.record.id for each in self.browser.table.selected() if each.record.id]
+        what = "this diagnosis" if len(ids) == 1 else f"these {len(ids):,} diagnoses"
+        if confirm(
+            self, f"Delete {what} for good? Recordings and exported reports are not touched.", "Delete"
+        ):
+            self._deleter.start(lambda control: history.delete(ids))
+
+
+def _find(wanted: history.Search, control: Control) -> list[Result]:
+    return [Result(record) for record in history.search(wanted, _MOST_ROWS)]
