@@ -74,7 +74,7 @@ def line_places(pattern: Pattern, hz: Array, spread: Array, bin_hz: float) -> tu
 
 
 class CombSearch:
-    """`candidates` are the peaks that a fault may claim; `everything` also holds the shaft's and the mains'."""
+    """`candidates` are the peaks that a fault may claim; `everything` adds the shaft's and the mains'."""
 
     def __init__(
         self, spectra: Spectra, candidates: Peaks, everything: LineSums, shaft_hz: float, slip: float
@@ -187,13 +187,12 @@ class CombSearch:
 
     def _part_of_slower_comb(self, pattern: Pattern, hz: Array, spread: Array, levels: Array) -> Array:
         """Whether the lines are merely every k-th of a comb such as the shaft's, the cage's or the mains'."""
-        slower = np.zeros(len(hz), bool)
-        own = levels[:, :2].mean(axis=1)
         # An element may strike the two races unequally, which adds lines halfway between its own.
         first = 3 if pattern.location == "element" else 2
-        for k in range(first, math.ceil(3 * pattern.order) + 1):
-            places = hz[:, None] * np.array([j / k for j in range(max(1, k - 4), k + 5) if j % k])
-            reach = 0.75 * self._spectra.bin_hz + spread[:, None] * places
-            between = self._everything.level(self._bands[:, None], places, reach)
-            slower |= np.quantile(between, 0.25, axis=1) >= 0.4 * own
-        return slower
+        divisors = np.arange(first, math.ceil(3 * pattern.order) + 1)[:, None]
+        # The eight members of each slower comb that are nearest the fundamental and no multiple of it.
+        steps = np.maximum(divisors - 5, 0) + np.arange(8)
+        places = hz[:, None, None] * (steps + steps // (divisors - 1) + 1) / divisors
+        reach = 0.75 * self._spectra.bin_hz + spread[:, None, None] * places
+        between = np.sort(self._everything.level(self._bands[:, None, None], places, reach), axis=2)
+        return (between[..., 2] >= 0.4 * levels[:, :2].mean(axis=1, keepdims=True)).any(axis=1)

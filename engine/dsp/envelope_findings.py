@@ -93,7 +93,8 @@ def _lines_seen(fault: FaultEvidence) -> str:
     sidebands = sum(line.sideband for line in found)
     harmonics = len(found) - sidebands
     at = f"{_hz(fault.found_hz)}, " if fault.found_hz else ""
-    text = f"{harmonics} harmonic{'s' * (harmonics != 1)} of {fault.name} ({at}expected {_hz(fault.expected_hz)})"
+    plural = "s" * (harmonics != 1)
+    text = f"{harmonics} harmonic{plural} of {fault.name} ({at}expected {_hz(fault.expected_hz)})"
     return text + f" with {'shaft' if fault.location == 'inner' else 'cage'} sidebands" * (sidebands > 1)
 
 

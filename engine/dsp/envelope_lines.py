@@ -63,7 +63,7 @@ def refine_shaft(spectra: Spectra, peaks: Peaks, stated_hz: float) -> float | No
 def _follow_harmonics(
     shaft_hz: float, hz: Array, weight: Array, order: Array, bin_hz: float
 ) -> tuple[float, float]:
-    """The support for a speed, and that speed sharpened by each harmonic in turn until the comb breaks off."""
+    """The support for a speed, and that speed sharpened by each harmonic until the comb breaks off."""
     support = moment = inertia = 0.0
     last = 0
     for harmonic in range(1, _SHAFT_HARMONICS + 1):
@@ -102,21 +102,26 @@ class LineSums:
     def __init__(self, peaks: Peaks, spectra: Spectra) -> None:
         self._step_hz = spectra.bin_hz / 2
         self._cells = 2 * spectra.levels.shape[1]
-        self._running = np.zeros((2, len(spectra.bands), self._cells + 1))
-        cell = (peaks.hz / self._step_hz).astype(int) + 1
-        self._running[0, peaks.band, cell] = peaks.level - NOISE_PEAK
-        self._running[1, peaks.band, cell] = peaks.depth**2 * (1 - NOISE_PEAK / peaks.level)
-        np.cumsum(self._running, axis=2, out=self._running)
+        self._width = self._cells + 1
+        # Peaks come sorted by band and frequency, so their cells rise along one axis that holds every band.
+        cells = peaks.band * self._width + (peaks.hz / self._step_hz).astype(int) + 1
+        gaps = np.diff(cells, prepend=0, append=len(spectra.bands) * self._width)
+        self._passed = np.repeat(np.arange(len(gaps), dtype=np.int32), gaps)  # peaks up to each cell
+        self._excess = np.cumsum(np.append(0, peaks.level - NOISE_PEAK))
+        self._power = np.cumsum(np.append(0, peaks.depth**2 * (1 - NOISE_PEAK / peaks.level)))
 
     def level(self, band: Array, hz: Array, reach_hz: Array) -> Array:
-        """Close to the level of a lone line, and below NOISE_PEAK for typical noise however wide the reach."""
+        """Close to the level of a lone line, and low for noise however wide the reach."""
         low, high = self._span(hz, reach_hz)
-        excess = self._running[0][band, high] - self._running[0][band, low]
-        return np.where(excess > 0, np.maximum(excess + NOISE_PEAK - _NOISE_PER_CELL * (high - low), 0), 0)
+        excess = self._sum(self._excess, band, low, high)
+        return np.maximum(excess + (NOISE_PEAK - _NOISE_PER_CELL * (high - low)), 0) * (excess > 0)
 
     def depth(self, band: Array, hz: Array, reach_hz: Array) -> Array:
-        low, high = self._span(hz, reach_hz)
-        return np.sqrt(np.maximum(self._running[1][band, high] - self._running[1][band, low], 0))
+        return np.sqrt(self._sum(self._power, band, *self._span(hz, reach_hz)))
+
+    def _sum(self, running: Array, band: Array, low: Array, high: Array) -> Array:
+        start = band * self._width
+        return running[self._passed[start + high]] - running[self._passed[start + low]]
 
     def _span(self, hz: Array, reach_hz: Array) -> tuple[Array, Array]:
         low, high = np.rint((hz - reach_hz) / self._step_hz), np.rint((hz + reach_hz) / self._step_hz)

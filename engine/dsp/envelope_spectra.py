@@ -89,7 +89,7 @@ def envelope_spectra(
 
 
 def _without_knocks(piece: Array, stretch: int) -> Array:
-    """Scaled to about 1, and turned down around rare knocks: whitening would echo two of them into a train."""
+    """Scaled to 1 and turned down around rare knocks, two of which whitening would echo into a train."""
     centred = piece - piece.mean()
     centred = (centred / (np.abs(centred).max() or 1)).astype(np.float32)
     starts = np.arange(0, len(piece) - 1, max(8, stretch // _FRAMES_PER_STRETCH))
@@ -144,10 +144,10 @@ def _taper(length: int, share: float) -> Array:
 def _noise_floor(power: Array, width: int, averages: float) -> Array:
     """The mean of the noise, from a running median that lines do not lift."""
     bins = power.shape[1]
-    windows = np.lib.stride_tricks.sliding_window_view(power, width, axis=1)[:, :: max(1, width // 4)]
-    centres = np.arange(windows.shape[1]) * max(1, width // 4) + width / 2
+    windows = np.lib.stride_tricks.sliding_window_view(power, width, axis=1)[:, :: max(1, width // 2)]
+    centres = np.arange(windows.shape[1]) * max(1, width // 2) + width / 2
     median_over_mean = (1 - 1 / (9 * averages)) ** 3
-    medians = np.median(windows, axis=2) / median_over_mean
+    medians = np.sort(windows.astype(np.float32), axis=2)[..., width // 2] / median_over_mean
     floor = np.array([np.interp(np.arange(bins), centres, row) for row in medians])
     # Rounding error is not noise: nothing counts as more than 70 dB below the strongest line.
     return np.maximum(floor, 1e-7 * power.max(axis=1, keepdims=True) + 1e-30)

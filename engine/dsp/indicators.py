@@ -7,10 +7,11 @@ import numpy as np
 
 from engine.curve import Array
 from engine.recording import Recording
+from engine.units import STANDARD_GRAVITY
 
 _VELOCITY_BAND_HZ = (10, 1000)
-_G_MM_S2 = 9806.65
-_MM_S_PER_UNIT = {"mm/s": 1.0, "m/s": 1000.0, "in/s": 25.4}
+# The scale, and the power of angular frequency, that take each unit to mm/s.
+_TO_VELOCITY = {"g": (1000 * STANDARD_GRAVITY, -1), "mm/s": (1.0, 0), "µm": (1e-3, 1)}
 _CHUNK = 2**20  # long recordings are summed in pieces, which needs no second copy of them
 
 
@@ -43,14 +44,15 @@ def indicators(recording: Recording) -> Indicators:
 def _velocity_rms(samples: Array, sample_rate_hz: float, unit: str | None) -> float | None:
     """None also where the recording is too short or too slow to hold the whole band."""
     low, high = _VELOCITY_BAND_HZ
-    if unit not in ("g", *_MM_S_PER_UNIT) or sample_rate_hz < 2 * high or len(samples) < sample_rate_hz / low:
+    if unit not in _TO_VELOCITY or sample_rate_hz < 2 * high or len(samples) < sample_rate_hz / low:
         return None
     length = min(len(samples), round(2 * sample_rate_hz))
     starts = np.linspace(0, len(samples) - length, math.ceil(2 * len(samples) / length) - 1).astype(int)
     taper = np.hanning(length)
     hz = np.fft.rfftfreq(length, 1 / sample_rate_hz)
     band = (hz >= low) & (hz <= high)
-    gain = _G_MM_S2 / (2 * np.pi * hz[band]) if unit == "g" else _MM_S_PER_UNIT[unit]
+    scale, exponent = _TO_VELOCITY[unit]
+    gain = scale * (2 * np.pi * hz[band]) ** exponent
     power = 0.0
     for start in starts:
         segment = samples[start : start + length]

@@ -7,20 +7,21 @@ from typing import Literal
 import numpy as np
 
 from engine.curve import Array
+from engine.dsp.spectrum import amplitude_spectrum
 from engine.recording import Recording
 
-ProblemKind = Literal["flat", "stopped", "dropouts", "clipped", "settling", "short"]
+ProblemKind = Literal["flat", "stopped", "dropouts", "clipped", "settling", "few_samples", "few_revolutions"]
 
 FEWEST_REVOLUTIONS = 5
 _FEWEST_SAMPLES = 64
 _STILL_G = 1e-4  # RMS; below the electrical noise of a general-purpose accelerometer
+_QUIET_G = 3e-3  # a slow bearing can be this quiet, but its spectrum has a shape
 _HEAVY_CLIPPING = 0.02  # share of the samples
 _BLOCKS = 32
 _CHUNK = 2**20
 _CHECK_RIG = (
     "Check that the shaft was turning and the sensor connected, raise the gain if it was, and record again."
 )
-_CHECK_CABLE = "Check the cable, the connectors and the recorder's buffer, and record again or select an unbroken stretch."
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def assess(recording: Recording) -> Quality:
     samples = recording.samples
     if len(samples) < _FEWEST_SAMPLES:
         return Quality(
-            Problem("short", f"The recording holds only {len(samples)} samples.", "Record for longer.")
+            Problem("few_samples", f"The recording holds only {len(samples)} samples.", "Record for longer.")
         )
     if samples.min() == samples.max():
         return Quality(
@@ -78,10 +79,13 @@ def assess(recording: Recording) -> Quality:
     remarks = []
     if 0 < clipped < _HEAVY_CLIPPING:
         remarks.append(
-            f"The signal is clipped in places ({survey.at_limits + 2:,} samples), so peak, crest factor and kurtosis read low."
+            f"The signal is clipped in places ({survey.at_limits + 2:,} samples), "
+            "so peak, crest factor and kurtosis read low."
         )
     if not problem and np.median(survey.deviations) < 4 * survey.step:
         remarks.append("The signal spans few steps of the converter; a higher gain would show more detail.")
+    if not problem and _featureless(recording):
+        remarks.append("The signal is plain noise, as from a stopped rig or a loose cable. Check both.")
     return Quality(problem, tuple(remarks))
 
 
@@ -136,8 +140,9 @@ def _dropouts(recording: Recording, survey: _Survey) -> Problem | None:
     milliseconds = 1000 * gaps.sum() / recording.sample_rate_hz
     return Problem(
         "dropouts",
-        f"The signal drops out: it holds one value for {milliseconds:,.4g} ms in all, in {len(gaps)} stretch{'es' * (len(gaps) > 1)}.",
-        _CHECK_CABLE,
+        f"The signal drops out: it holds one value for {milliseconds:,.4g} ms in all, "
+        f"in {len(gaps)} stretch{'es' * (len(gaps) > 1)}.",
+        "Check the cable and the recorder's buffer, and record again or select an unbroken stretch.",
     )
 
 
@@ -146,10 +151,23 @@ def _stopped(recording: Recording, survey: _Survey) -> Problem | None:
     if survey.deviations.max() < 2 * survey.step and typical < survey.step:
         reason = "The rig seems to be stopped: the signal only flickers by a step or two of the converter."
         return Problem("stopped", reason, _CHECK_RIG)
-    if recording.unit == "g" and survey.deviations.max() < _STILL_G:
+    loudest = survey.deviations.max() if recording.unit == "g" else math.inf
+    if loudest < _STILL_G or (loudest < _QUIET_G and _featureless(recording)):
         reason = f"The rig seems to be stopped: {typical:.2g} g RMS is no more than a sensor's own noise."
         return Problem("stopped", reason, _CHECK_RIG)
     return None
+
+
+def _featureless(recording: Recording) -> bool:
+    """White noise and mains hum alone: no tone of a turning shaft, and no resonance that anything excites."""
+    lines = min(2048, len(recording.samples) // 64)
+    if lines < 64:
+        return False
+    spectrum = amplitude_spectrum(recording.samples, recording.sample_rate_hz, lines)
+    hum_hz = np.outer((50, 60), (1, 2, 3, 5)).ravel()
+    apart = np.abs(spectrum.x[:, None] - hum_hz).min(axis=1) > 2.5 * spectrum.x[1]
+    kept = spectrum.y[apart & (spectrum.x > 0) & (spectrum.x < recording.sample_rate_hz / 2.56)]
+    return len(kept) > 0 and bool(kept.max() < 1.5 * np.median(kept))
 
 
 def _settling(survey: _Survey) -> Problem | None:
@@ -163,7 +181,7 @@ def _settling(survey: _Survey) -> Problem | None:
     return Problem(
         "settling",
         "The sensor is still settling: the zero line drifts by far more than the vibration.",
-        "Wait until the sensor has settled after power-up or a knock and record again, or select the steady stretch.",
+        "Let the sensor settle after power-up or a knock and record again, or select the steady stretch.",
     )
 
 
@@ -171,7 +189,8 @@ def _too_short(recording: Recording) -> Problem | None:
     if not recording.rpm or (revolutions := recording.seconds * recording.rpm / 60) >= FEWEST_REVOLUTIONS:
         return None
     return Problem(
-        "short",
-        f"The recording covers only {revolutions:.2g} revolutions of the shaft; at least {FEWEST_REVOLUTIONS} are needed.",
+        "few_revolutions",
+        f"The recording covers only {revolutions:.2g} revolutions of the shaft; "
+        f"at least {FEWEST_REVOLUTIONS} are needed.",
         f"Record for {3000 / recording.rpm:.3g} s or more, which is 50 revolutions.",
     )

@@ -1,0 +1,88 @@
+"""What lets an endurance run be picked up again: its settings, and the files already dealt with."""
+
+import hashlib
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from engine.errors import InputError
+from engine.folders import data_folder
+from engine.recording import Setup
+from engine.storage.encoding import to_json
+from engine.storage.versioned import read_versioned, write_versioned
+from engine.trend.arrivals import Stamp
+from engine.trend.levels import TrendSettings
+from engine.trend.points import Point
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user chose for a folder."""
+
+    answers: Setup  # to what the files leave open
+    settings: TrendSettings = field(default_factory=TrendSettings)
+
+
+@dataclass(frozen=True)
+class Handled:
+    stamp: Stamp
+    points: list[Point]
+    # Set from just before the diagnosis until it is in the history, so that a crash between repeats nothing.
+    begun_at: datetime | None = None
+
+
+def load_choices(folder: Path) -> Choices | None:
+    return read_versioned(_home(folder) / "choices.json", Choices, VERSION)
+
+
+def save_choices(folder: Path, choices: Choices) -> None:
+    write_versioned(_home(folder) / "choices.json", choices, VERSION)
+
+
+@contextmanager
+def sole_watcher(folder: Path, wait_s: float) -> Iterator[None]:
+    """Two watchers would diagnose each file twice. SQLite's lock works everywhere and dies with its holder."""
+    path = _home(folder) / "watch.lock"
+    with ExitStack() as held:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            lock = sqlite3.connect(path, wait_s, isolation_level=None, check_same_thread=False)
+            held.enter_context(closing(lock)).execute("BEGIN EXCLUSIVE")
+        except (OSError, sqlite3.Error) as error:
+            # Any other failure means that nothing can be stored, which the ledger reports.
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                raise InputError(
+                    "Another BearingLab is watching this folder.", "Stop that one first.", folder
+                ) from error
+        yield
+
+
+class Ledger:
+    """One small file for each recording, so that adding one never rewrites the others."""
+
+    def __init__(self, folder: Path, conditions: object) -> None:
+        """`conditions` is whatever the measurements depend on. Other conditions have their own ledger."""
+        self._folder = _home(folder) / _digest(to_json(conditions))
+
+    def find(self, path: Path) -> Handled | None:
+        return read_versioned(self._place(path), Handled, VERSION)
+
+    def note(self, path: Path, handled: Handled) -> None:
+        write_versioned(self._place(path), handled, VERSION)
+
+    def _place(self, path: Path) -> Path:
+        return self._folder / f"{_digest(os.fsencode(path))}.json"
+
+
+def _home(folder: Path) -> Path:
+    return data_folder() / "trends" / _digest(os.fsencode(folder.resolve()))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

@@ -1,0 +1,90 @@
+"""The files of a run, each with its state."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from engine.diagnosis.result import VERDICT_NAMES
+from engine.trend.result import STATE_NAMES, STATE_TONES, Row
+from gui import theme
+from gui.icons import icon
+from gui.widgets.basics import tooltip
+from gui.widgets.tables import style_table
+
+TONE_ICONS = {"danger": "fault", "warning": "inconclusive", "good": "healthy", "muted": "info"}
+_TITLES = ("No.", "File", "State", "Diagnosis", "Why")
+_STATE, _VERDICT = 2, 3
+_Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+class _Rows(QAbstractTableModel):
+    rows: Sequence[Row] = ()
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return len(_TITLES)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+        shown = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return _TITLES[section] if shown else None
+
+    def data(self, index: _Index, role: int = 0) -> object:
+        row = self.rows[index.row()]
+        tone = STATE_TONES.get(row.state, "muted")
+        if role == Qt.ItemDataRole.DisplayRole:
+            verdict = next((name for key, name in VERDICT_NAMES.items() if key == row.point.verdict), "")
+            return (str(row.number), row.name, STATE_NAMES[row.state], verdict, row.why)[index.column()]
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(
+                "\n".join(filter(None, [str(row.point.source.path), row.why, "Double-click to open."]))
+            )
+        if index.column() == _STATE and role == Qt.ItemDataRole.DecorationRole:
+            return icon(TONE_ICONS[tone] if row.usable else "bad_signal", tone)
+        if index.column() == _STATE and role == Qt.ItemDataRole.ForegroundRole:
+            return theme.colour(tone)
+        return None
+
+
+class FileTable(QTableView):
+    opened = Signal(object)  # a Row
+    selected = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._model = _Rows(self)
+        self.setModel(self._model)
+        style_table(self)
+        self.setAccessibleName("Files of the run")
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        header = self.horizontalHeader()
+        header.setStretchLastSection(True)
+        header.setResizeContentsPrecision(50)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.activated.connect(lambda index: self.opened.emit(self._model.rows[index.row()]))
+        self.selectionModel().currentRowChanged.connect(self._announce)
+
+    def show_rows(self, rows: Sequence[Row]) -> None:
+        """Keeps the selection, and follows the newest file unless the user has scrolled away from it."""
+        bar, current = self.verticalScrollBar(), self.currentIndex().row()
+        place, following = bar.value(), bar.value() == bar.maximum()
+        self._model.beginResetModel()
+        self._model.rows = rows
+        self._model.endResetModel()
+        self.setColumnHidden(_VERDICT, not any(row.point.verdict for row in rows))
+        for column in range(len(_TITLES) - 1):
+            self.setColumnWidth(
+                column, min(260, max(self.sizeHintForColumn(column) + 12, 125 * (column > 0)))
+            )
+        self.setCurrentIndex(self._model.index(current, 0))
+        self._announce(self.currentIndex())
+        if following:
+            self.scrollToBottom()
+        else:
+            bar.setValue(place)
+
+    def _announce(self, index: QModelIndex) -> None:
+        self.selected.emit(self._model.rows[index.row()] if index.isValid() else None)

@@ -1,0 +1,155 @@
+"""A judged run: the finding, two quantities against time, the files and the waterfall."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QGridLayout, QSpinBox, QSplitter, QVBoxLayout, QWidget
+
+from engine.trend.levels import FEWEST_BASELINE_FILES, Levels, TrendSettings
+from engine.trend.result import ChannelTrend, Trend
+from gui.icons import icon
+from gui.tabs.trend.plots import MetricPlot, WaterfallPlot
+from gui.tabs.trend.table import TONE_ICONS, FileTable
+from gui.widgets.basics import IconView, card, label, row, tooltip
+
+ALL_CHANNELS = "Every channel…"
+
+
+class TrendView(QWidget):
+    opened = Signal(object)  # a Row
+    settings_changed = Signal(object)  # TrendSettings
+    all_channels_requested = Signal()
+    refused = Signal(object)  # an InputError
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.trend: Trend | None = None
+        self.settings = TrendSettings()
+        self._picked = ""
+        self.icon = IconView("info", "muted", 34)
+        self.headline, self.reason = label(role="title"), label(wrap=True)
+        self.channel_box = QComboBox()
+        self.channel_box.setAccessibleName("Channel")
+        self.channel_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.channel_box.setMinimumContentsLength(18)
+        self.channel_box.setToolTip(
+            tooltip("Each channel has its own levels. The first to alarm is shown first.")
+        )
+        self.first, self.last = self._baseline_field("First"), self._baseline_field("Last")
+        self.plots = (MetricPlot(), MetricPlot())
+        self.table, self.waterfall = FileTable(), WaterfallPlot()
+        self._lay_out()
+        self.channel_box.activated.connect(self._pick_channel)
+        for plot in self.plots:
+            plot.levels_typed.connect(self._take_levels)
+            plot.refused.connect(self.refused)
+            self.table.selected.connect(plot.point_at)
+        for opener in (*self.plots, self.waterfall, self.table):
+            opener.opened.connect(self.opened)
+
+    @property
+    def channel(self) -> ChannelTrend | None:
+        if not self.trend:
+            return None
+        return next((each for each in self.trend.channels if each.name == self._picked), self.trend.leading)
+
+    def show_trend(self, trend: Trend, one_channel_chosen: bool) -> None:
+        is_new = self.trend is None or self.trend.folder != trend.folder
+        self.trend, self._picked = trend, "" if is_new else self._picked
+        self.channel_box.clear()
+        for each in trend.channels:
+            tone = each.summary().tone
+            self.channel_box.addItem(icon(TONE_ICONS[tone], tone), each.name, each.name)
+        if one_channel_chosen:
+            self.channel_box.addItem(ALL_CHANNELS)
+        self._show_channel()
+        if is_new:
+            for plot in (*self.plots, self.waterfall):
+                plot.reset_view()
+
+    def _baseline_field(self, which: str) -> QSpinBox:
+        field = QSpinBox(minimum=1, maximum=999_999)
+        field.setKeyboardTracking(False)
+        field.setAccessibleName(f"{which} file of the baseline")
+        field.setToolTip(
+            tooltip("Files in which the bearing was sound and run in. Levels are learned from them.")
+        )
+        field.valueChanged.connect(self._take_baseline)
+        return field
+
+    def _lay_out(self) -> None:
+        top = card()
+        grid = QGridLayout(top)
+        grid.setContentsMargins(12, 8, 12, 8)
+        grid.setHorizontalSpacing(12)
+        grid.setVerticalSpacing(4)
+        grid.addWidget(self.icon, 0, 0, 2, 1)
+        grid.addWidget(self.headline, 0, 1)
+        grid.addWidget(self.reason, 1, 1)
+        grid.addWidget(label("Channel", "muted"), 0, 2)
+        grid.addWidget(self.channel_box, 0, 3)
+        grid.addWidget(label("Baseline files", "muted"), 1, 2)
+        grid.addLayout(row(self.first, label("to", "muted"), self.last), 1, 3)
+        grid.setColumnStretch(1, 1)
+        rows = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        rows.setObjectName("rows")
+        for name, pair in (("quantities", self.plots), ("files", (self.table, self.waterfall))):
+            side_by_side = QSplitter(childrenCollapsible=False)
+            side_by_side.setObjectName(name)
+            for widget in pair:
+                side_by_side.addWidget(widget)
+            side_by_side.setSizes([1000, 1000])
+            rows.addWidget(side_by_side)
+        rows.setSizes([1150, 850])
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(top)
+        layout.addWidget(rows, 1)
+
+    def _show_channel(self) -> None:
+        if not (channel := self.channel):
+            return
+        summary = channel.summary()
+        self.channel_box.setCurrentIndex(self.channel_box.findData(channel.name))
+        self.icon.show_icon(TONE_ICONS[summary.tone], summary.tone)
+        self.headline.setText(summary.headline)
+        self.reason.setText(f"{summary.reason} {summary.action}")
+        stretch = self.settings.baseline or channel.baseline or (1, FEWEST_BASELINE_FILES)
+        for field, number in zip((self.first, self.last), stretch, strict=True):
+            if field.value() != number:
+                with QSignalBlocker(field):
+                    field.setValue(number)
+        telling = [channel.location, *(channel.onset.over if channel.onset else ()), "kurtosis"]
+        self.plots[0].show_channel(channel, "rms")
+        self.plots[1].show_channel(
+            channel, next(key for key in telling if key != "rms" and key in channel.metrics)
+        )
+        self.waterfall.show_channel(channel)
+        self.table.show_rows(channel.rows)
+
+    def _pick_channel(self) -> None:
+        name = self.channel_box.currentData()
+        self._picked = name or ""
+        self._show_channel()
+        if name is None:
+            self.all_channels_requested.emit()
+
+    def _take_baseline(self) -> None:
+        first, last, apart = self.first.value(), self.last.value(), FEWEST_BASELINE_FILES - 1
+        # The other end gives way, so that the two can be typed in either order.
+        if self.sender() is self.first:
+            last = max(last, first + apart)
+        else:
+            last = max(last, 1 + apart)
+            first = min(first, last - apart)
+        self._change(replace(self.settings, baseline=(first, last)))
+
+    def _take_levels(self, metric: str, levels: Levels | None) -> None:
+        if channel := self.channel:
+            own = {key: each for key, each in self.settings.typed_for(channel.name).items() if key != metric}
+            own |= {metric: levels} if levels else {}
+            self._change(replace(self.settings, typed=self.settings.typed | {channel.name: own}))
+
+    def _change(self, settings: TrendSettings) -> None:
+        self.settings = settings
+        self.settings_changed.emit(settings)
