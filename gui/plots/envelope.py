@@ -1,8 +1,10 @@
 """The envelope spectrum, with a cursor wherever the bearing's geometry expects a line."""
 
+import numpy as np
 from PySide6.QtWidgets import QComboBox
 
 from engine.bearing import CONDITION_NAMES
+from engine.curve import Curve
 from engine.dsp.evidence import EnvelopeEvidence, FaultEvidence
 from engine.reports.envelope import FAULT_COLOURS
 from gui.plots.plot import Mark, Plot, Series
@@ -19,7 +21,9 @@ class EnvelopePlot(Plot):
         self._evidence: EnvelopeEvidence | None = None
         self.fault_box = QComboBox()
         self.fault_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.fault_box.setToolTip(tooltip("Whose harmonics (dashed) and sidebands (dotted) are marked."))
+        self.fault_box.setToolTip(
+            tooltip("Whose harmonics (dashed), sidebands (dotted) and peaks (dots) are marked.")
+        )
         self.fault_box.activated.connect(self._mark)
         self.header.insertWidget(2, self.fault_box)
         self.item.setMouseEnabled(x=True, y=False)
@@ -34,7 +38,6 @@ class EnvelopePlot(Plot):
         )
         ranks = [(each.location == evidence.location, each.score) for each in faults]
         self.fault_box.setCurrentIndex(ranks.index(max(ranks)) if ranks else -1)
-        self.set_series([Series("", evidence.spectrum.x, evidence.spectrum.y)])
         self.item.setLimits(xMin=0, xMax=float(evidence.spectrum.x[-1]))
         self._mark()
         self.reset_view()
@@ -62,14 +65,18 @@ class EnvelopePlot(Plot):
     def _mark(self) -> None:
         if not self._evidence:
             return
-        marks = [Mark(self._evidence.shaft_hz, "Shaft", height=0.77)]
-        others = iter((0.86, 0.77, 0.68, 0.59))
+        spectrum = self._evidence.spectrum
+        series = [Series("", spectrum.x, spectrum.y)]
+        marks = [Mark(self._evidence.shaft_hz, "Shaft")]
+        heights = iter((0.84, 0.73, 0.62))
         for index, fault in enumerate(self._evidence.faults):
             if index == self.fault_box.currentIndex():
                 marks += _family(fault)
+                series.append(_found(fault, spectrum))
             else:
                 colour = FAULT_COLOURS[fault.location]
-                marks.append(Mark(fault.expected_hz, fault.name, colour, height=next(others, 0.5)))
+                marks.append(Mark(fault.expected_hz, fault.name, colour, height=next(heights, 0.5)))
+        self.set_series(series)
         self.set_marks(marks)
 
 
@@ -81,6 +88,13 @@ def _family(fault: FaultEvidence) -> list[Mark]:
     ]
 
 
+def _found(fault: FaultEvidence, spectrum: Curve) -> Series:
+    """A dot on each peak that counted as evidence."""
+    found = np.array([line.found_hz for line in fault.lines if line.found_hz])
+    near = np.clip(np.searchsorted(spectrum.x, found)[:, None] + np.arange(-2, 2), 0, len(spectrum.x) - 1)
+    return Series("Found", found, spectrum.y[near].max(axis=1), FAULT_COLOURS[fault.location], "dots")
+
+
 def band_mark(evidence: EnvelopeEvidence) -> Mark:
     """For the ordinary spectrum: the band whose envelope was taken."""
-    return Mark(evidence.band_hz[0], "Band used", "accent", until=evidence.band_hz[1], height=0.9)
+    return Mark(evidence.band_hz[0], "Band used", "muted", until=evidence.band_hz[1], height=0.9)

@@ -148,7 +148,10 @@ class Plot(QFrame):
         for item in self._mark_items:
             self.item.removeItem(item)
         self._mark_items = [_mark_item(mark) for mark in marks]
-        for item, mark in zip(self._mark_items, marks, strict=True):
+        # Behind the curves, and from left to right, so that no line crosses the label to its left.
+        pairs = sorted(zip(self._mark_items, marks, strict=True), key=lambda pair: pair[1].at)
+        for depth, (item, mark) in enumerate(pairs, 1):
+            item.setZValue(-depth / (len(pairs) + 1))
             self.item.addItem(item, ignoreBounds=not mark.level)
 
     def clear(self) -> None:
@@ -233,14 +236,17 @@ def _mark_item(mark: Mark) -> pg.GraphicsObject:
         line = item.lines[0]
     else:
         dashes = Qt.PenStyle.DotLine if mark.faint else Qt.PenStyle.DashLine
-        pen = pg.mkPen(theme.tint(mark.colour, 0.6 if mark.faint else 0.9), style=dashes)
+        pen = pg.mkPen(
+            theme.tint(mark.colour, 0.5 if mark.faint else 0.9 if mark.level else 0.65), style=dashes
+        )
         item = line = pg.InfiniteLine(mark.at, 0 if mark.level else 90, pen)
     if mark.text:
         # The label reads its text as a format string.
         text = mark.text.replace("{", "{{").replace("}", "}}")
         anchors = [(1, 1), (1, 1)] if mark.level else [(0, 0.5), (0, 0.5)]
-        line.label = pg.InfLineLabel(
-            line, text, position=mark.height, anchors=anchors, color=theme.colour(mark.colour)
-        )
-    item.setZValue(-1)
+        line.label = pg.InfLineLabel(line, text, position=mark.height, anchors=anchors)
+        line.label.setColor(theme.colour(mark.colour))
+        line.label.textItem.document().setDocumentMargin(2)
+        if mark.until is None:
+            line.label.fill = pg.mkBrush(theme.tint("surface", 0.8))
     return item

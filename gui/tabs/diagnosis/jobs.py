@@ -6,11 +6,17 @@ from pathlib import Path
 
 from engine.control import Control
 from engine.errors import InputError, OpenQuestion
+from engine.folders import data_folder
 from engine.recording import BenchProfile, Entry, Setup, Source
 from gui.results.result import Result
 from gui.tabs.diagnosis.settings_bar import Settings
 
-Item = Path | Source | Entry
+
+class SimulatedBearings:
+    """Stands for the simulated rig's recordings that no model is trained on."""
+
+
+Item = Path | Source | Entry | SimulatedBearings
 
 _FILES_TRIED = 3  # for open questions, before a batch starts; any other file's are asked after it
 _NO_BENCH = BenchProfile("", Setup())  # None would mean the model's
@@ -73,6 +79,10 @@ def _entries(item: Item, control: Control) -> list[Entry]:
     from engine.storage.manifest import is_manifest, read_manifest
 
     control.check()
+    if isinstance(item, SimulatedBearings):
+        from engine.workflows.simulate import write_simulated_rig
+
+        return list(write_simulated_rig(data_folder() / "simulated rig", control).fresh)
     if not isinstance(item, Path):
         return [item if isinstance(item, Entry) else Entry(item)]
     if item.is_file() and is_manifest(item):

@@ -117,6 +117,8 @@ class SettingsBar(QWidget):
             layout.addWidget(caption)
             layout.addWidget(field)
             layout.addSpacing(6)
+        for box in (self.model_box, self.bench_box, self.bearing_box):
+            box.setMinimumWidth(100)  # so that the window fits a small screen
         self.bench_box.chosen.connect(self.use_bench)
         for changed in (self.bearing_box.changed, self.speed.textEdited, self.bench_box.chosen):
             changed.connect(self.changed)

@@ -13,7 +13,7 @@ from gui import file_dialogs
 from gui.results.browser import ResultsBrowser, VerdictBox
 from gui.results.result import Result, finding_text
 from gui.results.table import CONFIDENCE, FILE, FINDING, VERDICT
-from gui.tabs.diagnosis.jobs import Item
+from gui.tabs.diagnosis.jobs import Item, SimulatedBearings
 from gui.tabs.diagnosis.runner import Runner
 from gui.tabs.diagnosis.settings_bar import SettingsBar
 from gui.widgets.basics import ElidedLabel, action, button, counted, row
@@ -59,11 +59,17 @@ class DiagnosisTab(QWidget):
         )
         self.table = self.browser.table
         self.summary = ElidedLabel(role="muted")
+        self.simulated_button = button(
+            "Try simulated recordings",
+            lambda: self.diagnose([SimulatedBearings()]),
+            "New bearings from the simulated rig, which no model has been trained on.",
+        )
         self.empty = EmptyState(
             "",
             "",
             button("Choose files…", self._choose_files, primary=True),
             button("Choose a folder…", self._choose_folder),
+            self.simulated_button,
         )
         self._lay_out()
         self._connect()
