@@ -4,6 +4,8 @@ import gc
 import os
 import signal
 import sys
+import threading
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QTimer, QtMsgType, qInstallMessageHandler
@@ -58,20 +60,22 @@ def application() -> QApplication:
 
 
 def start(window: MainWindow, files: list[Path]) -> None:
-    """Draws the window first; then the libraries, the last session and the kernels load behind it."""
-    window.show()
-    QApplication.processEvents()
+    """The window is drawn first; the libraries, the last model and the kernels load behind it."""
+    drawn = threading.Event()
     libraries, kernels = tasks.Task(window), tasks.Task(window)
-    libraries.preload(_import_libraries)
+    libraries.preload(partial(_import_libraries, drawn))
     kernels.start(_warm_up)
     # What is loaded by then stays for good; leaving it out keeps every later collection short.
     libraries.done.connect(lambda _: gc.freeze())
     kernels.done.connect(lambda _: gc.freeze())
     window.recovery.restore()
     window.open_paths(files)
+    window.show()
+    QTimer.singleShot(100, drawn.set)
 
 
-def _import_libraries() -> None:
+def _import_libraries(drawn: threading.Event) -> None:
+    drawn.wait(3)
     import pandas  # noqa: F401
 
 

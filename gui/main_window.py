@@ -45,7 +45,8 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(self)
         self.recovery = Recovery(self.workspace)
         self.message = MessageBar()
-        self.pages = QTabWidget(objectName="pages")
+        self.pages = QTabWidget()
+        self.pages.setObjectName("pages")
         self.pages.tabBar().setObjectName("steps")
         self.tabs: dict[str, QWidget] = {}
         for name, (kind, title, tip) in _TABS.items():

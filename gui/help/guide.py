@@ -40,7 +40,8 @@ class GuideWindow(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("BearingLab guide")
-        self.topics = QListWidget(spacing=4)
+        self.topics = QListWidget()
+        self.topics.setSpacing(4)
         self.topics.addItems(list(TOPICS.values()))
         self.topics.setFixedWidth(self.topics.sizeHintForColumn(0) + 40)
         self.page = _Page(openLinks=False)

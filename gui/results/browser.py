@@ -56,7 +56,8 @@ class ResultsBrowser(QSplitter):
     succeeded = Signal(str)
 
     def __init__(self, workspace: Workspace, columns: Sequence[Column], order: Qt.SortOrder) -> None:
-        super().__init__(objectName="results", childrenCollapsible=False)
+        super().__init__(childrenCollapsible=False)
+        self.setObjectName("results")
         self._workspace = workspace
         self._in_detail: Result | None = None
         self.table = ResultsTable(columns, order)
@@ -119,8 +120,10 @@ class ResultsBrowser(QSplitter):
 
     def _follow_selection(self) -> None:
         current = self.table.current()
-        for each in (self.report_button, self.label_button, self.more_button, *self.table.actions()):
+        for each in (self.report_button, self.label_button, self.more_button):
             each.setEnabled(current is not None)
+        for command in self.table.actions():
+            command.setEnabled(current is not None)
         if current is None:
             self._reader.cancel()
             self._show_detail(None)

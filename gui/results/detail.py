@@ -89,7 +89,9 @@ class DiagnosisDetail(QWidget):
 
     def _fill_frequencies(self, diagnosis: Diagnosis) -> None:
         evidence = diagnosis.evidence
-        self.frequencies.show_blocks(envelope_blocks(evidence, "") if evidence else [Text(_NO_ENVELOPE)])
+        self.frequencies.show_blocks(
+            envelope_blocks(evidence, diagnosis.finding.reason) if evidence else [Text(_NO_ENVELOPE)]
+        )
 
     def _fill_facts(self, diagnosis: Diagnosis) -> None:
         about_model = model_blocks(diagnosis.model) if diagnosis.model else []

@@ -15,7 +15,7 @@ from gui.workspace import Workspace
 
 
 def settled_sources(results: Sequence[Result], control: Control) -> list[tuple[Source, str]]:
-    """Each source with its specimen, and with its bench's answers written in to hold under any other bench."""
+    """Each source and its specimen. The bench's answers are written in, to hold under any other bench."""
     from engine.readers.choice import choose
     from engine.workflows.load import open_file, settled
 

@@ -151,7 +151,8 @@ class ResultsTable(QTableView):
         return list(self._rows.shown)
 
     def selected(self) -> list[Result]:
-        spans = self.selectionModel().selection()
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
         rows = {row for span in spans for row in range(span.top(), span.bottom() + 1)}
         return [self._rows.shown[row] for row in sorted(rows)]
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTextBrowser
 
 from engine.reports.content import Block, Cell, Facts, Heading, Table, Text, Toned
@@ -17,6 +18,7 @@ class BlocksView(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.setAcceptDrops(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(8)
         self._blocks: Sequence[Block] = ()
         theme.notifier.changed.connect(self._draw)

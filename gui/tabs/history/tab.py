@@ -62,10 +62,7 @@ class HistoryTab(QWidget):
         self.period_box.setAccessibleName("Date")
         self.period_box.addItems(list(_PERIODS))
         today = QDate.currentDate()
-        self.since, self.until = (
-            QDateEdit(day, calendarPopup=True, displayFormat="yyyy-MM-dd", minimumDate=QDate(2000, 1, 1))
-            for day in (today.addMonths(-1), today)
-        )
+        self.since, self.until = _date_edit(today.addMonths(-1)), _date_edit(today)
         self._dates = (self.since, label("and", "muted"), self.until)
         for widget in self._dates:
             widget.hide()
@@ -124,6 +121,14 @@ class HistoryTab(QWidget):
             self, f"Delete {what} for good? Recordings and exported reports are not touched.", "Delete"
         ):
             self._deleter.start(lambda control: history.delete(ids))
+
+
+def _date_edit(day: QDate) -> QDateEdit:
+    edit = QDateEdit(day)
+    edit.setCalendarPopup(True)
+    edit.setDisplayFormat("yyyy-MM-dd")
+    edit.setDateRange(QDate(2000, 1, 1), QDate(2999, 1, 1))
+    return edit
 
 
 def _find(wanted: history.Search, control: Control) -> list[Result]:
