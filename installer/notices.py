@@ -1,0 +1,71 @@
+"""The licences of everything that the stand-alone program carries, as one text."""
+
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from importlib import metadata
+from pathlib import Path
+
+_LICENCE_FILE = re.compile(r"(licen[cs]e|copying|notice)(?!.*\.(py|pyc|so|pyd)$)", re.I)
+_NOT_BUNDLED = {"bearinglab", "altgraph", "macholib", "pefile", "pip", "pywin32-ctypes", "setuptools"}
+_QT = """BearingLab uses Qt, PySide6 and Shiboken6 {version}, Copyright The Qt Company Ltd. and others,
+under the GNU Lesser General Public License, version 3. It follows, with the GNU General Public License that
+it builds on. They are unchanged and dynamically linked: you may replace them in this program's PySide6 and
+shiboken6 folders with builds of your own. Their source is at https://download.qt.io/official_releases/
+and the notices of the code inside Qt are at https://doc.qt.io/qt-6/licenses-used-in-qt.html
+"""
+
+
+def python_notices() -> str:
+    """Of Python, Qt and every package in this environment."""
+    gnu = [_read(Path(__file__).parent / "licences" / name) for name in ("LGPL-3.0.txt", "GPL-3.0.txt")]
+    folders = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
+    python = [_read(path) for folder in folders for path in folder.glob("LICENSE*.txt")]
+    sections = [
+        _section("Qt and PySide6", [_QT.format(version=metadata.version("PySide6-Essentials")), *gnu]),
+        _section(
+            f"Python {sys.version.split()[0]}", python[:1] or ["https://docs.python.org/3/license.html"]
+        ),
+    ]
+    for package in sorted(metadata.distributions(), key=lambda package: package.name.lower()):
+        if package.name.lower() not in _NOT_BUNDLED:
+            sections.append(_section(f"{package.name} {package.version}", _licences_of(package)))
+    return "".join(sections)
+
+
+def system_notices(files: list[Path]) -> str:
+    """Of the libraries and fonts that were taken from a Debian or Ubuntu system."""
+    if not shutil.which("dpkg-query"):
+        names = sorted(path.name for path in files)
+        return _section("From the system that built this, each under its own licence", ["\n".join(names)])
+    patterns = sorted({f"*/{path.resolve().name}" for path in files if "site-packages" not in path.parts})
+    owners = subprocess.run(["dpkg-query", "--search", *patterns], capture_output=True, text=True).stdout
+    texts = {
+        package: _read(path)
+        for package in sorted({line.split(":")[0] for line in owners.splitlines()})
+        if (path := Path("/usr/share/doc", package, "copyright")).exists()
+    }
+    cited = set(re.findall(r"/usr/share/common-licenses/[\w.-]*\w", "".join(texts.values())))
+    texts |= {name: _read(Path(name)) for name in sorted(cited) if Path(name).is_file()}
+    return "".join(_section(title, [text]) for title, text in texts.items())
+
+
+def _licences_of(package: metadata.Distribution) -> list[str]:
+    texts = [_read(Path(file.locate())) for file in package.files or () if _LICENCE_FILE.match(file.name)]
+    stated = [
+        value
+        for key in ("License-Expression", "License", "Classifier")
+        for value in package.metadata.get_all(key, [])
+        if key != "Classifier" or value.startswith("License")
+    ]
+    return list(dict.fromkeys(texts)) or stated
+
+
+def _section(title: str, texts: list[str]) -> str:
+    return f"{'=' * 100}\n{title}\n{'=' * 100}\n\n" + "".join(f"{text.strip()}\n\n" for text in texts)
+
+
+def _read(path: Path) -> str:
+    return path.read_text("utf-8", "replace")
