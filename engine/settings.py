@@ -1,7 +1,7 @@
 """What a training run is asked to do, apart from anything it learns."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from engine.errors import InputError
 
@@ -42,10 +42,13 @@ PARAMETERS = {
     "K": Parameter(3, 10, 8, (1, 20), integer=True),
     "alpha": Parameter(100, 5000, 1992, (1, 1e6)),
     "C": Parameter(0.1, 1e4, 100, (1e-4, 1e6)),
-    "gamma": Parameter(0.3, 100, 5, (1e-3, 1e4)),
+    "gamma": Parameter(0.05, 20, 1, (1e-3, 1e4)),
     "c": Parameter(0.01, 1000, 10, (1e-4, 1e4)),
-    "g": Parameter(1e-4, 10, 0.02, (1e-8, 1e4)),
+    "g": Parameter(1e-3, 100, 0.5, (1e-8, 1e4)),
 }
+# Wider kernels win on held-out stretches of time and then lose at another load or speed.
+_AUTO_BOUNDS = {"K": (4, 8), "alpha": (500, 5000), "C": (1, 1000), "gamma": (0.5, 1.5)}
+AUTO_BUDGET, USUAL_BUDGET = (10, 8), (20, 30)  # population, iterations
 LIMITS = {
     "seed": (0, 2**32 - 1),
     "window": (64, 131_072),
@@ -89,6 +92,20 @@ class Method:
     def parameters(self) -> tuple[str, ...]:
         return ("K", "alpha") * self.vmd + self.classifier_parameters
 
+    @property
+    def budget(self) -> tuple[int, int]:
+        return AUTO_BUDGET if self.auto else USUAL_BUDGET
+
+    @property
+    def objective(self) -> str | None:
+        return "validation-error" if self.auto else "sample-entropy" if self.vmd else None
+
+    def bounds(self, name: str) -> tuple[float, float]:
+        parameter = PARAMETERS[name]
+        if self.optimizer == "fixed":
+            return parameter.fixed, parameter.fixed
+        return _AUTO_BOUNDS[name] if self.auto else (parameter.low, parameter.high)
+
 
 @dataclass(frozen=True)
 class TrainSettings:
@@ -116,6 +133,27 @@ class TrainSettings:
             )
         for name, (low, high) in self.bounds.items():
             _check_bounds(name, low, high)
+
+    def completed(self) -> "TrainSettings":
+        """With the method's own budget, objective and bounds wherever none were asked for."""
+        method = Method.named(self.method)
+        bounds = {name: self.bounds.get(name, method.bounds(name)) for name in method.parameters}
+        if method.optimizer == "fixed":
+            bounds = {name: _only_value(name, *ends) for name, ends in bounds.items()}
+        return replace(
+            self,
+            method=method.name,
+            population=self.population or method.budget[0],
+            iterations=self.iterations or method.budget[1],
+            objective=(self.objective or method.objective) if method.vmd else None,
+            bounds={name: (float(low), float(high)) for name, (low, high) in bounds.items()},
+        )
+
+
+def _only_value(name: str, low: float, high: float) -> tuple[float, float]:
+    if low != high:
+        raise InputError(f"A fixed method cannot search {name} from {low:g} to {high:g}.", "Give one value.")
+    return low, high
 
 
 def _check_bounds(name: str, low: float, high: float) -> None:

@@ -44,6 +44,7 @@ class Opinion:
     label: str
     confidence: float
     familiar: bool  # whether the recording resembles the training data
+    doubt: str = ""  # why not, where its unit or level is the cause
 
 
 @dataclass(frozen=True)

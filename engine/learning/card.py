@@ -8,7 +8,7 @@ import numpy as np
 from engine.bearing import Condition
 from engine.curve import Array
 from engine.recording import BenchProfile
-from engine.settings import TrainSettings
+from engine.settings import LIMITS, TrainSettings
 
 SplitKind = Literal["specimens", "recordings", "time", "speeds", "shuffled"]
 
@@ -75,6 +75,10 @@ class Score:
         return 2 * np.diag(self.confusion) / np.maximum(np.sum(self.confusion, axis=0) + self.support, 1)
 
 
+def counted(confusion: Array) -> tuple[tuple[int, ...], ...]:
+    return tuple(map(tuple, confusion.tolist()))
+
+
 @dataclass(frozen=True)
 class FaultClass:
     label: str
@@ -115,3 +119,10 @@ class ModelCard:
     files: tuple[TrainingFile, ...]
     bench: BenchProfile | None = None
     remarks: tuple[str, ...] = ()
+
+    def check(self) -> None:
+        """Raises ValueError where a card read from a file cannot be right."""
+        least, most = LIMITS["window"]
+        square = all(np.shape(score.confusion) == (len(score.classes),) * 2 for score in self.scores)
+        if not (least <= self.window <= most and self.sample_rate_hz > 0 and self.scores and square):
+            raise ValueError("its window, rate or scores are out of range")

@@ -1,0 +1,117 @@
+"""Numbers that describe windows. Each function takes a window per row and gives a row of features each."""
+
+from functools import lru_cache
+
+import numpy as np
+from scipy.fft import dct, idct, ifft, next_fast_len, rfft, rfftfreq
+from scipy.signal.windows import tukey
+
+from engine.curve import Array
+from engine.dsp.compiled import kernel
+from engine.dsp.resample import USABLE_BAND
+from engine.dsp.vmd import vmd
+
+_TINY = 1e-9
+_SPECTRUM_BANDS = 64
+_ENVELOPE_BANDS = 4
+_ENVELOPE_ORDERS = np.arange(0.5, 12, 0.25)  # the fault lines of common bearings lie below 12
+_SHAFT_ORDERS = np.arange(1.0, 17)
+SHAPE_FEATURES = _SPECTRUM_BANDS + 4 + _ENVELOPE_BANDS
+ORDER_FEATURES = len(_ENVELOPE_ORDERS) + len(_SHAFT_ORDERS)
+
+
+def band_limited(windows: Array) -> Array:
+    """Without what lies above the usable band, where a resampled file differs from a native one."""
+    coefficients = dct(windows)
+    coefficients[:, int(2 * USABLE_BAND * windows.shape[1]) :] = 0
+    return idct(coefficients, overwrite_x=True)
+
+
+def standardised(windows: Array) -> Array:
+    centred = windows - windows.mean(axis=1, keepdims=True)
+    return (centred / centred.std(axis=1, keepdims=True)).astype(np.float32)
+
+
+def time_features(windows: Array) -> Array:
+    """The second paper's eight: mean, peak to peak, RMS, deviation, margin, pulse, crest and kurtosis."""
+    mean, deviation, size = windows.mean(axis=1), windows.std(axis=1), np.abs(windows)
+    peak, rms = size.max(axis=1), np.hypot(mean, deviation)
+    margin = peak / np.sqrt(size).mean(axis=1) ** 2
+    # The paper divides by |mean|, which is close to zero for any vibration.
+    pulse = peak / size.mean(axis=1)
+    kurtosis = np.mean(np.square(np.square((windows - mean[:, None]) / deviation[:, None])), axis=1)
+    return np.column_stack(
+        [mean, np.ptp(windows, axis=1), rms, deviation, margin, pulse, peak / rms, kurtosis]
+    )
+
+
+def mode_features(standard: Array, modes: int, alpha: float, max_iterations: int) -> Array:
+    """Of every mode: centre frequency, and the logarithms of its share of the energy and its kurtosis."""
+    rows = np.empty((len(standard), 3, modes))
+    for row, window in zip(rows, standard, strict=True):
+        result = vmd(window, modes, alpha, max_iterations=max_iterations)
+        row[0], row[1:] = result.centres, _log_moments(result.modes)
+    return rows.reshape(len(standard), -1)
+
+
+def shape_features(standard: Array) -> Array:
+    """The spectrum's shape, and how impulsive the window is as a whole and in each broad band."""
+    width = USABLE_BAND / _SPECTRUM_BANDS
+    centres = (np.arange(_SPECTRUM_BANDS) + 0.5) * width
+    bands = _pooled(_power(standard), rfftfreq(standard.shape[1]), centres, width)
+    impulsive = [np.mean(envelope**2, axis=1) for envelope in _squared_envelopes(standard)]
+    return np.log(np.column_stack([bands, time_features(standard)[:, 4:], *impulsive]) + _TINY)
+
+
+def order_features(standard: Array, revolutions: float) -> Array:
+    """Against multiples of shaft speed, so they stay put when it changes. `revolutions` is per window."""
+    spectra = [_power(np.sqrt(envelope)) for envelope in _squared_envelopes(standard)]
+    lines = min(spectrum.shape[1] for spectrum in spectra)
+    modulation = sum(spectrum[:, :lines] for spectrum in spectra)
+    envelope = _pooled(modulation, np.arange(lines) / revolutions, _ENVELOPE_ORDERS, 0.25)
+    power = _power(standard)
+    tones = _pooled(power, np.arange(power.shape[1]) / revolutions, _SHAFT_ORDERS, 1)
+    return np.hstack(
+        [np.sqrt(envelope / (envelope.sum(axis=1, keepdims=True) + _TINY)), np.log(tones + _TINY)]
+    )
+
+
+def _power(rows: Array) -> Array:
+    spectra = rfft((rows - rows.mean(axis=1, keepdims=True)) * _taper(rows.shape[1]), norm="forward")
+    return spectra.real**2 + spectra.imag**2
+
+
+@lru_cache(maxsize=16)
+def _taper(length: int) -> Array:
+    return tukey(length, 0.5).astype(np.float32)
+
+
+def _pooled(power: Array, places: Array, centres: Array, width: float) -> Array:
+    """Triangular bands, so that a line that drifts a little changes them a little."""
+    width = max(width, places[1])
+    reach = np.searchsorted(places, centres[-1] + width)
+    weights = np.maximum(0, 1 - np.abs(places[:reach, None] - centres) / width)
+    return power[:, :reach] @ weights.astype(np.float32)
+
+
+def _squared_envelopes(standard: Array) -> list[Array]:
+    """Of equal bands above the shaft's tones, each with a mean of one."""
+    spectrum = rfft(standard)
+    edges = (np.linspace(0.02, USABLE_BAND, _ENVELOPE_BANDS + 1) * standard.shape[1]).astype(int)
+    length = next_fast_len(2 * int(np.diff(edges).max()))
+    envelopes = [np.abs(ifft(band, length)) ** 2 for band in np.split(spectrum, edges, axis=1)[1:-1]]
+    return [envelope / (envelope.mean(axis=1, keepdims=True) + _TINY) for envelope in envelopes]
+
+
+@kernel
+def _log_moments(modes: Array) -> Array:
+    moments = np.empty((2, len(modes)))
+    for k in range(len(modes)):
+        second = fourth = 1e-30
+        for i in range(modes.shape[1]):
+            square = modes[k, i] * modes[k, i]
+            second += square
+            fourth += square * square
+        moments[0, k] = np.log(second / modes.shape[1])
+        moments[1, k] = np.log(fourth * modes.shape[1] / (second * second))
+    return moments

@@ -1,0 +1,67 @@
+"""Kernel arithmetic that leaves the GIL free, which SciPy's own LAPACK wrappers do not."""
+
+import ctypes
+from functools import cache
+
+import numpy as np
+import scipy.linalg.cython_lapack  # noqa: F401  (loads the library whose routines are called below)
+from numba.extending import get_cython_function_address
+from threadpoolctl import threadpool_limits
+
+from engine.curve import Array
+
+CHUNK_ROWS = 512
+
+
+@cache
+def use_one_blas_thread() -> None:
+    """Our own threads fill the cores. More would fight them and make results depend on their number."""
+    threadpool_limits(1, "blas")
+
+
+def squared_distances(rows: Array, others: Array) -> Array:
+    rows, others = np.asarray(rows, np.float64), np.asarray(others, np.float64)
+    distances = (-2 * rows) @ others.T
+    distances += np.einsum("ij,ij->i", rows, rows)[:, None]
+    distances += np.einsum("ij,ij->i", others, others)
+    return np.maximum(distances, 0, out=distances)
+
+
+def rbf(distances: Array, g: float) -> Array:
+    # The cap keeps products of kernel values out of the denormal range, where arithmetic crawls.
+    kernel = np.maximum(distances * -g, -60.0)
+    return np.exp(kernel, out=kernel)
+
+
+def solve_positive(matrix: Array, right: Array) -> Array:
+    """Solves a symmetric positive definite system. Overwrites `matrix`, and reads its upper triangle only."""
+    solution = np.array(right, np.float64, order="F")
+    size = len(matrix)
+    _lapack("dposv", size, solution.shape[1], np.ascontiguousarray(matrix, np.float64), size, solution, size)
+    return solution
+
+
+def inverse_factor(matrix: Array) -> Array:
+    """The upper triangular R for which R R' is the inverse of `matrix`, which is overwritten."""
+    matrix = np.ascontiguousarray(matrix, np.float64)
+    _lapack("dpotrf", len(matrix), matrix, len(matrix))
+    _lapack("dtrtri", b"N", len(matrix), matrix, len(matrix))
+    return np.triu(matrix)
+
+
+def _lapack(name: str, *arguments: int | bytes | Array) -> None:
+    """Fortran's lower triangle is NumPy's upper one."""
+    status = ctypes.c_int()
+    pointers = [_pointer(argument) for argument in (b"L", *arguments)]
+    prototype = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * (len(pointers) + 1))
+    prototype(get_cython_function_address("scipy.linalg.cython_lapack", name))(
+        *pointers, ctypes.byref(status)
+    )
+    if status.value:
+        raise np.linalg.LinAlgError(f"{name} failed with status {status.value}")
+
+
+def _pointer(argument: int | bytes | Array) -> object:
+    if isinstance(argument, int):
+        return ctypes.byref(ctypes.c_int(argument))
+    return argument if isinstance(argument, bytes) else argument.ctypes.data

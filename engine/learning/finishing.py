@@ -1,0 +1,68 @@
+"""From tuned parameters to the model that is saved."""
+
+import hashlib
+from dataclasses import replace
+
+import numpy as np
+
+from engine import VERSION
+from engine.control import Control
+from engine.learning.card import ModelCard, Score
+from engine.learning.judge import Judge
+from engine.learning.model import Model
+from engine.learning.tuning import Tuned, Tuner
+from engine.recording import BenchProfile
+
+_HISS_WINDOWS = 64
+
+
+def finished_model(
+    tuner: Tuner, tuned: Tuned, scores: list[Score], bench: BenchProfile | None, control: Control
+) -> Model:
+    """Scoring is over, so the weights are fitted to all the data, the test part included."""
+    dataset, recipe, seed = tuner.dataset, tuned.recipe, tuned.settings.seed
+    quiet = control.redirected(None)
+    noise = np.random.default_rng([seed, 3]).standard_normal(
+        (_HISS_WINDOWS, dataset.windows.length), np.float32
+    )
+    hiss = recipe.extract(noise, np.full(_HISS_WINDOWS, np.median(dataset.revolutions)), quiet)
+
+    def judge(with_orders: bool) -> Judge:
+        control.progress("Fitting the model and its confidence", with_orders / 2)
+        rows = tuned.rows[:, : recipe.columns(with_orders)]
+        return Judge.fitted(tuned.classifier, rows, tuner.windows, hiss, seed, quiet)
+
+    plain = judge(with_orders=False)
+    identity = hashlib.sha256(plain.voter.machine.weights.tobytes() + repr(dataset.classes).encode())
+    card = ModelCard(
+        identity=identity.hexdigest()[:12],
+        program=VERSION,
+        settings=replace(tuned.settings, window=dataset.windows.length),
+        parameters=tuned.parameters,
+        classes=dataset.classes,
+        sample_rate_hz=dataset.sample_rate_hz,
+        window=dataset.windows.length,
+        unit=next(iter(dataset.units)) if recipe.kind == "time" else None,
+        noise_added=tuner.method.auto,
+        scores=tuple(scores),
+        searches=tuned.searches,
+        files=dataset.files,
+        bench=bench,
+        remarks=(*dataset.remarks, *_remarks(tuner)),
+    )
+    return Model(card, recipe, plain, judge(with_orders=True) if recipe.orders else None, dataset.healthy_rms)
+
+
+def _remarks(tuner: Tuner) -> list[str]:
+    remarks = []
+    if tuner.method.auto and not tuner.dataset.orders_usable:
+        remarks.append(
+            "Not every recording has a shaft speed and two revolutions in a window, so the model does without "
+            "order features and holds less well at other speeds."
+        )
+    if unplaced := [each.label for each in tuner.dataset.classes if each.location is None]:
+        remarks.append(
+            f"No location is given for {', '.join(unplaced)}. Give each class one, healthy included, so that "
+            "a diagnosis can name the place and check it against the envelope spectrum."
+        )
+    return remarks

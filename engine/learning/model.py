@@ -1,0 +1,39 @@
+"""A trained model: all that diagnosis needs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.dsp.vmd import MAX_ITERATIONS
+from engine.learning.card import ModelCard
+from engine.learning.judge import Judge
+from engine.learning.recipe import Recipe
+from engine.settings import PARAMETERS
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    card: ModelCard
+    recipe: Recipe
+    judge: Judge  # needs no shaft speed
+    order_judge: Judge | None  # better, where the speed is known
+    healthy_rms: dict[str, float]  # of the loudest healthy training recording, per known unit
+
+    def check(self) -> None:
+        """Raises ValueError or IndexError where the parts of a model read from a file do not fit together."""
+        self.card.check()
+        recipe = self.recipe
+        if recipe.kind != "time" and not (
+            1 <= recipe.modes <= PARAMETERS["K"].limits[1]
+            and recipe.alpha > 0
+            and 0 < recipe.iterations <= MAX_ITERATIONS
+        ):
+            raise ValueError("its VMD settings are out of range")
+        if recipe.orders != bool(self.order_judge):
+            raise ValueError("its order features and classifiers do not match")
+        for with_orders, judge in enumerate(filter(None, (self.judge, self.order_judge))):
+            voter, columns = judge.voter, recipe.columns(bool(with_orders))
+            known = np.isin(voter.machine.classes, np.arange(len(self.card.classes))).all()
+            if not (known and voter.scaler.centre.shape == (columns,) and voter.scaler.spread.min() > 0):
+                raise ValueError("its classes, features and weights do not match")
+            voter.vote(np.zeros((1, columns)))

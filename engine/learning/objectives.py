@@ -1,0 +1,101 @@
+"""What the searches minimise. They are handed the training part only."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.control import Control
+from engine.curve import Array
+from engine.dsp import features
+from engine.dsp.entropy import envelope_entropy, sample_entropy
+from engine.dsp.vmd import vmd
+from engine.learning.algebra import squared_distances
+from engine.learning.kelm import held_out_outputs
+from engine.learning.machine import evenly_by_class
+from engine.learning.recipe import QUICK_ITERATIONS, Scaler
+from engine.learning.splits import tuning_folds
+from engine.learning.svm import held_out_answers
+from engine.learning.windows import Windows
+from engine.optimizers.search import Point
+from engine.settings import PARAMETERS
+
+PROBE_LENGTH = 2048  # sample entropy's cost is quadratic in the length
+_MOST_PROBES = 10
+_VALIDATION_SAMPLES = 1 << 19
+_TIE_BREAK = 0.01  # error rates tie often, above all at zero
+
+Value = Callable[[Point], float]
+
+
+def cross_validated_error(
+    classifier: str, rows: Array, windows: Windows, seed: int, control: Control
+) -> Value:
+    """Of (penalty, width). Distances and folds are worked out once, here."""
+    scaled = Scaler.fitted(rows, windows.noisy)(rows)
+    distances, folds = squared_distances(scaled, scaled), tuning_folds(windows, seed)
+    truth = np.concatenate([windows.label[fold.test] for fold in folds])
+    identity = np.eye(windows.label.max() + 1)
+
+    def of_svm(point: Point) -> float:
+        answers, support_share = held_out_answers(
+            distances, windows.label, folds, point[0], point[1], control
+        )
+        return float(np.mean(np.concatenate(answers) != truth)) + _TIE_BREAK * support_share
+
+    def of_least_squares(point: Point) -> float:
+        penalty, width = point
+        targets = identity[windows.label]
+        outputs = np.vstack(
+            held_out_outputs(distances, targets, folds, penalty, width, classifier == "lssvm")
+        )
+        misfit = np.minimum(np.sum((outputs - identity[truth]) ** 2, axis=1), 1)
+        return float(np.mean(outputs.argmax(axis=1) != truth) + _TIE_BREAK * misfit.mean())
+
+    return of_svm if classifier == "svm" else of_least_squares
+
+
+def vmd_objective(name: str, samples: Array, windows: Windows, seed: int, control: Control) -> Value:
+    """Of (K, alpha), on `samples` of the `windows` that `vmd_probes` chose."""
+    standard = features.standardised(features.band_limited(samples.astype(np.float64)))
+
+    def validation_error(point: Point) -> float:
+        parts = []
+        for chunk in np.array_split(standard, standard.size // _VALIDATION_SAMPLES + 1):
+            control.check()
+            parts.append(features.mode_features(chunk, int(point[0]), point[1], QUICK_ITERATIONS))
+        error = cross_validated_error("kelm", np.vstack(parts), windows, seed, control)
+        return error((PARAMETERS["C"].fixed, PARAMETERS["gamma"].fixed))
+
+    if name == "validation-error":
+        return validation_error
+    entropy = _entropy(name)
+
+    def lowest_entropy(point: Point) -> float:
+        decompositions = (vmd(window[:PROBE_LENGTH], int(point[0]), point[1]) for window in standard)
+        return float(np.mean([min(map(entropy, each.modes)) for each in decompositions]))
+
+    return lowest_entropy
+
+
+def vmd_probes(name: str, windows: Windows, train: Array) -> Array:
+    """Training windows of every class alike: settings tuned on one class would carry its label."""
+    if name == "validation-error":
+        classes = len(np.unique(windows.label))
+        return thinned(windows, train, max(20 * classes, min(300, _VALIDATION_SAMPLES // windows.length)))
+    return thinned(windows, train & ~windows.noisy, _MOST_PROBES)
+
+
+def thinned(windows: Windows, chosen: Array, most: int) -> Array:
+    """Indices of about `most` of the chosen windows, spread over the classes, clean and noisy alike."""
+    indices = np.flatnonzero(chosen)
+    return indices[evenly_by_class(2 * windows.label[indices] + windows.noisy[indices], most)]
+
+
+def _entropy(name: str) -> Callable[[Array], float]:
+    if name in ("sample-entropy", "envelope-entropy"):
+        return sample_entropy if name == "sample-entropy" else envelope_entropy
+    import antropy  # slow to import, so only on request
+
+    if name == "permutation-entropy":
+        return lambda mode: antropy.perm_entropy(mode, normalize=True)
+    return lambda mode: antropy.spectral_entropy(mode, sf=1, normalize=True)

@@ -1,0 +1,78 @@
+"""Labelled windows, each knowing where it came from, so that splits can keep what belongs together."""
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+
+from engine.curve import Array
+
+STRETCHES = 5
+_MOST_OVERLAP = 8  # windows over one sample, by default; more are near copies
+
+
+@dataclass(frozen=True, eq=False)
+class Windows:
+    """One value per window in every array."""
+
+    samples: Array  # float32, a row each
+    label: Array  # index of the class
+    row: Array  # index of the data set's row
+    file: Array  # rows cut from one file share this number
+    specimen: Array  # -1 where not named
+    rpm: Array  # NaN where not known
+    start: Array  # in samples from the start of the file
+    stretch: Array  # which part of its recording, counted from the end
+    noisy: Array  # whether this is a copy with noise added
+
+    def __len__(self) -> int:
+        return len(self.label)
+
+    @property
+    def length(self) -> int:
+        return self.samples.shape[1]
+
+    def where(self, chosen: Array) -> "Windows":
+        return Windows(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
+    def without_samples(self) -> "Windows":
+        """Cheap to select from."""
+        return replace(self, samples=np.broadcast_to(np.float32(0), self.samples.shape))
+
+    def with_noisy_copies(self, seed: int) -> "Windows":
+        """The windows, then a copy of each with white noise at -6 to 20 dB, half of them below 0.5 dB."""
+        rng = np.random.default_rng([seed, 1])
+        both = self.where(np.tile(np.arange(len(self)), 2))
+        both.noisy[len(self) :] = True
+        for window in both.samples[len(self) :]:
+            level = window.std() * 10 ** ((6 - 26 * rng.random() ** 2) / 20)
+            window += level * rng.standard_normal(len(window), np.float32)
+        return both
+
+    def overlapping(self, chosen: Array) -> Array:
+        """Which windows share a moment of a file with a chosen one, in any channel."""
+        place = self.file * (int(self.start.max()) + 2 * self.length) + self.start
+        taken = np.sort(place[chosen])
+        return np.searchsorted(taken, place + self.length) > np.searchsorted(
+            taken, place - self.length, "right"
+        )
+
+
+def window_starts(samples: int, length: int, count: int, sparing: bool) -> tuple[Array, Array]:
+    """Up to `count` starts, and the stretch of each. No window crosses from one stretch into the next."""
+    stretches = min(STRETCHES, samples // length)
+    edges = np.linspace(0, samples, stretches + 1).astype(int)
+    step = length // _MOST_OVERLAP if sparing else 1
+    starts = []
+    for index in range(stretches):
+        first, last = edges[index], edges[index + 1] - length
+        share = min(max(1, (count + index) // stretches), (last - first) // step + 1)
+        starts.append(np.linspace(first, last, share).astype(int))
+    return np.concatenate(starts), np.repeat(np.arange(stretches)[::-1], [len(part) for part in starts])
+
+
+def cut(samples: Array, starts: Array, length: int) -> Array:
+    return np.lib.stride_tricks.sliding_window_view(samples, length)[starts].astype(np.float32)
+
+
+def has_signal(windows: Array) -> Array:
+    return np.ptp(windows, axis=1) > 0
