@@ -48,7 +48,14 @@ def recording_blocks(diagnosis: Diagnosis, specimen: str) -> list[Block]:
 
 def found_text(finding: Finding) -> str:
     place = CONDITION_NAMES[finding.location].capitalize() if finding.location else ""
-    return f"{place} (class {finding.label})" if place and finding.label else place or finding.label or ""
+    label = _telling_label(finding)
+    return f"{place} ({label})" if place and label else place or label
+
+
+def _telling_label(finding: Finding) -> str:
+    """The class, unless it only repeats the verdict or the place."""
+    repeats = (finding.verdict, finding.location, finding.location and CONDITION_NAMES[finding.location])
+    return finding.label if finding.label and finding.label.casefold() not in repeats else ""
 
 
 def confidence_text(finding: Finding) -> str:
@@ -67,7 +74,7 @@ def _answer(diagnosis: Diagnosis, specimen: str) -> Answer:
         TONES[finding.verdict],
         VERDICT_NAMES[finding.verdict] + (f": {detail}" if detail else ""),
         [
-            ("Class", finding.label if finding.label and finding.label != detail else ""),
+            ("Class", _telling_label(finding) if finding.label != detail else ""),
             ("Location", place if place and not detail else ""),
             ("Reason", finding.reason),
             ("Recommended action", finding.action),

@@ -51,7 +51,7 @@ def export(parent: QWidget, name: str, make_report: Callable[[Letterhead], Repor
 def export_diagnoses(
     parent: QWidget, diagnoses: Sequence[Diagnosis], specimens: Sequence[str] | None = None
 ) -> Path | None:
-    """For diagnoses in the history, pass `engine.reports.recalled.Recalled(ids)`, which keeps memory flat."""
+    """`diagnoses` is read on the worker thread only, so it may fetch each one when asked."""
 
     def make_report(letterhead: Letterhead, control: Control) -> Report:
         from engine.reports.diagnosis import diagnosis_report

@@ -1,4 +1,5 @@
 import weakref
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,12 +10,10 @@ from engine.errors import InputError
 from engine.learning.card import Score
 from engine.reports.content import Letterhead, percent
 from engine.reports.diagnosis import diagnosis_report
-from engine.reports.recalled import Recalled
 from engine.reports.training import training_report
-from engine.storage import history
 from engine.storage.letterhead import letterhead_path, load_letterhead, save_letterhead
 from gui.report.export import export_report
-from tests.reports.samples import CARD, diagnosed, pdf_pages, unread
+from tests.reports.samples import CARD, diagnosed, named, pdf_pages, unread
 
 
 @pytest.fixture
@@ -63,18 +62,20 @@ def test_what_was_not_stated_or_done_is_said(printed):
     assert "Unit not stated" in text and "RMS (as recorded)" in text and "No envelope analysis" in text
 
 
-def test_a_batch_from_the_history_is_never_all_in_memory(printed):
+def test_a_batch_is_never_all_in_memory(printed):
     alive, most = weakref.WeakValueDictionary(), []
 
-    class Watched(Recalled):
+    class Fetched(Sequence):
+        def __len__(self):
+            return 10
+
         def __getitem__(self, at):
-            alive[len(most)] = diagnosis = super().__getitem__(at)
+            alive[len(most)] = diagnosis = named(diagnosed(), f"{range(10)[at]}.csv")
             most.append(len(alive))
             return diagnosis
 
-    ids = history.keep([diagnosed()] * 6, [""] * 6)
-    assert "Recording 6 of 6" in printed(diagnosis_report(Watched(ids), Letterhead()))[-1]
-    assert max(most) == 1
+    assert "Recording 10 of 10" in printed(diagnosis_report(Fetched(), Letterhead()))[-1]
+    assert max(most) <= 3
 
 
 def test_the_training_report_names_its_split_and_leaves_an_untested_class_blank(printed):

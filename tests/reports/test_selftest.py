@@ -1,0 +1,44 @@
+import json
+import sys
+
+import pytest
+
+from engine.control import Control, Progress
+from engine.errors import Cancelled
+from engine.reports.content import Letterhead
+from engine.workflows import selftest as workflow
+from engine.workflows.selftest import selftest
+from gui.report.export import export_report
+from tests.reports.samples import pdf_pages
+
+
+def test_this_installation_passes_and_gives_a_dated_record(qapp, home, tmp_path):
+    events = []
+    outcome = selftest(export_report, Control(events.append))
+    assert outcome.passed, outcome.as_text()
+    assert json.loads(json.dumps(outcome.as_json()))["passed"] is True
+    fractions = [event.fraction for event in events if isinstance(event, Progress)]
+    assert fractions == pytest.approx(sorted(fractions)) and fractions[-1] <= 1
+    assert not list(home.iterdir())
+    export_report(outcome.report(Letterhead()), tmp_path / "record.pdf", Control())
+    first = pdf_pages(tmp_path / "record.pdf")[0]
+    assert f"All {len(outcome.checks)} checks passed" in first and f"{outcome.date:%Y-%m-%d}" in first
+
+
+def test_a_wrong_kernel_or_a_missing_reader_fails_its_own_check(monkeypatch):
+    monkeypatch.setattr(workflow.Job, "steps", lambda self: [])
+    monkeypatch.setattr("engine.dsp.entropy.sample_entropy", lambda signal: 1.7)
+    monkeypatch.setitem(sys.modules, "nptdms", None)
+    outcome = selftest(export_report, Control())
+    assert [check.name for check in outcome.checks if not check.passed] == [
+        "Sample entropy against antropy",
+        "Read TDMS",
+    ]
+    assert not outcome.passed and "FAILED" in outcome.as_text()
+    assert outcome.report(Letterhead()).blocks[0].tone == "danger"
+
+
+def test_cancel_is_no_failed_check():
+    control = Control(lambda event: control.cancel())
+    with pytest.raises(Cancelled):
+        selftest(export_report, control)
