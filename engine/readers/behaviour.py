@@ -48,7 +48,9 @@ def is_pulse_train(values: Array) -> bool:
     if len(values) < _ENOUGH or np.mean(np.abs(values - (low + high) / 2) > 0.3 * (high - low)) < 0.9:
         return False
     periods = np.diff(_swings(values, (low + high) / 2, 0.2 * (high - low)))
-    if len(periods) < 2 or np.median(periods) < 4:
+    # A quick beat about zero is rather a resonance, clipped hard.
+    shortest = 50 if abs(low + high) < 0.5 * (high - low) else 4
+    if len(periods) < 2 or np.median(periods) < shortest:
         return False
     return bool(np.mean(np.abs(np.diff(periods)) <= 1 + 0.05 * periods[1:]) > 0.9)
 
@@ -58,7 +60,7 @@ def is_magnitude(values: Array) -> bool:
     if len(values) < _ENOUGH or values.min() < 0:
         return False
     low, middle, high = np.quantile(values, [0, 0.5, 1])
-    return bool(low < 0.2 * middle and high > 12 * middle)
+    return bool(low < 0.2 * middle and high > 12 * middle and np.mean(values == low) < 0.05)
 
 
 def _swings(values: Array, middle: float, margin: float) -> Array:

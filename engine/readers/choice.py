@@ -80,9 +80,10 @@ def _nothing_usable(channels: list[Channel], path: Path) -> InputError:
         return InputError(
             "The file holds a spectrum, not a waveform.", "Export the time signal instead.", path
         )
-    if slow := next((channel for channel in channels if is_log(channel)), None):
+    signals = [channel for channel in channels if channel.role != "time"]
+    if signals and all(map(is_log, signals)):
         return InputError(
-            f"The file is {describe(slow)}, such as of temperature, and too slow to be vibration.",
+            f"The file is {describe(signals[0])}, such as of temperature, and too slow to be vibration.",
             "Choose a recording of the vibration waveform.",
             path,
         )

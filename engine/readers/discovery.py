@@ -32,10 +32,10 @@ def looks_like_recording(path: Path) -> bool:
     return not _NOT_RECORDINGS.match(path.name) and (suffix in SUFFIXES or not suffix[1:2].isalpha())
 
 
-def natural_key(path: Path) -> list[list[tuple[int, str]]]:
+def natural_key(path: Path) -> list[list[tuple[str, int]]]:
     """Sorts run2 before run10."""
     return [
-        [(int(run), "") if run.isdecimal() else (-1, run) for run in re.findall(r"\d+|\D+", part.casefold())]
+        [("", int(run)) if run.isdecimal() else (run, 0) for run in re.findall(r"\d+|\D+", part.casefold())]
         for part in path.parts
     ]
 

@@ -17,7 +17,7 @@ _RATE = re.compile(
     r"|samplespersec(ond)?|abtast(rate|frequenz)|.*echantillonnage|.*demuestreo|采样(频)?率"
 )
 _STEP = re.compile(
-    r"dt|ts|δt|delta[tx]|(sampl(e|ing)|time|x)(interval|period|step|increment|delta)|interval|tinterval"
+    r"dt|ts|δt|delta[tx]|(sampl(e|ing)|time|x)(interval|period|step|increment|delta)|t?interval|increment"
     r"|abtastintervall|采样(间隔|周期)"
 )
 _SPEED = re.compile(

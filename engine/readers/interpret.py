@@ -42,7 +42,7 @@ def _role(channel: Channel, unit: Unit | None) -> Role:
     hint = role_in(channel.name)
     quantity = unit.quantity if unit else None
     if len(values) == 0:
-        return "vibration" if hint == "vibration" or quantity == "vibration" else "other"
+        return hint or "vibration"  # so that its bad cells are reported
     if quantity in ("temperature", "spectrum", "sound", "other", "counts"):
         return "index" if quantity == "counts" and behaviour.is_ramp(values) else quantity
     if hint in ("spectrum", "tacho", "index"):

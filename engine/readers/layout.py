@@ -1,28 +1,18 @@
-"""Where a table's numbers start, and what the rows above them say. Works on the first rows, as text."""
+"""Where a table's numbers start, and which columns hold them. Works on the first rows, as text."""
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from engine.errors import InputError
 from engine.readers import limits, typed
+from engine.readers.cells import MISSING, Row, kind_of, shape_of, unit_after, usual_shape
 from engine.readers.contents import Facts
 from engine.readers.facts import facts_from, is_key, statements_in
-from engine.readers.names import unit_in, words
-from engine.units import find_unit
-
-Row = list[str]
-
-CLOCK = r"(?:(\d{1,2}):)?(\d{1,2}):(\d\d(?:[.,:]\d+)?)"
-_STAMP = re.compile(
-    rf"(?:[\w/.-]{{6,12}},?[ T_]+|\d{{4}}-\d\d-\d\dT)?{CLOCK} ?(?:[AaPp][Mm]|Z|UTC|[+-]\d\d:?\d\d)?"
-)
-# What instruments and spreadsheets write in place of a number.
-MISSING = re.compile(
-    r"[+-]?(nan|inf|infinity|na|n/a|null|none|ovl|over|overload|err|error|1\.#.*)|#\S+|[-?*]+", re.I
-)
-_NAMES_ROW = {"legend", "name", "names", "channel", "channels", "channelname", "title", "label", "signal"}
+from engine.readers.header import read_header
+from engine.readers.names import words
 
 
 @dataclass(frozen=True)
@@ -31,6 +21,7 @@ class Column:
     name: str
     is_clock: bool
     facts: Facts
+    suffix: str = ""  # the unit, where each cell repeats it
 
 
 @dataclass(frozen=True)
@@ -39,29 +30,6 @@ class Layout:
     decimal: str
     columns: list[Column]  # those that hold numbers or clock times
     width: int  # up to the last column that has a name or a value
-
-
-def kind_of(cell: str) -> str:
-    """n for a number, c for a clock time, t for other text and a space for nothing."""
-    cell = typed.plain(cell)
-    if not cell:
-        return " "
-    if typed.number(cell, ".") is not None or typed.number(cell, ",") is not None:
-        return "n"
-    return "c" if _STAMP.fullmatch(cell) else "t"
-
-
-def usual_shape(shapes: list[str]) -> str:
-    """The kinds of cell in a typical row of samples, or nothing if no row holds a number."""
-    weights: Counter[str] = Counter()
-    for place, shape in enumerate(shapes):
-        # Samples follow the header, so later rows count for more.
-        weights[shape] += (place + 1) * shape.count("n")
-    return max(weights, key=weights.__getitem__) if weights.total() else ""
-
-
-def shape_of(row: Row) -> str:
-    return "".join(map(kind_of, row)).rstrip()
 
 
 def find_layout(rows: list[Row]) -> Layout | None:
@@ -75,14 +43,10 @@ def find_layout(rows: list[Row]) -> Layout | None:
     # A column that ends early is missing from the usual row, but not from the first.
     kinds = usual + shapes[first][len(usual) :]
     kinds = "".join(a if a != " " else b for a, b in zip(kinds, shapes[first].ljust(len(kinds)), strict=True))
-    above = [[typed.plain(cell) for cell in row] for row in rows[:first] if any(map(str.strip, row))]
-    names, facts = _header(above, kinds)
+    above = [[cell.strip() for cell in row] for row in rows[:first] if any(map(str.strip, row))]
+    names, facts = read_header(above, kinds)
     _check_is_signal(body, kinds, names)
-    columns = [
-        Column(index, names[index] or f"Column {index + 1}", kind == "c", facts[index])
-        for index, kind in enumerate(kinds)
-        if kind in "nc" or (kind == "t" and _is_broken_signal(body, index))
-    ]
+    columns = list(_columns(body, kinds, names, facts))
     named = max((index + 1 for index, name in enumerate(names) if name), default=0)
     return Layout(first, _decimal_mark(body), columns, max(len(kinds), named))
 
@@ -96,43 +60,49 @@ def _check_is_signal(body: list[Row], kinds: str, names: Row) -> None:
             )
 
 
-def _is_broken_signal(body: list[Row], index: int) -> bool:
-    """A column of NaN must be reported. Leaving it out would leave its neighbour to be taken instead."""
-    cells = [row[index].strip() for row in body[:50] if index < len(row)]
-    return any(kind_of(cell) == "n" or cell.lower() == "nan" for cell in cells)
+def _columns(body: list[Row], kinds: str, names: Row, facts: list[Facts]) -> Iterator[Column]:
+    for index, kind in enumerate(kinds):
+        column = Column(index, names[index] or f"Column {index + 1}", kind == "c", facts[index])
+        cells = [row[index].strip() for row in body[:50] if index < len(row)]
+        if kind in "nc":
+            yield column
+        elif kind == "t" and (unit := _unit_in_cells(cells)):
+            yield replace(column, facts=replace(column.facts, unit=unit), suffix=unit)
+        # A column of NaN must be reported. Leaving it out would leave its neighbour to be taken instead.
+        elif any(kind_of(cell) == "n" or cell.lower() == "nan" for cell in cells):
+            yield column
+
+
+def _unit_in_cells(cells: Row) -> str:
+
+    units = Counter(filter(None, map(unit_after, cells)))
+    return next((unit for unit, count in units.items() if count > len(cells) / 2), "")
 
 
 def _first_row(rows: list[Row], shapes: list[str], usual: str) -> int:
     wanted = [index for index, kind in enumerate(usual) if kind in "nc"]
-
-    def is_samples(number: int) -> bool:
-        shape, row = shapes[number].ljust(len(usual)), rows[number]
-        if all(shape[index] == usual[index] for index in wanted):
-            return shape[0] != "t" or usual[0] == "t"
-        # A row with a bad cell belongs to the signal too, and is reported.
-        good = [
-            shape[i] == usual[i] or (shape[i] == "t" and bool(MISSING.fullmatch(row[i].strip())))
-            for i in wanted
-        ]
-        leads = good[0] or shape[wanted[0]] == " " or not is_key(row[wanted[0]])
-        if (
-            len(row) < len(usual)
-            or not leads
-            or not any(kind_of(c) in "nc" or c.strip().lower() == "nan" for c in row)
-        ):
-            return False
-        return shape[wanted[0]] != "t" or good[0]
-
-    complete = next(
-        n for n, shape in enumerate(shapes) if shape.startswith(usual[: wanted[-1] + 1]) or shape == usual
-    )
-    first = complete
+    first = complete = next(n for n, shape in enumerate(shapes) if shape.startswith(usual[: wanted[-1] + 1]))
     for number in range(complete - 1, -1, -1):
-        if is_samples(number):
+        cells = [rows[number][index].strip() for index in wanted if index < len(rows[number])]
+        if len(cells) == len(wanted) and _is_damaged_sample(cells, any(shapes[:number])):
             first = number
         elif shapes[number]:
             break
     return first + _numbers_the_columns(rows[first : first + 6])
+
+
+def _is_damaged_sample(cells: Row, has_header_above: bool) -> bool:
+    """Such a row must be reported, not passed over as a part of the header."""
+    leading, *others = cells
+    if not any(cells) or facts_from(statements_in("\t".join(cells))) != Facts():
+        return False
+    if all(kind_of(cell) != "t" or MISSING.fullmatch(cell) for cell in cells):
+        return any(cell.strip("-*?") for cell in cells)
+    if kind_of(leading) in "nc":
+        return len(cells) == 2 or any(kind_of(cell) == "n" for cell in others)
+    # "Gain, 10, 10" is a caption with settings, and those are round numbers.
+    measured = [bool(re.search(r"\d[.,]\d{3}", cell)) for cell in others or cells]
+    return has_header_above and all(measured) and not is_key(leading)
 
 
 def _numbers_the_columns(rows: list[Row]) -> bool:
@@ -155,56 +125,3 @@ def _decimal_mark(body: list[Row]) -> str:
             "Save the file with decimal points and no thousands separator.",
         )
     return "."
-
-
-def _header(above: list[Row], kinds: str) -> tuple[Row, list[Facts]]:
-    """Each column's name, and what is stated about it."""
-    width = len(kinds)
-    names: Row = []
-    own = [Facts()] * width
-    general: list[tuple[str, str]] = []
-    for row in reversed(above):
-        while row and not row[-1]:
-            row.pop()
-        if not row:
-            continue
-        row[0] = row[0].lstrip("#% ")
-        # A row's caption stands over the time column, or pushes the row one cell to the right.
-        captioned = "".join(words(row[0])) in _NAMES_ROW or is_key(row[0])
-        cells = (row[1:] if captioned and len(row) == width + 1 else row) + [""] * width
-        if is_key(row[0]) and len(row) >= max(width, 3) and len(set(map(kind_of, row[1:]))) == 1:
-            own = [facts.over(facts_from([(row[0], cell)])) for facts, cell in zip(own, cells, strict=False)]
-        elif not names and _is_units_row(row, kinds):
-            own = [facts.over(Facts(unit=cell)) for facts, cell in zip(own, cells, strict=False)]
-        elif not names and _is_names_row(cells, kinds):
-            names = cells
-        else:
-            general += statements_in("\t".join(row))
-    names = names or [""] * width
-    shared = facts_from(general)
-    # A unit stated for the whole file is that of its signals, so it must not hide a column's own.
-    return names, [
-        facts.over(replace(shared, unit=None) if unit_in(name) else shared)
-        for name, facts in zip(names, own, strict=False)
-    ]
-
-
-def _is_units_row(row: Row, kinds: str) -> bool:
-    filled = [cell for cell in row if cell.strip("-[]() ")]
-    known = sum(find_unit(cell) is not None for cell in filled)
-    if len(filled) == 1 and len(kinds) == 1:
-        return known == 1
-    return known > len(filled) / 2 or (
-        known > 0 and all(cell[0] in "[(" or ":" in cell or find_unit(cell) for cell in filled)
-    )
-
-
-def _is_names_row(cells: Row, kinds: str) -> bool:
-    filled = [cells[index] for index, kind in enumerate(kinds) if kind in "nc" and cells[index]]
-    if len(filled) < max(min(2, kinds.count("n")), kinds.count("n") - 1) and not (filled and not cells[0]):
-        return False
-    if sum(kind_of(cell) != "t" for cell in filled) >= len(filled) / 2 or {
-        cell.upper() for cell in filled[1:]
-    } in ({"ON"}, {"ON", "OFF"}):
-        return False
-    return facts_from(statements_in("\t".join(cells))) == Facts()

@@ -20,7 +20,7 @@ def sheets(path: Path, most_rows: int | None = None) -> Iterator[tuple[str, list
         with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
             for sheet in book.sheets_metadata:
                 if sheet.typ == SheetTypeEnum.WorkSheet:
-                    cells = book.get_sheet_by_name(sheet.name)
+                    cells = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
                     yield sheet.name, cells.to_python(skip_empty_area=False, nrows=most_rows)
     except PasswordError as error:
         raise InputError("The workbook is protected by a password.", "Save a copy without it.") from error

@@ -9,8 +9,9 @@ import pandas as pd
 from engine.curve import Array
 from engine.errors import InputError
 from engine.readers import limits, typed
+from engine.readers.cells import CLOCK, MISSING
 from engine.readers.contents import Channel
-from engine.readers.layout import CLOCK, MISSING, Column, Layout
+from engine.readers.layout import Column, Layout
 
 _MOST_FOOTER_ROWS = 30
 _MOST_BAD_CELLS = 100
@@ -56,7 +57,7 @@ def _values(cells: pd.Series, column: Column, channel: Channel, decimal: str) ->
     elif cells.dtype.kind in "iuf":
         return cells.to_numpy(np.float64, copy=True)
     else:
-        values = _numbers(cells, decimal)
+        values = _numbers(cells, decimal, column.suffix)
     for row, cell in cells[np.isnan(values)].dropna().items():
         # The last ones too: they may be a footer.
         kept = len(channel.bad_cells) < _MOST_BAD_CELLS or row > cells.index[-1] - _MOST_FOOTER_ROWS
@@ -65,10 +66,10 @@ def _values(cells: pd.Series, column: Column, channel: Channel, decimal: str) ->
     return values
 
 
-def _numbers(cells: pd.Series, decimal: str) -> Array:
+def _numbers(cells: pd.Series, decimal: str, suffix: str) -> Array:
     def value(cell: object) -> float | None:
         if isinstance(cell, str):
-            return typed.number(cell, decimal)
+            return typed.number(typed.plain(cell).removesuffix(suffix), decimal)
         return cell if type(cell) in (int, float) else None  # type: ignore[return-value]
 
     return np.array([value(cell) for cell in cells.tolist()], np.float64)
@@ -96,9 +97,9 @@ def _run_past_midnight(seconds: Array) -> None:
 
 def _blank_rows(block: pd.DataFrame, leading: Array) -> Array:
     blank = np.isnan(leading)
-    if blank.any():
-        cells = block[blank].astype(object).fillna("").astype(str)
-        blank[blank] = cells.apply(lambda column: column.str.strip(" \t\xa0\x1a") == "").all(axis=1)
+    for _, column in block.items():
+        unsure = blank & column.notna().to_numpy() if blank.any() else blank
+        blank[unsure] = [not str(cell).strip(" \t\xa0\x1a") for cell in column[unsure]]
     return blank
 
 

@@ -12,10 +12,12 @@ import pandas as pd
 from engine.control import Control
 from engine.errors import InputError
 from engine.readers import limits
+from engine.readers.cells import Row, kind_of, shape_of, unit_after, usual_shape
 from engine.readers.contents import Channel
 from engine.readers.decoding import encoding_of
+from engine.readers.facts import is_key
 from engine.readers.grid import read_grid
-from engine.readers.layout import Layout, Row, find_layout, kind_of, shape_of, usual_shape
+from engine.readers.layout import Layout, find_layout
 from engine.readers.table import read_table, too_many_cells
 
 _SPACES = " "
@@ -37,9 +39,15 @@ def read_text(path: Path, control: Control) -> list[Channel]:
         return _read_sideways(path, encoding)
     separator = _separator([line for line in lines if line.strip()][-_SAMPLE_LINES // 2 :])
     rows = [_split(line, separator) for line in lines]
+    if separator == _SPACES:
+        rows = _rejoined(lines, rows)
     layout = find_layout(rows)
     if layout is None:
         raise InputError("The file holds no table of numbers.", "Choose a recording of the waveform.")
+    body = lines[layout.first_row :]
+    # Later rows may be longer than these, so only a file that is plainly too large is refused unread.
+    least_rows = path.stat().st_size // (4 * max(map(len, body)) + 4)
+    limits.check_values(least_rows * len(layout.columns))
     width = max(layout.width, *map(len, rows[layout.first_row :])) + 1
     try:
         return read_table(_blocks(path, encoding, separator, layout, width, control), layout)
@@ -59,7 +67,7 @@ def _first_lines(path: Path, encoding: str) -> list[str]:
             if not line:
                 break
             lines.append(line.rstrip("\n"))
-            numeric += bool(re.match(r"[\s\"',;|+−.-]*\d", line))
+            numeric += sum(map(str.isdigit, line)) > sum(map(str.isalpha, line))
     return lines
 
 
@@ -76,6 +84,18 @@ def _split(line: str, separator: str) -> Row:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
 
 
+def _rejoined(lines: list[str], rows: list[Row]) -> list[Row]:
+    """Headings with more words than there are columns must not be dealt out one word to a column."""
+    shapes = [shape_of(row) for row in rows]
+    width = len(usual_shape(shapes))
+    return [
+        re.split(r"\s{2,}|\t", line.strip())
+        if len(shape) > width and "t" in shape[:1] and not is_key(row[0])
+        else row
+        for line, row, shape in zip(lines, rows, shapes, strict=True)
+    ]
+
+
 def _separator(lines: list[str]) -> str:
     """The one that leaves the fewest characters outside numbers and clock times."""
 
@@ -86,7 +106,7 @@ def _separator(lines: list[str]) -> str:
         if not usual:
             return 0
         cells = [cell for row, shape in zip(rows, shapes, strict=True) if shape == usual for cell in row]
-        good = sum(len(cell.strip()) for cell in cells if kind_of(cell) in "nc")
+        good = sum(len(cell.strip()) for cell in cells if kind_of(cell) in "nc" or unit_after(cell))
         return good / sum(len(cell.strip()) for cell in cells) * shapes.count(usual)
 
     # -0,052 is one number: no whole number is written -0 or 052.

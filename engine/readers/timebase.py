@@ -37,7 +37,7 @@ def timebase(clock: Channel) -> Timebase:
     length = float(counts[~jumps].sum() * step)
     if step <= 0 or (wander > 0.01 * length and wander > 1.5 * np.median(spans)):
         return Timebase(doubt=f"The time steps in “{clock.name}” are too uneven to give a rate.")
-    unit = find_unit(clock.facts.unit)
+    unit = find_unit(clock.facts.unit or _unix_unit(float(clock.values[at[0]])))
     if unit is None and step > _LONGEST_BARE_STEP:
         return Timebase(
             doubt=f"“{clock.name}” advances by {step:.6g} a sample and names no unit: that is "
@@ -56,6 +56,12 @@ def timebase(clock: Channel) -> Timebase:
         remarks.append("The time steps are uneven. The rate is their average over the whole recording.")
     precision = float(np.clip(2 * wander / length, 1e-9, 5e-4))
     return Timebase(rate_of_step(step * seconds, precision), tuple(remarks))
+
+
+def _unix_unit(stamp: float) -> str | None:
+    """The size of a Unix time stamp gives its unit away."""
+    units = {"s": 1.0, "ms": 1e3, "µs": 1e6, "ns": 1e9}
+    return next((name for name, per_second in units.items() if 1.2e9 < stamp / per_second < 2.5e9), None)
 
 
 def _ticks(values: Array) -> tuple[Array, Array]:

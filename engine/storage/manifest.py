@@ -15,6 +15,7 @@ from engine.readers.manifest_rows import COLUMNS, Row, column_names, is_manifest
 from engine.recording import Entry, Setup, Source
 from engine.storage.atomic import atomic_write
 from engine.storage.setup_text import condition_named, field_text, parse_field, parse_location
+from engine.units import find_unit
 
 __all__ = ["is_manifest", "read_manifest", "unify_spellings", "write_manifest"]
 
@@ -32,7 +33,7 @@ def read_manifest(path: Path) -> list[Entry]:
     entries = []
     for number, row in enumerate(rows, header_row + 1):
         cells = [_unguarded(cell.strip()) for cell in row]
-        if not any(cells) or row == header:
+        if row == header or _is_filler(cells, names.index("file")):
             continue
         try:
             if any(cells[len(header) :]):
@@ -90,6 +91,15 @@ def unify_spellings(entries: Iterable[Entry]) -> list[Entry]:
         replace(entry, label=first(labels, entry.label), specimen=first(specimens, entry.specimen))
         for entry in entries
     ]
+
+
+def _is_filler(cells: Row, file_column: int) -> bool:
+    """An empty row, a row of units, or a remark on a line of its own."""
+    filled = [cell for cell in cells if cell]
+    if len(filled) == 1 and cells[0].startswith(("# ", "```")):
+        return True
+    has_file = any(cells[file_column : file_column + 1])
+    return not has_file and all(find_unit(cell) or cell[0] in "([-" or cell == "mV/g" for cell in filled)
 
 
 def _entry(cells: dict[str, str], notes: dict[str, str], folder: Path) -> Entry:

@@ -28,11 +28,17 @@ _CONDITIONS: dict[Condition, str] = {
 
 def parse_field(field: str, text: str) -> float | str | None:
     """The value of one of Setup's fields, or of `start_s` or `end_s`. Blank text is None."""
-    if not text.strip():
+    if _is_blank(text):
         return None
     if field in _NUMBERS:
         return _number(field, text)
-    return signal_unit(text) if field == "unit" else text.strip()
+    if field == "unit":
+        return signal_unit(text)
+    # A spreadsheet takes bearing 6205 or channel 2 for a number, and may save it as 6,205 or 2.0.
+    whole = [
+        value for value in typed.readings(text) if value.is_integer() and re.search("[.,\\s]", text.strip())
+    ]
+    return f"{whole[0]:.0f}" if len(whole) == 1 else text.strip()
 
 
 def field_text(value: float | str | None) -> str:
@@ -63,9 +69,13 @@ def condition_named(text: str) -> Condition | None:
 
 def parse_location(text: str) -> Condition | None:
     condition = condition_named(text)
-    if condition is None and text.strip():
+    if condition is None and not _is_blank(text):
         raise InputError(f"“{text.strip()}” is not a location.", f"Use one of {', '.join(CONDITION_NAMES)}.")
     return condition
+
+
+def _is_blank(text: str) -> bool:
+    return text.strip().lower() in ("", "-", "?", "n/a", "na", "none", "unknown")
 
 
 def _number(field: str, text: str) -> float:

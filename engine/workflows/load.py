@@ -141,7 +141,7 @@ def bad_value(channel: Channel, index: int, more: int = 0) -> InputError:
         what = "NaN (not a number)"
     else:
         text = channel.bad_cells.get(int(channel.rows[index]))
-        what = f"“{text[:40]}”, which is not a number," if text else "an empty cell"
+        what = f"“{text[:40]}”, which is not a number," if text else "an empty cell, so a missing sample,"
     others = f", and {more:,} more bad values after it" if more else ""
     return InputError(
         f"“{channel.name}” has {what} at {channel.place(index)}{others}.",

@@ -7,20 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import (
-    QAbstractItemModel,
     QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
     Qt,
     Signal,
 )
 from PySide6.QtWidgets import (
-    QComboBox,
-    QLineEdit,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
     QWidget,
 )
@@ -33,11 +26,11 @@ from engine.units import SIGNAL_UNITS
 from engine.workflows.importing import Reading, Scan, questions
 from gui import theme
 from gui.icons import icon
+from gui.importing.cell_editors import CellEditors, Index
 from gui.importing.columns import COLUMNS, READ_ONLY, edited, own_text, own_value, shown_value
 from gui.widgets.basics import counted, tooltip
 from gui.widgets.tables import style_table
 
-Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _WIDEST = 230
 
@@ -54,7 +47,7 @@ class EntryTable(QTableView):
         self.fields, self._scans = list(fields), scans
         self.rows = _Rows(self.fields, self.set_text, self)
         self.setModel(self.rows)
-        self.setItemDelegate(_Editors(self))
+        self.setItemDelegate(CellEditors(self._choices, self))
         style_table(self)
         triggers = QTableView.EditTrigger
         self.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed)
@@ -131,9 +124,9 @@ class EntryTable(QTableView):
             for row, entry in enumerate(self.rows.entries)
         ]
 
-    def choices(self, row: int, field: str) -> list[str] | None:
+    def _choices(self, index: Index) -> list[str] | None:
         """What the cell's editor offers, or None for free text."""
-        entries = self.rows.entries
+        entries, row, field = self.rows.entries, index.row(), self.fields[index.column()]
         if field in ("label", "specimen"):
             return sorted({getattr(entry, field) for entry in entries} - {""})
         if field == "channel":
@@ -148,7 +141,7 @@ class EntryTable(QTableView):
         for column in range(len(self.fields) - 1):
             needed = max(self.sizeHintForColumn(column), self.horizontalHeader().sectionSizeHint(column))
             if not self.isColumnHidden(column) and self.state() != QTableView.State.EditingState:
-                self.setColumnWidth(column, min(needed + 4, _WIDEST))
+                self.setColumnWidth(column, min(needed + 10, _WIDEST))
 
 
 class _Rows(QAbstractTableModel):
@@ -222,45 +215,3 @@ def _explanation(entry: Entry, field: str, reading: Reading | None) -> str:
     if own_value(entry, field) is None and shown_value(entry, field, reading):
         return "From the file or the bench profile. Type a value to overrule it."
     return own_text(entry, field)
-
-
-class _Editors(QStyledItemDelegate):
-    """An editor that is opened and left alone changes nothing, however many rows are selected."""
-
-    def __init__(self, table: EntryTable) -> None:
-        super().__init__(table)
-        self._table = table
-
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        choices = self._table.choices(index.row(), self._table.fields[index.column()])
-        if not choices:
-            return QLineEdit(parent)
-        box = QComboBox(parent, editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
-        box.setCompleter(None)  # type: ignore[arg-type]  # it would turn a new IR0 into IR007
-        box.addItems(choices)
-        box.activated.connect(lambda: self._picked(box))
-        return box
-
-    def updateEditorGeometry(self, editor: QWidget, option: Any, index: Index) -> None:
-        editor.setGeometry(option.rect.adjusted(0, 0, max(0, 130 - option.rect.width()), 0))
-
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
-        _line(editor).setText(index.data(_Role.EditRole))
-        _line(editor).selectAll()
-
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        line = _line(editor)
-        if line.isModified():
-            line.setModified(False)
-            model.setData(index, line.text())
-
-    def _picked(self, box: QComboBox) -> None:
-        _line(box).setModified(True)
-        self.commitData.emit(box)
-        self.closeEditor.emit(box)
-
-
-def _line(editor: QWidget) -> QLineEdit:
-    line = editor.lineEdit() if isinstance(editor, QComboBox) else editor
-    assert isinstance(line, QLineEdit)
-    return line

@@ -104,7 +104,6 @@ class DatasetFiles(QObject):
         def show(rig: Any) -> None:
             # With no path, since the rig's own manifest is written afresh each time.
             self._open(rig.training, None)
-            self._workspace.set_bench(None)
             self._message.show_info(
                 f"These {len(rig.training)} recordings are simulated. Go on to Tuning, then diagnose the "
                 f"unseen ones in {rig.fresh[0].source.path.parent}."
@@ -119,7 +118,6 @@ class DatasetFiles(QObject):
 
         def show(downloaded: tuple[list[Entry], Path]) -> None:
             self._open(*downloaded)
-            self._workspace.set_bench(None)
             self._message.show_info(
                 "Recorded and labelled by the Case Western Reserve University Bearing Data Center."
             )
@@ -138,6 +136,7 @@ class DatasetFiles(QObject):
 
     def _open(self, entries: Sequence[Entry], path: Path | None) -> None:
         self._checker.scans.clear()
+        self._workspace.set_bench(None)  # the last dataset's bench must not answer for this one
         self._workspace.open_manifest(entries, path.absolute() if path else None)
 
     def _imported(self, dialog: ImportDialog) -> None:
@@ -146,7 +145,7 @@ class DatasetFiles(QObject):
             self._workspace.set_bench(bench)
         self._append(dialog.entries())
         if errors := [scan.error for scan in dialog.scans.values() if scan.error]:
-            self._message.show_warning(f"{counted(len(errors), 'file')} left out, such as {errors[0]}")
+            self._message.show_warning(f"{counted(len(errors), 'file')} left out. {errors[0]}")
 
     def _append(self, entries: Sequence[Entry]) -> None:
         present = {entry.source for entry in self._workspace.entries}

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QSplitter
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QSplitter, QVBoxLayout
 
 from engine.recording import Entry
 from engine.workflows.dataset_checks import Finding, Review
 from gui.icons import icon
-from gui.widgets.basics import tooltip
+from gui.widgets.basics import card, label, tooltip
 from gui.widgets.tables import TextTable
 
 _MOST_LISTED = 200
@@ -30,6 +30,8 @@ class Overview(QSplitter):
         self.checks = QListWidget()
         self.checks.setWordWrap(True)
         self.checks.setSpacing(3)
+        self.checks.setIconSize(QSize(16, 16))
+        self.checks.setStyleSheet("QListWidget { border: none }")
         self.checks.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.checks.setAccessibleName("Checks")
         self.checks.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -37,15 +39,20 @@ class Overview(QSplitter):
         self.checks.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.checks.clicked.connect(lambda index: self._show_finding(index.row()))
         self.addWidget(self.classes)
-        self.addWidget(self.checks)
+        panel = card()
+        inside = QVBoxLayout(panel)
+        inside.setContentsMargins(8, 8, 4, 4)
+        inside.addWidget(label("Checks", "heading"))
+        inside.addWidget(self.checks)
+        self.addWidget(panel)
         self.setSizes([600, 400])
 
     def show_review(self, entries: Sequence[Entry], review: Review) -> None:
         classes = defaultdict(list)
         for row, entry in enumerate(entries):
             classes[entry.label].append(row)
-        labels = sorted(classes, key=lambda label: (not label, label.casefold()))[:_MOST_LISTED]
-        self._members = [classes[label] for label in labels]
+        names = sorted(classes, key=lambda name: (not name, name.casefold()))[:_MOST_LISTED]
+        self._members = [classes[name] for name in names]
         self.classes.set_rows([_counts([entries[row] for row in rows], review) for rows in self._members])
         self._findings = review.findings[:_MOST_LISTED]
         self.checks.clear()

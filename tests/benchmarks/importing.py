@@ -1,0 +1,125 @@
+"""A thousand files through the import dialog, and a 10-minute recording zoomed and diagnosed."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+import soundfile
+
+FILES = 1000
+RATE, SECONDS = 51_200, 600
+DIAGNOSE = """
+import sys
+from pathlib import Path
+from engine.control import Control
+from engine.recording import Setup, Source
+from engine.workflows.diagnose import diagnose
+source = Source(Path(sys.argv[1]), Setup(rpm=1500, bearing="6205"))
+print(diagnose(source, None, None, Control()).verdict)
+"""
+
+
+def spin(app, until):
+    """Runs the event loop. Returns the seconds taken and the longest stall in milliseconds."""
+    turns = [time.perf_counter()]
+    while not until():
+        app.processEvents()
+        time.sleep(0.002)
+        turns.append(time.perf_counter())
+    return turns[-1] - turns[0], 1000 * np.diff(turns).max(initial=0)
+
+
+def thousand_files(app, tab, folder):
+    from gui import tasks
+    from gui.importing.dialog import ImportDialog
+
+    noise = np.random.default_rng(0)
+    for number in range(FILES):
+        path = folder / ("healthy", "inner", "outer")[number % 3] / f"{number}.csv"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        rows = np.c_[np.arange(12_000) / 12_000, noise.normal(size=12_000)]
+        path.write_text("Time (s),Accel (g)\n" + ("%.7f,%.5f\n" * len(rows)) % tuple(rows.ravel()))
+    cancelled = ImportDialog([folder], None, tab)
+    spin(app, lambda: cancelled.progress.bar.value() > 100)
+    cancelled.progress.cancel_button.click()
+    print(f"Cancel stops the reading within {1000 * spin(app, lambda: not tasks.busy())[0]:.0f} ms")
+    tab.files.add_paths([folder])
+
+    def dialog():
+        return tab.findChildren(ImportDialog)[-1]
+
+    seconds, stall = spin(app, lambda: dialog().ok_button.isEnabled())
+    dialog().ok_button.click()
+    more, later_stall = spin(app, lambda: tab.overview.classes.rowCount() == 3)
+    print(f"{FILES} files imported in {seconds + more:.1f} s; longest stall {max(stall, later_stall):.0f} ms")
+
+
+def zooming(app, tab, path):
+    from engine.recording import Source
+
+    tab.preview.show_source(Source(path))
+    seconds, stall = spin(app, lambda: tab.preview.picture is not None)
+    frames = []
+    for width in np.geomspace(SECONDS, 0.01, 40):
+        for start in np.linspace(0, SECONDS - width, 3):
+            began = time.perf_counter()
+            tab.preview.item.setXRange(start, start + width, padding=0)
+            tab.preview.view.viewport().repaint()
+            frames.append(1000 * (time.perf_counter() - began))
+    print(f"10 minutes at 51.2 kHz shown in {seconds:.1f} s; longest stall {stall:.0f} ms")
+    print(f"Pan and zoom: median {np.median(frames):.0f} ms a frame, slowest {max(frames):.0f} ms")
+
+
+def diagnosing(path):
+    began, peak = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, "-c", DIAGNOSE, path], stdout=subprocess.PIPE, text=True)
+    while process.poll() is None:
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.005)
+    verdict, seconds = process.stdout.read().strip(), time.perf_counter() - began
+    print(f"Diagnosed {path.suffix} as {verdict} in {seconds:.0f} s, peak {peak / 1e9:.2f} GB (target 2 GB)")
+
+
+def long_recording(folder):
+    samples = np.random.default_rng(1).normal(0, 0.1, RATE * SECONDS)
+    soundfile.write(folder / "long.wav", samples, RATE, "FLOAT")
+    with (folder / "long.csv").open("w") as text:
+        text.write("Time (s),Accel (g)\n")
+        for second, part in enumerate(samples.reshape(SECONDS, RATE)):
+            text.write(
+                ("%.7f,%.5f\n" * RATE) % tuple(np.c_[second + np.arange(RATE) / RATE, part].ravel().tolist())
+            )
+
+
+def main():
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    from PySide6.QtWidgets import QApplication
+
+    from gui import tasks, theme
+    from gui.tabs.dataset.tab import DatasetTab
+    from gui.workspace import Workspace
+
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        os.environ["BEARINGLAB_HOME"] = str(folder / "home")
+        app = QApplication([])
+        theme.install(app)
+        tasks.GarbageCollector(app)
+        tab = DatasetTab(Workspace())
+        tab.resize(1366, 700)
+        tab.show()
+        thousand_files(app, tab, folder / "batch")
+        long_recording(folder)
+        zooming(app, tab, folder / "long.wav")
+        tasks.stop_all()
+        for suffix in (".wav", ".csv"):
+            diagnosing(folder / f"long{suffix}")
+
+
+if __name__ == "__main__":
+    main()

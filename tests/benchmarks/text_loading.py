@@ -1,0 +1,42 @@
+"""A text file of 1,000,000 rows and 8 channels: `load` against a bare pandas.read_csv."""
+
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from engine.recording import Setup, Source
+from engine.workflows.load import load
+
+ROWS, CHANNELS, REPEATS = 1_000_000, 8, 5
+
+
+def compare(title, path, **options):
+    jobs = (lambda: pd.read_csv(path, **options), lambda: load(Source(path, Setup("ch3", 25_600))))
+    seconds = np.empty((REPEATS, 2))
+    for repeat, job in np.ndindex(seconds.shape):
+        start = time.perf_counter()
+        jobs[job]()
+        seconds[repeat, job] = time.perf_counter() - start
+    bare, ours = seconds.min(axis=0)
+    print(f"{title:42} pandas {bare:.2f} s   load {ours:.2f} s   {ours / bare:.2f}x (target 1.5x)")
+
+
+def main():
+    samples = np.random.default_rng(0).normal(size=(ROWS, CHANNELS))
+    names = ",".join(f"ch{number}" for number in range(CHANNELS))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "run.csv"
+        np.savetxt(path, samples, "%.6f", ",", header=names, comments="")
+        compare("Commas", path)
+        timed = np.c_[np.arange(ROWS) / 25_600, samples]
+        np.savetxt(path, timed, "%.6f", ",", header=f"Time (s),{names}", comments="")
+        compare("Commas, time column", path)
+        path.write_text("Rig 2\n" + path.read_text().replace(",", ";").replace(".", ","))
+        compare("Title, semicolons, decimal commas, time", path, sep=";", decimal=",", skiprows=1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,91 @@
+"""The readers on files from real benches and from the format libraries' own tests."""
+
+import hashlib
+import json
+
+import pytest
+
+from engine.control import Control
+from engine.errors import InputError
+from engine.recording import Entry, Setup, Source
+from engine.storage.manifest import read_manifest
+from engine.workflows.dataset_checks import review
+from engine.workflows.importing import scan_files
+from engine.workflows.inspect import inspect
+from engine.workflows.public_data import CWRU_RECORDS
+
+
+def test_every_file_is_read_or_refused_by_cause(data):
+    refused = set()
+    for path in filter(lambda path: path.is_file(), data.rglob("*")):
+        try:
+            assert json.dumps(inspect(Source(path)).as_json(), allow_nan=False)
+        except InputError as error:
+            assert error.path == path and error.remedy
+            refused.add(path.relative_to(data))
+    recordings = {path.name for path in refused if path.parts[0] != "formats"}
+    assert recordings == {"README.md", "all.csv", "ten-classes.csv", "temp_00001.csv"}
+
+
+def test_kurtosis_matches_smith_and_randall(data):
+    entries = read_manifest(data / "cwru" / "all.csv")
+    measured = [inspect(entry.source).channels[0].kurtosis for entry in entries]
+    assert len(entries) == 61
+    assert measured == pytest.approx([float(entry.notes["kurtosis"]) for entry in entries], rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "channels", "samples", "rate", "unit"),
+    [
+        ("femto/*/acc_*", 2, 2560, 25_600, None),
+        ("ims/2004.02.19*", 4, 20_480, None, None),
+        ("hit/Normal*", 1, 262_144, None, None),
+        ("mfpt/Inner*", 1, 146_484, 48_828, None),
+        ("uestc/B*", 1, 139_264, 20_000, None),
+        ("formats/seu/*", 8, 8, 5120, None),
+        ("formats/lvm/short*", 1, 10, 25_600, "m/s2"),
+        ("formats/tdms/raw1*", 7, 2000, 50_000, "V"),
+        ("formats/uff/MPSTD*", 4, 222_400, 3200, "m/s2"),
+        ("formats/uff/Sample_UFF58*", 1, 79_292, 65_536, "Pa"),
+        ("formats/wav/*2ch-32bit*", 2, 441, 44_100, None),
+    ],
+)
+def test_what_the_files_state_is_read(data, pattern, channels, samples, rate, unit):
+    found = {
+        tuple((c.samples, c.sample_rate_hz, c.unit) for c in inspect(Source(path)).channels)
+        for path in data.glob(pattern)
+    }
+    assert found == {((samples, rate, unit),) * channels}
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("femto/Bearing1_4/temp_00001.csv", "too slow"),
+        ("formats/uff/sample_dataset58_psd.uff", "PSD"),
+        ("formats/uff/non_ascii_header.uff", "FRF"),
+        ("formats/uff/dataset_milestone_in_header.uff", "2,508,876 samples and holds 42"),
+        ("formats/lvm/multi_time_column.lvm", "51,200 samples and holds 3"),
+        ("formats/tdms/tdms-test-file.tdms", "data type"),
+        ("formats/tdms/Digital_Input.tdms", "on/off"),
+    ],
+)
+def test_refusals_name_their_cause(data, name, cause):
+    with pytest.raises(InputError, match=cause):
+        inspect(Source(data / name))
+
+
+def test_the_checks_find_the_known_oddities_of_cwru_and_no_others(data):
+    twins = Entry(Source(data / "cwru" / "189.mat", Setup("DE", 48_000, unit="g")), "B014")
+    entries = [*read_manifest(data / "cwru" / "all.csv"), twins]
+    scans = {scan.path: scan for scan in scan_files([entry.source.path for entry in entries], Control())}
+    channels, rates = review(entries, scans, None, Control()).findings
+    assert channels.rows == (61,) and rates.rows == (0, 61)
+
+
+def test_the_download_expects_the_original_files_and_their_labels(data):
+    assert set(CWRU_RECORDS) == {
+        (int(path.stem), entry.label, entry.location, hashlib.sha256(path.read_bytes()).hexdigest())
+        for entry in read_manifest(data / "cwru" / "ten-classes.csv")
+        for path in [entry.source.path]
+    }
