@@ -73,7 +73,7 @@ def envelope_spectra(
             ]
         )
         _limit_knocks(series[:-1], stretch * points // block)
-        means = series.mean(axis=1, keepdims=True)
+        means = series.mean(axis=1, keepdims=True, dtype=np.float64)
         series -= means
         # Each segment counts alike, so that one loud stretch cannot drown the rest.
         spreads = series.std(axis=1, keepdims=True) + 1e-20

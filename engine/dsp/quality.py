@@ -43,7 +43,7 @@ class _Survey:
 
     low: float
     high: float
-    at_limits: int  # samples at the lowest or highest value, beyond the one that each must have
+    at_limits: int  # samples at the lowest or highest value
     inside_limits: int  # samples just inside them
     step: float  # the smallest change between neighbours: the converter's resolution
     repeat_share: float  # of samples equal to the one before, outside the longest runs
@@ -68,18 +68,19 @@ def assess(recording: Recording) -> Quality:
         )
     survey = _survey(samples)
     # A smooth or coarsely quantised signal also rests at its extremes, but no more than just inside them.
-    clipped = survey.at_limits / len(samples) if survey.at_limits > 3 + 2 * survey.inside_limits else 0.0
+    clipped = survey.at_limits / len(samples) if survey.at_limits > 5 + 2 * survey.inside_limits else 0.0
     problem = (
         _heavy_clipping(clipped, survey)
         or _dropouts(recording, survey)
         or _stopped(recording, survey)
-        or _settling(survey)
+        or _fades_out(survey)
         or _too_short(recording)
+        or _settling(survey)
     )
     remarks = []
     if 0 < clipped < _HEAVY_CLIPPING:
         remarks.append(
-            f"The signal is clipped in places ({survey.at_limits + 2:,} samples), "
+            f"The signal is clipped in places ({survey.at_limits:,} samples), "
             "so peak, crest factor and kurtosis read low."
         )
     if not problem and np.median(survey.deviations) < 4 * survey.step:
@@ -93,22 +94,31 @@ def _survey(samples: Array) -> _Survey:
     low, high = float(samples.min()), float(samples.max())
     step, repeats, runs = high - low, 0, []
     chunks = [samples[start : start + _CHUNK] for start in range(0, len(samples), _CHUNK)]
+    # A clipped signal passes close by its limit. An extreme value far from all others fills a gap instead.
+    near = 0.2 * (high - low)
+    limits = [
+        limit
+        for limit in (low, high)
+        if any(((chunk != limit) & (np.abs(chunk - limit) < near)).any() for chunk in chunks)
+    ]
     for chunk in chunks:
         changes = np.abs(np.diff(chunk))
         step = float(changes.min(where=changes > 0, initial=step))
         starts = np.append(0, np.flatnonzero(changes) + 1)
         lengths = np.diff(starts, append=len(chunk))
         repeats += int((lengths[lengths < 8] - 1).sum())
-        runs.append(lengths[(lengths >= 8) & (chunk[starts] > low) & (chunk[starts] < high)])
+        runs.append(lengths[(lengths >= 8) & ~np.isin(chunk[starts], limits)])
     long_runs = np.concatenate(runs)
     margin = max(0.01 * (high - low), 1.5 * step)
-    at_limits = sum(np.count_nonzero((chunk == low) | (chunk == high)) for chunk in chunks)
-    near_limits = sum(np.count_nonzero((chunk < low + margin) | (chunk > high - margin)) for chunk in chunks)
+    at_limits = sum(np.count_nonzero(chunk == limit) for chunk in chunks for limit in limits)
+    near_limits = sum(
+        np.count_nonzero(np.abs(chunk - limit) < margin) for chunk in chunks for limit in limits
+    )
     blocks = np.array_split(samples, min(_BLOCKS, len(samples) // 16))
     return _Survey(
         low,
         high,
-        int(at_limits) - 2,
+        int(at_limits),
         int(near_limits - at_limits),
         step,
         repeats / max(1, len(samples) - int(long_runs.sum())),
@@ -146,6 +156,17 @@ def _dropouts(recording: Recording, survey: _Survey) -> Problem | None:
     )
 
 
+def _fades_out(survey: _Survey) -> Problem | None:
+    silent = np.mean(survey.deviations < 0.01 * np.quantile(survey.deviations, 0.75))
+    if not silent:
+        return None
+    return Problem(
+        "dropouts",
+        f"The signal drops out: about {silent:.0%} of the recording is all but silent.",
+        "Check the cable and that the rig ran throughout, and record again or select an unbroken stretch.",
+    )
+
+
 def _stopped(recording: Recording, survey: _Survey) -> Problem | None:
     typical = float(np.median(survey.deviations))
     if survey.deviations.max() < 2 * survey.step and typical < survey.step:
@@ -173,10 +194,8 @@ def _featureless(recording: Recording) -> bool:
 def _settling(survey: _Survey) -> Problem | None:
     """A zero line that moves one way, by far more than the vibration on it."""
     swing = abs(survey.means[0] - survey.means[-1])
-    # The floor keeps the noise of a settled zero line from counting as movement.
-    moves = np.abs(np.diff(survey.means))
-    travelled = np.maximum(moves - np.median(moves), 0).sum()
-    if swing < 5 * np.median(survey.deviations) or travelled > 2 * swing:
+    travelled = np.abs(np.diff(survey.means)).sum()
+    if swing < 3 * np.median(survey.deviations) or travelled > 2 * swing:
         return None
     return Problem(
         "settling",

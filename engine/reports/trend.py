@@ -37,13 +37,9 @@ def trend_report(trend: Trend, letterhead: Letterhead) -> Report:
     """Page one answers for the leading channel; each channel then has its own chapter."""
     blocks: list[Block] = [Text("No recording has been read yet.")]
     if leading := trend.leading:
-        first = _main_metric(leading)
-        blocks = [
-            _answer(trend, leading),
-            Heading("The run"),
-            _facts(trend, leading),
-            _figure(leading, first),
-        ]
+        telling = dict.fromkeys(["rms", *(leading.onset.over if leading.onset else ()), "kurtosis"])
+        blocks = [_answer(trend, leading), Heading("The run"), _facts(trend, leading)]
+        blocks += [_figure(leading, key) for key in list(telling)[:2]]
     if len(trend.channels) > 1:
         blocks += [Heading("Channels"), _channel_table(trend)]
     if trend.skipped:
@@ -91,10 +87,6 @@ def _facts(trend: Trend, channel: ChannelTrend) -> Facts:
             ("Unit", channel.unit or "Not stated"),
         ]
     )
-
-
-def _main_metric(channel: ChannelTrend) -> str:
-    return channel.onset.over[0] if channel.onset else "rms"
 
 
 def _channel_table(trend: Trend) -> Table:

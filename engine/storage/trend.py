@@ -47,7 +47,7 @@ def save_choices(folder: Path, choices: Choices) -> None:
 
 @contextmanager
 def sole_watcher(folder: Path, wait_s: float) -> Iterator[None]:
-    """Two watchers would diagnose each file twice. SQLite's lock works everywhere and dies with its holder."""
+    """Two watchers would diagnose each file twice. SQLite's lock is portable and dies with its holder."""
     path = _home(folder) / "watch.lock"
     with ExitStack() as held:
         try:

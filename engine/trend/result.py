@@ -142,7 +142,7 @@ class ChannelTrend:
         place = CONDITION_NAMES[self.location] if self.location else ""
         inspect = "Stop the test if its end criterion is met, and inspect the bearing."
         if self.onset:
-            reason = f"The alarm level was first passed at {self.onset.name}, by: {self.onset.why}."
+            reason = f"The alarm level was first passed at {self.onset.name} ({self.onset.why})."
             if not place and "outer" not in self.metrics:
                 reason += " Locating the damage takes a bearing, a speed and five revolutions in each file."
             if latest.state == "normal":

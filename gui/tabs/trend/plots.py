@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QVBoxLayout
 
 from engine.errors import InputError
 from engine.trend.levels import METRICS, Levels, TrendSettings
-from engine.trend.result import ChannelTrend, Row
+from engine.trend.result import STATE_NAMES, ChannelTrend, Row
 from gui import theme
 from gui.plots.plot import Mark, Plot, Series
 from gui.widgets.basics import button, label, row, tooltip
@@ -119,6 +119,7 @@ class MetricPlot(_RunPlot):
         axis.enableAutoSIPrefix(False)
         axis.setStyle(maxTickLevel=1, maxTextLevel=1)
         self.item.setAxisItems({"bottom": axis})
+        self.item.showGrid(x=True)
         self.restyle()
 
     def _level_field(self, name: str) -> QLineEdit:
@@ -141,12 +142,16 @@ class MetricPlot(_RunPlot):
             return
         metric, x, y = METRICS[self.quantity], channel.x(), channel.y(self.quantity)
         self.set_title(metric.name)
-        self.set_axes(channel.x_title, metric.title(channel.unit))
+        self.set_axes(_x_title(channel), metric.title(channel.unit))
         series = [Series("", x, y, style="line+dots" if len(x) <= _MOST_DOTS else "line")]
         for state, colour in (("warning", "warning"), ("alarm", "danger")):
             over = np.array([each.state == state and self.quantity in each.over for each in channel.rows])
             if over.any() and len(x) <= _MOST_DOTS:
                 series.append(Series("", x[over], y[over], colour, "dots"))
+        # Along the foot of the plot and off the line, so that they cannot be read as a recovery.
+        idle = np.array([not each.usable for each in channel.rows])
+        if idle.any():
+            series.append(Series("", x[idle], np.zeros(idle.sum()), "disabled", "dots"))
         self.set_series(series)
         self._mark(channel)
         levels, typed = channel.levels.get(self.quantity), self.quantity in channel.typed
@@ -161,9 +166,6 @@ class MetricPlot(_RunPlot):
             Mark(start, "Baseline", "accent", until=end) for start, end in channel.stretches("baseline")[:1]
         ]
         marks += [Mark(start, until=end) for start, end in channel.stretches("stopped")[-20:]]
-        marks += [
-            Mark(start, "Stopped", faint=True, height=0.5) for start, _ in channel.stretches("stopped")[-1:]
-        ]
         if levels := channel.levels.get(self.quantity):
             marks.append(Mark(levels.warning, "Warning", "warning", level=True, height=0.16))
             marks.append(Mark(levels.alarm, "Alarm", "danger", level=True, height=0.3))
@@ -197,6 +199,14 @@ class MetricPlot(_RunPlot):
         self.warning.setModified(False)
         self.alarm.setModified(False)
         self.levels_typed.emit(self.quantity, levels)
+
+
+def _x_title(channel: ChannelTrend) -> str:
+    """The date axis shows only days or hours, and the grey dots need a word."""
+    days = dict.fromkeys(f"{each.time:%Y-%m-%d}" for each in (channel.rows[0], channel.rows[-1]) if each.time)
+    idle = dict.fromkeys(STATE_NAMES[each.state].lower() for each in channel.rows if not each.usable)
+    title = f"{channel.x_title}, {' to '.join(days)}" if days else channel.x_title
+    return f"{title}  ·  grey dots: {' or '.join(idle)}" if idle else title
 
 
 class WaterfallPlot(_RunPlot):
