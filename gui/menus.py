@@ -27,8 +27,7 @@ def fill_menu_bar(window: "MainWindow") -> None:
     bar = window.menuBar()
     file, edit, view, tools, help = map(bar.addMenu, ("&File", "&Edit", "&View", "&Tools", "&Help"))
     _fill_edit(edit, window)
-    for menu, key in ((file, "File"), (edit, "Edit"), (tools, "Tools")):
-        _add_tab_actions(menu, key, window)
+    _add_tab_actions({"File": file, "Edit": edit, "Tools": tools}, window)
     file.addAction(action(window, "Open &model…", partial(_open_model, window), "Ctrl+Shift+M"))
     file.addMenu(_RecentMenu(window))
     file.addSeparator()
@@ -45,12 +44,13 @@ def fill_menu_bar(window: "MainWindow") -> None:
     help.addAction(action(window, "&About BearingLab", partial(show_about, window)))
 
 
-def _add_tab_actions(menu: QMenu, key: str, window: "MainWindow") -> None:
+def _add_tab_actions(menus: dict[str, QMenu], window: "MainWindow") -> None:
     for name, tab in window.tabs.items():
-        for each in tab.menu_actions().get(key, []) if hasattr(tab, "menu_actions") else []:
-            each.triggered.connect(lambda _=False, name=name: window.show_tab(name))
-            menu.addAction(each)
-        menu.addSeparator()
+        for key, actions in getattr(tab, "menu_actions", dict)().items():
+            for each in actions:
+                each.triggered.connect(lambda _=False, name=name: window.show_tab(name))
+            menus[key].addActions(actions)
+            menus[key].addSeparator()
 
 
 def _fill_edit(menu: QMenu, window: "MainWindow") -> None:

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 _ABOUT = (
     "This checks the calculations against independent references on this computer, reads a file of each "
-    "format, then trains, saves, reloads, diagnoses and writes a PDF. It uses simulated recordings and changes "
-    "nothing of yours. It takes a minute or two."
+    "format, then trains, saves, reloads, diagnoses and writes a PDF. It uses simulated recordings, changes "
+    "nothing of yours, and takes a minute or two."
 )
 
 

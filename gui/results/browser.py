@@ -19,13 +19,12 @@ from PySide6.QtWidgets import (
 
 from engine.control import Control
 from engine.diagnosis.result import VERDICT_NAMES, Diagnosis
-from engine.recording import Source
 from engine.storage import history
 from gui import theme
 from gui.icons import icon
 from gui.report.dialog import export_diagnoses
 from gui.results.detail import DiagnosisDetail
-from gui.results.labelling import LabelDialog, settled_sources
+from gui.results.labelling import Candidate, LabelDialog, candidates_for_dataset
 from gui.results.result import Diagnoses, Result
 from gui.results.table import SPECIMEN, Column, ResultsTable
 from gui.tasks import Task
@@ -141,12 +140,13 @@ class ResultsBrowser(QSplitter):
         self.export(self.table.selected())
 
     def _label_selected(self) -> None:
-        self._labeller.start(partial(settled_sources, self.table.selected()))
+        self._labeller.start(partial(candidates_for_dataset, self.table.selected(), self._workspace.entries))
 
-    def _ask_label(self, settled: list[tuple[Source, str]]) -> None:
-        sources, specimens = zip(*settled, strict=True)
-        dialog = LabelDialog(self._workspace, sources, specimens, self)
-        done = f"{counted(len(sources), 'recording')} added to the dataset. Tune again to teach the model."
+    def _ask_label(self, candidates: list[Candidate]) -> None:
+        dialog = LabelDialog(self._workspace, candidates, self)
+        done = (
+            f"{counted(len(candidates), 'recording')} labelled in the dataset. Tune again to teach the model."
+        )
         dialog.accepted.connect(partial(self.succeeded.emit, done))
         open_dialog(dialog)
 

@@ -17,6 +17,7 @@ from gui.plots.signals import SpectrumPlot, Trace, WaveformPlot
 from gui.results.verdict_card import VerdictCard
 from gui.results.votes import VotesPlot
 from gui.tasks import Task
+from gui.widgets.basics import label
 from gui.widgets.blocks_view import BlocksView
 
 _NO_ENVELOPE = "No envelope analysis was made. It needs a usable signal, the bearing and the shaft speed."
@@ -39,6 +40,8 @@ class DiagnosisDetail(QWidget):
         self._grid.addWidget(self.envelope, 0, 0, 1, 2)
         self._grid.addWidget(self.votes, 1, 0)
         self._grid.addWidget(self.spectrum, 1, 1)
+        self._note = label(_NO_ENVELOPE, "muted", wrap=True)
+        self._grid.addWidget(self._note, 2, 0, 1, 2)
         self.pages = QTabWidget()
         self._fillers = (self._fill_overview, self._fill_frequencies, self._fill_waveform, self._fill_facts)
         for title, page in (
@@ -78,6 +81,7 @@ class DiagnosisDetail(QWidget):
         if opinion:
             self.votes.show_opinion(opinion, measured.seconds)
         self.envelope.setVisible(evidence is not None)
+        self._note.setVisible(evidence is None)
         self.votes.setVisible(opinion is not None)
         # Without an envelope spectrum, the votes take its place.
         self._grid.addWidget(self.votes, *((1, 0, 1, 1) if evidence else (0, 0, 1, 2)))

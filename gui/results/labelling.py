@@ -1,7 +1,7 @@
 """A recording whose true condition is known, added to the dataset for the next training."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
 
@@ -14,38 +14,55 @@ from gui.widgets.basics import button, counted, label, row, tooltip
 from gui.workspace import Workspace
 
 
-def settled_sources(results: Sequence[Result], control: Control) -> list[tuple[Source, str]]:
-    """Each source and its specimen. The bench's answers are written in, to hold under any other bench."""
-    from engine.readers.choice import choose
-    from engine.workflows.load import open_file, settled
+@dataclass(frozen=True)
+class Candidate:
+    source: Source  # with its bench's answers written in, to hold under any other bench
+    specimen: str
+    listed_as: frozenset[Source]  # the dataset's rows that are this very signal
 
-    sources = []
+
+def candidates_for_dataset(
+    results: Sequence[Result], entries: Sequence[Entry], control: Control
+) -> list[Candidate]:
+    found = {}
     for number, result in enumerate(results):
         control.progress(f"Reading {result.record.path.name}", number / len(results))
-        diagnosis = result.diagnosis()
-        source, bench, measured = diagnosis.source, diagnosis.bench, diagnosis.measurement
-        if measured is None:
-            raise InputError("It could not be read, so it cannot be labelled.", "Leave it out.", source.path)
-        file = open_file(source.path, control)
-        if file.sha256 != measured.sha256:
-            raise InputError("It has changed since it was diagnosed.", "Diagnose it again.", source.path)
-        channel = choose(
-            file.channels, source.setup.channel, bench.setup.channel if bench else None, file.path
-        )
-        setup = replace(settled(channel, source.setup, bench), rpm=measured.rpm)
-        sources.append((replace(source, setup=setup), result.record.specimen))
-    return sources
+        candidate = _candidate(result, entries, control)
+        source = candidate.source  # the history may hold several diagnoses of one signal
+        found[source.path, source.setup.channel, source.start_s, source.end_s] = candidate
+    return list(found.values())
+
+
+def _candidate(result: Result, entries: Sequence[Entry], control: Control) -> Candidate:
+    from engine.readers.choice import choose, matching
+    from engine.workflows.load import open_file, settled
+
+    diagnosis = result.diagnosis()
+    source, bench, measured = diagnosis.source, diagnosis.bench, diagnosis.measurement
+    if measured is None:
+        raise InputError("It could not be read, so it cannot be labelled.", "Leave it out.", source.path)
+    file = open_file(source.path, control)
+    if file.sha256 != measured.sha256:
+        raise InputError("It has changed since it was diagnosed.", "Diagnose it again.", source.path)
+    channel = choose(file.channels, source.setup.channel, bench.setup.channel if bench else None, file.path)
+    listed_as = frozenset(
+        listed
+        for listed in (entry.source for entry in entries)
+        if (listed.path, listed.start_s, listed.end_s) == (source.path, source.start_s, source.end_s)
+        and (not listed.setup.channel or channel in matching(file.channels, listed.setup.channel))
+    )
+    setup = replace(settled(channel, source.setup, bench), rpm=measured.rpm)
+    return Candidate(replace(source, setup=setup), result.record.specimen, listed_as)
 
 
 class LabelDialog(QDialog):
     """Nothing is proposed from the verdict: the label must come from an inspection."""
 
-    def __init__(
-        self, workspace: Workspace, sources: Sequence[Source], specimens: Sequence[str], parent: QWidget
-    ) -> None:
+    def __init__(self, workspace: Workspace, candidates: Sequence[Candidate], parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Add to the dataset")
-        self._workspace, self._sources, self._specimens = workspace, sources, specimens
+        self._workspace, self._candidates = workspace, candidates
+        specimens = {each.specimen for each in candidates}
         classes = workspace.model.card.classes if workspace.model else ()
         self._known: dict[str, Condition | None] = {each.label: each.location for each in classes}
         self._known |= {each.label: each.location for each in workspace.entries if each.label}
@@ -57,14 +74,16 @@ class LabelDialog(QDialog):
         self.location_box.addItem("Not stated", None)
         for condition, name in CONDITION_NAMES.items():
             self.location_box.addItem(name.capitalize(), condition)
-        self.specimen = QLineEdit(specimens[0] if len(set(specimens)) == 1 else "")
+        self.specimen = QLineEdit(specimens.pop() if len(specimens) == 1 else "")
         self.specimen.setToolTip(tooltip("The physical bearing. It keeps one bearing out of its own test."))
         self.add_button = button("Add to dataset", self._add, primary=True)
         self.add_button.setDefault(True)
         self.add_button.setEnabled(False)
         self.label_box.editTextChanged.connect(self._follow_label)
         form = QFormLayout(self)
-        form.addRow(label(f"What did inspection show for {counted(len(sources), 'recording')}?", "heading"))
+        form.addRow(
+            label(f"What did inspection show for {counted(len(candidates), 'recording')}?", "heading")
+        )
         form.addRow("True &label", self.label_box)
         form.addRow("&Damage at", self.location_box)
         form.addRow("&Specimen", self.specimen)
@@ -78,26 +97,22 @@ class LabelDialog(QDialog):
     def _follow_label(self) -> None:
         name = self._label()
         self.add_button.setEnabled(bool(name))
-        self.location_box.setCurrentIndex(max(0, self.location_box.findData(self._known.get(name))))
+        if name in self._known:
+            self.location_box.setCurrentIndex(max(0, self.location_box.findData(self._known[name])))
 
     def _add(self) -> None:
         """A recording that is in the dataset already is relabelled, never listed twice."""
         entries = list(self._workspace.entries)
-        for source, specimen in zip(self._sources, self._specimens, strict=True):
-            same = [number for number, entry in enumerate(entries) if _same_signal(entry.source, source)]
-            if not same:
-                entries.append(Entry(source))
-            for number in same or [len(entries) - 1]:
+        for each in self._candidates:
+            rows = [number for number, entry in enumerate(entries) if entry.source in each.listed_as]
+            if not rows:
+                entries.append(Entry(each.source))
+            for number in rows or [len(entries) - 1]:
                 entries[number] = replace(
                     entries[number],
                     label=self._label(),
                     location=self.location_box.currentData(),
-                    specimen=self.specimen.text().strip() or specimen or entries[number].specimen,
+                    specimen=self.specimen.text().strip() or each.specimen or entries[number].specimen,
                 )
-        self._workspace.set_entries(entries, f"label {counted(len(self._sources), 'recording')}")
+        self._workspace.set_entries(entries, f"label {counted(len(self._candidates), 'recording')}")
         self.accept()
-
-
-def _same_signal(listed: Source, new: Source) -> bool:
-    same_stretch = (listed.path, listed.start_s, listed.end_s) == (new.path, new.start_s, new.end_s)
-    return same_stretch and listed.setup.channel in (None, new.setup.channel)

@@ -6,7 +6,6 @@ from typing import Any
 
 from engine.bearing import CONDITION_NAMES
 from engine.diagnosis.result import Diagnosis, Finding
-from engine.reports.recalled import Recalled
 from engine.storage import history
 
 
@@ -17,7 +16,8 @@ class Result:
 
     def diagnosis(self) -> Diagnosis:
         """Reads the disk: call it in a job."""
-        return self.unkept or Recalled([self.record.id or 0])[0]
+        (diagnosis,) = [self.unkept] if self.unkept else history.recall([self.record.id or 0])
+        return diagnosis
 
 
 class Diagnoses(Sequence[Diagnosis]):

@@ -45,7 +45,8 @@ def _html(block: Block) -> str:
         return f"<p style='color:{colour}; margin:4px 3px'>{escape(block.text)}</p>"
     if isinstance(block, Facts):
         rows = (
-            f"<tr><td width='140' style='color:{colours.muted}'>{escape(name)}</td><td>{escape(value)}</td></tr>"
+            f"<tr><td width='140' style='color:{colours.muted}'>{escape(name)}</td>"
+            f"<td>{escape(value)}</td></tr>"
             for name, value in block.pairs
             if value
         )

@@ -3,11 +3,16 @@ from collections import deque
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from gui import file_dialogs, tasks, theme
+from engine.control import Control
+from engine.settings import TrainSettings
+from engine.workflows.simulate import write_simulated_rig
+from engine.workflows.train import train
+from gui import file_dialogs, main_window, tasks, theme
+from gui.main_window import MainWindow
 from gui.workspace import Workspace
 
 
@@ -55,7 +60,78 @@ def drop():
         files = QMimeData()
         files.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         how = (Qt.DropAction.CopyAction, files, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-        QApplication.sendEvent(widget, QDragEnterEvent(QPoint(5, 5), *how))
-        QApplication.sendEvent(widget, QDropEvent(QPoint(5, 5), *how))
+        QApplication.sendEvent(widget, QDragEnterEvent(QPointF(5, 5), *how))
+        QApplication.sendEvent(widget, QDropEvent(QPointF(5, 5), *how))
 
     return drag
+
+
+@pytest.fixture(scope="session")
+def rig(tmp_path_factory):
+    return write_simulated_rig(tmp_path_factory.mktemp("rig"), Control())
+
+
+@pytest.fixture(scope="session")
+def model(rig):
+    """Trained on the simulated rig, with the shortest search."""
+    return train(rig.training, TrainSettings(population=4, iterations=1, windows=40), Control())
+
+
+@pytest.fixture
+def open_window(qtbot, monkeypatch):
+    """`open_window()` starts a copy of the program, as `gui.app.run` does."""
+    windows = []
+
+    def start():
+        windows.append(window := MainWindow())
+        window.recovery.restore()
+        window.resize(1366, 700)
+        window.show()
+        return window
+
+    yield start
+    monkeypatch.setattr(main_window, "confirm", lambda *_: True)
+    for window in windows:
+        if window.isVisible():
+            window.close()
+    tasks.stop_all()
+    for window in windows:
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window()
+
+
+@pytest.fixture
+def idle(qtbot):
+    """`idle()` waits until no job runs and none is about to."""
+
+    def wait():
+        for _ in range(3):
+            qtbot.waitUntil(lambda: not tasks.busy(), timeout=180_000)
+            qtbot.wait(45)
+        if tasks.busy():
+            wait()
+
+    return wait
+
+
+@pytest.fixture
+def export_to(choose, click):
+    """`export_to(path, button)` clicks a button that opens the export dialog, and exports from there."""
+
+    def export(path, button):
+        def fill_in():
+            dialog = QApplication.activeModalWidget()
+            dialog.format_box.setCurrentIndex(dialog.format_box.findData(path.suffix))
+            dialog.findChild(tasks.Task).failed.connect(dialog.reject)
+            click(dialog.export_button)
+
+        choose(path)
+        QTimer.singleShot(0, fill_in)
+        click(button)
+
+    return export

@@ -1,0 +1,120 @@
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from engine.control import Control
+from engine.diagnosis.result import Diagnosis, Finding
+from engine.errors import Cancelled, InputError
+from engine.recording import Setup, Source
+from engine.simulation.signal import Specimen, simulate
+from engine.storage import history
+from engine.storage.encoding import to_json
+from engine.storage.history import Search
+from engine.workflows.batch import NotKept, diagnose_batch
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+SETUP = Setup(sample_rate_hz=12_000.0, rpm=1800.0, bearing="6205")
+NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
+
+
+def brief(name, verdict="healthy", days=0):
+    return Diagnosis(Source(Path(name)), NOON + timedelta(days), Finding(verdict, "Reason.", "Action."))
+
+
+def found(**wanted):
+    return [record.path.name for record in history.search(Search(**wanted), 100)]
+
+
+@pytest.fixture
+def sources(tmp_path):
+    signals = {
+        "outer": simulate(Specimen("outer", 2), seconds=2),
+        "flat": np.zeros(24_000),
+        "healthy": simulate(Specimen("healthy"), seconds=2),
+    }
+    for name, samples in signals.items():
+        np.save(tmp_path / f"{name}.npy", samples)
+    return [Source(tmp_path / f"{name}.npy", SETUP) for name in ("outer", "missing", "flat", "healthy")]
+
+
+def test_a_batch_keeps_its_order_and_comes_back_whole_without_its_files(sources):
+    diagnoses = list(diagnose_batch(sources * 5, None, None, Control(), list("ABCD" * 5)))
+    assert [each.source for each in diagnoses] == sources * 5
+    assert [each.finding.verdict for each in diagnoses[:4]] == [
+        "fault",
+        "error",
+        "bad_signal",
+        "inconclusive",
+    ]
+    shutil.rmtree(sources[0].path.parent)
+    records = sorted(history.search(Search(), 100), key=lambda record: record.id)
+    assert [record.specimen for record in records] == list("ABCD" * 5)
+    assert to_json(list(history.recall([record.id for record in records]))) == to_json(diagnoses)
+    assert found(text=diagnoses[0].measurement.sha256) == ["outer.npy"] * 5
+
+
+def test_a_batch_works_only_a_little_ahead_and_stops_when_cancelled(sources, monkeypatch):
+    monkeypatch.setenv("BEARINGLAB_THREADS", "2")
+    control = Control()
+    batch = diagnose_batch(sources * 100, None, None, control)
+    next(batch)
+    control.cancel()
+    with pytest.raises(Cancelled):
+        list(batch)
+    assert len(found()) == 2
+
+
+def test_diagnoses_are_delivered_when_the_history_is_damaged(sources):
+    history.history_path().write_bytes(b"not a database" * 100)
+    events = []
+    diagnoses = list(diagnose_batch(sources, None, None, Control(events.append)))
+    (warning,) = [event for event in events if isinstance(event, NotKept)]
+    assert "damaged" in warning.message and "history.sqlite" in warning.message
+    assert [each.remarks[-1] for each in diagnoses] == [warning.message] * 4
+    assert history.history_path().read_bytes() == b"not a database" * 100
+
+
+def test_search_by_specimen_date_and_verdict():
+    history.keep(
+        [brief("a.csv"), brief("b.csv", "fault", 1), brief("c.csv", days=2)], ["Ölbad 7", "100%", "轴承"]
+    )
+    assert found() == ["c.csv", "b.csv", "a.csv"]
+    assert found(text=" öLBAD  a.CSV") == ["a.csv"]
+    assert found(text="轴") == ["c.csv"]
+    assert found(text="%") == found(verdict="fault") == ["b.csv"]
+    assert found(since=NOON + timedelta(1), before=NOON + timedelta(2)) == ["b.csv"]
+
+
+def test_a_deleted_diagnosis_is_never_mistaken_for_a_later_one():
+    ids = history.keep([brief("a.csv")], [""])
+    history.delete(ids)
+    history.keep([brief("b.csv")], [""])
+    with pytest.raises(InputError, match="deleted"):
+        list(history.recall(ids))
+
+
+def test_a_newer_history_is_refused_and_left_alone():
+    with closing(sqlite3.connect(history.history_path())) as database:
+        database.execute("PRAGMA user_version = 2")
+    before = history.history_path().read_bytes()
+    with pytest.raises(InputError, match="newer"):
+        history.keep([brief("a.csv")], [""])
+    assert history.history_path().read_bytes() == before
+
+
+def test_a_history_of_version_1_opens_and_stores_a_model_card_once():
+    shutil.copy(FIXTURES / "history-1.sqlite", history.history_path())
+    (record,) = history.search(Search(text="simulated-outer"), 10)
+    (diagnosis,) = history.recall([record.id])
+    assert (diagnosis.finding.verdict, diagnosis.finding.location) == ("fault", "outer")
+    assert diagnosis.evidence.location == diagnosis.opinion.label == "outer"
+    assert diagnosis.measurement.bearing.name == "6205"
+    history.keep([diagnosis, replace(diagnosis, diagnosed_at=NOON)], ["", ""])
+    with closing(sqlite3.connect(history.history_path())) as database:
+        assert database.execute("SELECT count(DISTINCT model) FROM diagnoses WHERE id > 1").fetchone() == (1,)

@@ -1,0 +1,54 @@
+import pytest
+from pypdf import PdfReader
+from PySide6.QtWidgets import QInputDialog
+
+from engine.control import Control
+from engine.storage import history
+from engine.workflows.batch import diagnose_batch
+from gui.tabs.history import tab as history_tab
+
+
+@pytest.fixture
+def tab(window, rig, model, idle):
+    specimens = [entry.specimen for entry in rig.fresh]
+    list(diagnose_batch([entry.source for entry in rig.fresh], model, None, Control(), specimens))
+    window.show_tab("history")
+    idle()
+    return window.tabs["history"]
+
+
+def specimens(tab):
+    return sorted(each.record.specimen for each in tab.browser.table.shown)
+
+
+def choose_more(tab, start):
+    next(each for each in tab.browser.more_button.menu().actions() if each.text().startswith(start)).trigger()
+
+
+def test_search_by_specimen_and_export_the_report_again(tab, model, qtbot, export_to, tmp_path):
+    assert len(specimens(tab)) == 4
+    qtbot.keyClicks(tab.text, "Simulated-OUTER")
+    qtbot.waitUntil(lambda: specimens(tab) == ["simulated-outer-5"])
+    export_to(tmp_path / "again.pdf", tab.browser.report_button)
+    text = " ".join(page.extract_text() for page in PdfReader(tmp_path / "again.pdf").pages)
+    assert "simulated-outer-5" in text and model.card.identity in text
+
+
+def test_search_by_verdict_and_date(tab, qtbot):
+    qtbot.keyClicks(tab.verdict_box, "Healthy")
+    qtbot.keyClicks(tab.period_box, "Between")
+    qtbot.waitUntil(lambda: specimens(tab) == ["simulated-healthy-5"])
+    tab.until.setDate(tab.until.date().addDays(-2))
+    qtbot.waitUntil(tab.empty.isVisible)
+    assert tab.empty.title.text() == "Nothing matches"
+
+
+def test_a_specimen_can_be_named_and_a_diagnosis_deleted(tab, qtbot, idle, monkeypatch):
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_: (" SN 0042 ", True))
+    monkeypatch.setattr(history_tab, "confirm", lambda *_: True)
+    choose_more(tab, "Name the specimen")
+    idle()
+    assert len(history.search(history.Search("sn 0042"), 10)) == 1
+    choose_more(tab, "Delete")
+    qtbot.waitUntil(lambda: len(specimens(tab)) == 3)
+    assert "SN 0042" not in specimens(tab)
