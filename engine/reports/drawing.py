@@ -66,7 +66,7 @@ def _x_axis(figure: Figure) -> Axis:
 def _y_axis(figure: Figure) -> Axis:
     if figure.y_names:
         return named_axis(figure.y_names)
-    most_ticks = max(4, int(figure.height / 24))
+    most_ticks = max(5, int(figure.height / 22))
     y = _finite([*(series.y for series in figure.series), np.array([mark.at for mark in figure.levels])])
     if figure.log_y and np.any(y > 0):
         low, high = figure.y_range or (float(y[y > 0].min()) / 1.2, float(y.max()) * 1.4)
@@ -132,7 +132,8 @@ def _grid(figure: Figure, frame: _Frame, y_ticks: Sequence[tuple[float, str]]) -
     yield Stroke(np.array([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]), RULE)
     yield Label((left + right) / 2, bottom + 21, figure.x_label, _SMALL, INK, anchor="middle")
     y_label = shortened(figure.y_label, _SMALL, figure.height - 14)
-    yield Label(7, (top + bottom) / 2, y_label, _SMALL, INK, anchor="middle", upright=True)
+    middle = max((top + bottom) / 2, 14 + rough_width(y_label, _SMALL) / 2)  # clear of the title
+    yield Label(7, middle, y_label, _SMALL, INK, anchor="middle", upright=True)
 
 
 def _cursor_labels(marks: Sequence[Mark], frame: _Frame) -> Iterator[tuple[Mark, float, int]]:

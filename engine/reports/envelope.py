@@ -11,6 +11,7 @@ _STRENGTHS: dict[Strength, Cell] = {
     "weak": Toned("Weak", "warning"),
     "none": "None",
 }
+_NOT_FOUND = "A dash: there is no line, or none that can be put down to this fault."
 _FREQUENCIES = (Column("Expected (Hz)", ".2f"), Column("Found (Hz)", ".2f"), Column("Deviation", "+.2%"))
 
 
@@ -30,6 +31,7 @@ def envelope_blocks(evidence: EnvelopeEvidence, already_said: str) -> list[Block
         Figure("Envelope spectrum", "Frequency (Hz)", "Level (× noise floor)", [spectrum], marks, height=175),
         Text(method, muted=True),
         _faults(evidence),
+        Text(_NOT_FOUND, muted=True),
     ]
     for fault in shown:
         blocks += [Heading(f"Lines of the {CONDITION_NAMES[fault.location]}"), _lines(fault)]

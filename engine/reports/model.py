@@ -5,9 +5,10 @@ from engine.reports.content import Block, Facts, Heading, Text, cell_text, perce
 
 
 def model_blocks(card: ModelCard) -> list[Block]:
-    scores = [("Validation", score_text(score)) for score in card.scores]
-    blocks: list[Block] = [Heading("Model"), Facts([*model_facts(card), *scores])]
-    return blocks + [Text(score.meaning, muted=True) for score in card.scores[:1]]
+    blocks: list[Block] = [Heading("Model"), Facts(model_facts(card))]
+    for score in card.scores:
+        blocks += [Facts([("Validation", score_text(score))]), Text(score.meaning, muted=True)]
+    return blocks
 
 
 def model_facts(card: ModelCard) -> list[tuple[str, str]]:
@@ -18,11 +19,15 @@ def model_facts(card: ModelCard) -> list[tuple[str, str]]:
         ("Method", f"{card.settings.method}, seed {card.settings.seed}"),
         ("Trained on", counted(len(card.files), "recording") + of_specimens),
         ("Window", f"{card.window:,} samples at {cell_text(card.sample_rate_hz)} Hz"),
-        ("Trained by", f"BearingLab {card.program}"),
-        ("Trained for bench", card.bench.name if card.bench else ""),
+        ("Bench", card.bench.name if card.bench else "not stated"),
+        ("Trained with", f"BearingLab {card.program}"),
         ("Classes", ", ".join(each.label for each in card.classes)),
-        ("Parameters", ", ".join(f"{name} = {cell_text(value)}" for name, value in card.parameters.items())),
+        ("Parameters", parameters_text(card.parameters)),
     ]
+
+
+def parameters_text(parameters: dict[str, float]) -> str:
+    return ", ".join(f"{name} = {cell_text(value)}" for name, value in parameters.items())
 
 
 def score_text(score: Score) -> str:

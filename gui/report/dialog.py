@@ -29,10 +29,11 @@ from engine.control import Control
 from engine.diagnosis.result import Diagnosis
 from engine.errors import InputError
 from engine.reports.content import Report
+from engine.reports.formats import FORMATS
 from engine.storage.letterhead import Letterhead, load_letterhead, save_letterhead
 from gui import file_dialogs
 from gui.preferences import preferences
-from gui.report.export import FORMATS, export_report
+from gui.report.export import export_report
 from gui.report.logo import LogoField
 from gui.tasks import Task
 from gui.widgets.basics import button, row, tooltip

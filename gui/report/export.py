@@ -5,14 +5,7 @@ from pathlib import Path
 from engine.control import Control
 from engine.errors import InputError
 from engine.reports.content import Report
-
-FORMATS = {".pdf": "PDF", ".html": "Web page", ".xlsx": "Excel workbook", ".csv": "CSV"}
-
-
-def check_format(path: Path) -> None:
-    """Lets a long job refuse a wrong name before it starts."""
-    if path.suffix.lower() not in FORMATS:
-        raise InputError("A report cannot be written in this format.", f"Use {', '.join(FORMATS)}.", path)
+from engine.reports.formats import check_format
 
 
 def export_report(report: Report, path: Path, control: Control) -> None:

@@ -52,7 +52,15 @@ class Typesetter:
     width: float
 
     def all_strips(self, blocks: Sequence[Block]) -> Iterator[Strip]:
-        return (strip for block in blocks for strip in self._strips(block))
+        introducing = False
+        for block, following in pairwise([*blocks, Heading("")]):
+            strips = self._strips(block)
+            if introducing and isinstance(block, Text | Facts) and not isinstance(following, Heading):
+                few = list(strips)  # a line or two under a heading stay with what they introduce
+                strips = (replace(strip, keep=len(few) <= 2) for strip in few)
+            else:
+                introducing = isinstance(block, Heading)
+            yield from strips
 
     def _strips(self, block: Block) -> Iterator[Strip]:
         match block:
