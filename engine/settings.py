@@ -49,6 +49,7 @@ PARAMETERS = {
 # Wider kernels win on held-out stretches of time and then lose at another load or speed.
 _AUTO_BOUNDS = {"K": (4, 8), "alpha": (500, 5000), "C": (1, 1000), "gamma": (0.5, 1.5)}
 AUTO_BUDGET, USUAL_BUDGET = (10, 8), (20, 30)  # population, iterations
+MOST_SEEDS = 30
 LIMITS = {
     "seed": (0, 2**32 - 1),
     "window": (64, 131_072),
@@ -133,6 +134,7 @@ class TrainSettings:
             )
         for name, (low, high) in self.bounds.items():
             _check_bounds(name, low, high)
+        self.completed()
 
     def completed(self) -> "TrainSettings":
         """With the method's own budget, objective and bounds wherever none were asked for."""
@@ -167,3 +169,17 @@ def _check_bounds(name: str, low: float, high: float) -> None:
         )
     if PARAMETERS[name].integer and (low % 1 or high % 1):
         raise InputError(f"{name} is a count, but its bounds are {low:g} to {high:g}.", "Use whole numbers.")
+
+
+@dataclass(frozen=True)
+class ComparePlan:
+    methods: tuple[str, ...] = ("auto", "iwoa-vmd-kelm", "igwo-svm")
+    seeds: int = 3
+    cross_validate: bool = False  # every fold for each seed, rather than one
+    shuffled: bool = False  # the papers' split, which leaks: for reproducing them only
+
+    def check(self) -> None:
+        if len({Method.named(name) for name in self.methods}) < 2:
+            raise InputError("A comparison needs at least two different methods.", "Choose more.")
+        if not 1 <= self.seeds <= MOST_SEEDS:
+            raise InputError(f"The number of seeds is {self.seeds}.", f"Choose 1 to {MOST_SEEDS}.")

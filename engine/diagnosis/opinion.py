@@ -51,7 +51,7 @@ def _check_fit(model: Model, recording: Recording) -> None:
     card, rate = model.card, recording.sample_rate_hz
     if rate < _RATE_TOLERANCE * card.sample_rate_hz:
         raise InputError(
-            f"Its sample rate is too slow for the model: {rate:g} Hz, where it needs {card.sample_rate_hz:g} Hz.",
+            f"Its sample rate, {rate:g} Hz, is too slow: the model needs {card.sample_rate_hz:g} Hz.",
             "Record at that rate or faster, train a model at this rate, or diagnose without a model.",
             recording.source.path,
         )

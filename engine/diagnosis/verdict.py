@@ -94,4 +94,4 @@ def _votes(opinion: Opinion, named: bool = True) -> str:
 
 def _repair(location: Location | None) -> str:
     part = CONDITION_NAMES[location] if location and location != "combined" else "whole bearing"
-    return f"Inspect the {part} at the next stop, and plan to replace the bearing. Until then, measure more often."
+    return f"Inspect the {part} at the next stop and plan to replace the bearing. Until then, measure often."

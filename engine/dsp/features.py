@@ -67,7 +67,7 @@ def order_features(standard: Array, revolutions: float) -> Array:
     """Against multiples of shaft speed, so they stay put when it changes. `revolutions` is per window."""
     spectra = [_power(np.sqrt(envelope)) for envelope in _squared_envelopes(standard)]
     lines = min(spectrum.shape[1] for spectrum in spectra)
-    modulation = sum(spectrum[:, :lines] for spectrum in spectra)
+    modulation = np.sum([spectrum[:, :lines] for spectrum in spectra], axis=0)
     envelope = _pooled(modulation, np.arange(lines) / revolutions, _ENVELOPE_ORDERS, 0.25)
     power = _power(standard)
     tones = _pooled(power, np.arange(power.shape[1]) / revolutions, _SHAFT_ORDERS, 1)

@@ -110,7 +110,7 @@ def _aligned_rows(rows: int, size: int) -> Array:
 @kernel
 def _update(
     mode: Array, residual: Array, frequencies: Array, centre: np.float32, measure: bool
-) -> tuple[float, float]:
+) -> tuple[np.floating, np.floating]:
     """One Wiener step of one mode. Gives the move of its centre and, if asked, its squared change."""
     power = moment = change = np.float32(0)
     for i in range(len(mode)):

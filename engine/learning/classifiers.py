@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine.control import Control
 from engine.curve import Array
-from engine.learning.kelm import fit_least_squares
+from engine.learning.least_squares import fit_least_squares
 from engine.learning.machine import KernelMachine
 from engine.learning.recipe import Scaler
 from engine.learning.svm import fit_svm

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.curve import Array
+from engine.errors import InputError
 from engine.learning.card import FaultClass, SplitKind, TrainingFile
 from engine.learning.windows import Windows
+from engine.settings import Method
 
 FEWEST_REVOLUTIONS = 2  # in a window, for orders to be told apart
 _MOST_NAMED = 12
@@ -33,6 +35,14 @@ class Dataset:
     @property
     def orders_usable(self) -> bool:
         return bool(np.all(self.revolutions >= FEWEST_REVOLUTIONS))
+
+    def check_units(self, method: Method) -> None:
+        if not method.vmd and len(self.units) > 1:
+            units = ", ".join(sorted(unit or "not stated" for unit in self.units))
+            raise InputError(
+                f"{method.name} compares signal levels, but the recordings differ in unit ({units}).",
+                "State every recording's unit and sensitivity, or use a method with VMD.",
+            )
 
     def describe(self, kind: SplitKind, test: Array) -> str:
         """What a fold sets aside, for the report."""

@@ -62,7 +62,7 @@ class Exemplars:
 
 
 def _radius(rows: Array, windows: Windows) -> float:
-    """How far a window typically is from its class once its own specimen, recording or stretch is left out."""
+    """How far a window typically is from its class, less its own specimen, recording or stretch."""
     distances = np.sqrt(squared_distances(rows, rows))
     for group in (windows.specimen, windows.file, windows.stretch, np.arange(len(rows))):
         if group.min() >= 0 and np.ptp(group):

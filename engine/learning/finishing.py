@@ -8,6 +8,7 @@ import numpy as np
 from engine import VERSION
 from engine.control import Control
 from engine.learning.card import ModelCard, Score
+from engine.learning.generalisation import further_scores
 from engine.learning.judge import Judge
 from engine.learning.model import Model
 from engine.learning.tuning import Tuned, Tuner
@@ -17,10 +18,11 @@ _HISS_WINDOWS = 64
 
 
 def finished_model(
-    tuner: Tuner, tuned: Tuned, scores: list[Score], bench: BenchProfile | None, control: Control
+    tuner: Tuner, tuned: Tuned, headline: Score, bench: BenchProfile | None, control: Control
 ) -> Model:
-    """Scoring is over, so the weights are fitted to all the data, the test part included."""
+    """Once the scores are taken, the weights are fitted to all the data, the test part included."""
     dataset, recipe, seed = tuner.dataset, tuned.recipe, tuned.settings.seed
+    further = further_scores(tuner, headline.split, control.part(0, 0.5))
     quiet = control.redirected(None)
     noise = np.random.default_rng([seed, 3]).standard_normal(
         (_HISS_WINDOWS, dataset.windows.length), np.float32
@@ -28,7 +30,7 @@ def finished_model(
     hiss = recipe.extract(noise, np.full(_HISS_WINDOWS, np.median(dataset.revolutions)), quiet)
 
     def judge(with_orders: bool) -> Judge:
-        control.progress("Fitting the model and its confidence", with_orders / 2)
+        control.progress("Fitting the model and its confidence", 0.5 + with_orders / 4)
         rows = tuned.rows[:, : recipe.columns(with_orders)]
         return Judge.fitted(tuned.classifier, rows, tuner.windows, hiss, seed, quiet)
 
@@ -44,7 +46,7 @@ def finished_model(
         window=dataset.windows.length,
         unit=next(iter(dataset.units)) if recipe.kind == "time" else None,
         noise_added=tuner.method.auto,
-        scores=tuple(scores),
+        scores=(headline, *further),
         searches=tuned.searches,
         files=dataset.files,
         bench=bench,
@@ -62,7 +64,7 @@ def _remarks(tuner: Tuner) -> list[str]:
         )
     if unplaced := [each.label for each in tuner.dataset.classes if each.location is None]:
         remarks.append(
-            f"No location is given for {', '.join(unplaced)}. Give each class one, healthy included, so that "
-            "a diagnosis can name the place and check it against the envelope spectrum."
+            f"No location is given for {', '.join(unplaced)}. Give each class one, healthy included, "
+            "so that a diagnosis can name the place and check it against the envelope spectrum."
         )
     return remarks

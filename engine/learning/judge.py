@@ -61,7 +61,7 @@ class Judge:
     def fitted(
         cls, classifier: Classifier, rows: Array, windows: Windows, hiss: Array, seed: int, control: Control
     ) -> "Judge":
-        """Calibrated on held-out specimens, recordings and stretches together: a new file may be any of them."""
+        """Calibrated on held-out specimens, recordings and stretches: a new file may be like any."""
 
         def outcomes(trial: tuple[Fold, float]) -> list[Outcome]:
             fold, weight = trial

@@ -10,7 +10,7 @@ from engine.dsp import features
 from engine.dsp.entropy import envelope_entropy, sample_entropy
 from engine.dsp.vmd import vmd
 from engine.learning.algebra import squared_distances
-from engine.learning.kelm import held_out_outputs
+from engine.learning.least_squares import held_out_outputs
 from engine.learning.machine import evenly_by_class
 from engine.learning.recipe import QUICK_ITERATIONS, Scaler
 from engine.learning.splits import tuning_folds

@@ -9,9 +9,8 @@ from engine.control import Control
 from engine.curve import Array
 from engine.dsp.features import band_limited
 from engine.dsp.vmd import vmd
-from engine.errors import InputError
 from engine.learning.algebra import use_one_blas_thread
-from engine.learning.card import SearchRecord
+from engine.learning.card import Score, SearchRecord, SplitKind, counted
 from engine.learning.classifiers import Classifier
 from engine.learning.dataset import Dataset
 from engine.learning.events import BestModes, SearchStep
@@ -24,6 +23,7 @@ from engine.learning.objectives import (
     vmd_probes,
 )
 from engine.learning.recipe import Recipe
+from engine.learning.splits import Fold
 from engine.optimizers.search import cached_across_cores, search
 from engine.optimizers.space import Axis
 from engine.settings import PARAMETERS, VMD_OBJECTIVES, Method, TrainSettings
@@ -47,12 +47,7 @@ class Tuner:
         self.settings = settings.completed()
         self.method = Method.named(settings.method)
         self.dataset = dataset
-        if not self.method.vmd and len(dataset.units) > 1:
-            units = ", ".join(sorted(unit or "not stated" for unit in dataset.units))
-            raise InputError(
-                f"{self.method.name} compares signal levels, but the recordings differ in unit ({units}).",
-                "State every recording's unit and sensitivity, or use a method with VMD.",
-            )
+        dataset.check_units(self.method)
         windows = dataset.windows.with_noisy_copies(settings.seed) if self.method.auto else dataset.windows
         self._samples = windows.samples
         self.windows = windows.without_samples()
@@ -114,6 +109,10 @@ class Tuner:
         counts = np.zeros((len(self.dataset.classes),) * 2, int)
         np.add.at(counts, (self.windows.label[tested], answers), 1)
         return counts
+
+    def score(self, tuned: Tuned, kind: SplitKind, fold: Fold, control: Control) -> Score:
+        confusion = self.confusion(tuned.rows, tuned.classifier, fold.train, fold.test, control)
+        return Score(kind, self.dataset.labels, counted(confusion), self.dataset.describe(kind, fold.test))
 
     def _tune_vmd(self, train: Array, control: Control) -> tuple[dict[str, float], list[SearchRecord]]:
         name = str(self.settings.objective)

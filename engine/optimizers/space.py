@@ -9,7 +9,7 @@ import numpy as np
 from engine.curve import Array
 
 # Nearer candidates on a log axis are one candidate, so a converged swarm hits the cache.
-_SIGNIFICANT_DIGITS = 3
+_SIGNIFICANT_DIGITS = 2
 
 
 @dataclass(frozen=True)

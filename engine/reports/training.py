@@ -75,6 +75,10 @@ _CLASS_COLUMNS = (
 )
 
 
+def class_table(score: Score) -> Table:
+    return Table(_CLASS_COLUMNS, _class_rows(score))
+
+
 def _class_rows(score: Score) -> list[list[Cell]]:
     """A class with no test windows has no figures, rather than zeros."""
     figures = zip(score.classes, score.support.tolist(), score.precision, score.recall, score.f1, strict=True)
@@ -90,7 +94,7 @@ def _score_blocks(score: Score, explained: bool) -> list[Block]:
         Heading(f"Test on {score.title}"),
         Text(f"{score_text(score)}.{set_aside}"),
         *([Text(score.meaning, muted=True)] if explained else []),
-        Table(_CLASS_COLUMNS, _class_rows(score)),
+        class_table(score),
     ]
     if len(score.classes) > _MOST_MATRIX_CLASSES:
         mistakes: list[list[Cell]] = [

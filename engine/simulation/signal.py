@@ -33,8 +33,8 @@ def simulate(
     turns_per_sample = rpm / 60 / sample_rate_hz
     turns = np.arange(count) * turns_per_sample
     signal = 0.8 * rng.standard_normal(count) + 0.6 * _ring(rng.standard_normal(count), 0.09, damping=0.2)
-    for order, amplitude in ((1, 0.9), (2, 0.45), (3, 0.2)):
-        signal += amplitude * np.sin(2 * np.pi * (order * turns + rng.random()))
+    for harmonic, amplitude in ((1, 0.9), (2, 0.45), (3, 0.2)):
+        signal += amplitude * np.sin(2 * np.pi * (harmonic * turns + rng.random()))
     for order, modulation, depth in _impact_trains(specimen, bearing):
         # Each gap varies a little and the error adds up, as it does when elements slip.
         at = np.cumsum(1 + 0.004 * rng.standard_normal(int(turns[-1] * order * 1.1) + 2)) - rng.random()

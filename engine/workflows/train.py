@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 
 from engine.control import Control
-from engine.learning.card import Score, counted
 from engine.learning.finishing import finished_model
-from engine.learning.generalisation import further_scores
 from engine.learning.model import Model
 from engine.learning.splits import strictest_split
 from engine.learning.tuning import Tuner
@@ -25,8 +23,5 @@ def train(
     searching = 0.65 if tuner.method.auto else 0.9
     tuned = tuner.tune(fold.train, control.part(0.04, searching))
     control.progress("Scoring the part set aside", searching)
-    confusion = tuner.confusion(tuned.rows, tuned.classifier, fold.train, fold.test, control)
-    headline = Score(split.kind, dataset.labels, counted(confusion), dataset.describe(split.kind, fold.test))
-    testing = (1 + searching) / 2
-    scores = [headline, *further_scores(tuner, split.kind, control.part(searching, testing))]
-    return finished_model(tuner, tuned, scores, bench, control.part(testing, 1))
+    headline = tuner.score(tuned, split.kind, fold, control)
+    return finished_model(tuner, tuned, headline, bench, control.part(searching, 1))

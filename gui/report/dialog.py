@@ -157,7 +157,7 @@ class ExportDialog(QDialog):
         suffix = self.format_box.currentData()
         name = f"{self._name} {date.today()}{suffix}"
         path = file_dialogs.save_file(
-            self, "Export report", "reports", name, f"{FORMATS[suffix]} (*{suffix})"
+            self, "Save the report", "reports", name, f"{FORMATS[suffix]} (*{suffix})"
         )
         if not path:
             return

@@ -9,7 +9,8 @@ import psutil
 from engine.control import Control
 from engine.reports.content import Letterhead
 from engine.reports.diagnosis import diagnosis_report
-from gui.report.export import FORMATS, export_report
+from engine.reports.formats import FORMATS
+from gui.report.export import export_report
 from tests.reports.samples import diagnosed, named
 
 

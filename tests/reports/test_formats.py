@@ -14,7 +14,8 @@ from engine.control import Control, Progress
 from engine.errors import Cancelled, InputError
 from engine.reports.content import Column, Letterhead, Report, Table, Text
 from engine.reports.diagnosis import diagnosis_report
-from gui.report.export import FORMATS, export_report
+from engine.reports.formats import FORMATS
+from gui.report.export import export_report
 from tests.reports.samples import diagnosed, named, pdf_pages, unread
 
 AWKWARD = ["<b>bold", "=1+1", "轴承 Zoë", "<r>&x<i>", "{{7}}", "@SUM(A1)"]

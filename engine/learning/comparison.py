@@ -1,0 +1,69 @@
+"""Several methods' results on the same splits, and which differences between them are more than noise."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.special import stdtr
+
+from engine.curve import Array
+from engine.learning.card import Score, SearchRecord, SplitKind
+
+Measure = Literal["accuracy", "precision", "recall", "f1"]
+SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One tuning, scored on the part that it never saw."""
+
+    score: Score
+    parameters: dict[str, float]
+    searches: tuple[SearchRecord, ...]
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Entrant:
+    method: str
+    trials: tuple[Trial, ...]
+
+    def values(self, measure: Measure) -> Array:
+        """One per trial, averaged over the classes where the measure is per class."""
+        return np.array([np.mean(getattr(trial.score, measure)) for trial in self.trials])
+
+    @property
+    def seconds(self) -> float:
+        return float(np.mean([trial.seconds for trial in self.trials]))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    entrants: tuple[Entrant, ...]  # trial i of each has the same seed and split
+    split: SplitKind
+    test_ratio: float  # test windows per training window
+    window: int
+    evaluations: int  # per search
+
+    @property
+    def leader(self) -> Entrant:
+        return max(self.entrants, key=lambda entrant: entrant.values("accuracy").mean())
+
+    def chance(self, entrant: Entrant) -> float | None:
+        """Of a gap to the leader this large between equally good methods. None with a single trial."""
+        gaps = self.leader.values("accuracy") - entrant.values("accuracy")
+        if len(gaps) < 2:
+            return None
+        windows = float(np.mean([trial.score.support.sum() for trial in entrant.trials]))
+        # Bonferroni, because every other method is set against the leader.
+        return min(1.0, (len(self.entrants) - 1) * corrected_p_value(gaps, self.test_ratio, windows))
+
+
+def corrected_p_value(gaps: Array, test_ratio: float, test_windows: float) -> float:
+    """Nadeau and Bengio's paired t-test. Runs share training data, so more of them prove ever less."""
+    mean = abs(gaps.mean())
+    if mean < 1e-12:
+        return 1.0
+    # Runs that agree exactly are no more certain than a count of that many windows.
+    variance = max(gaps.var(ddof=1), mean / test_windows)
+    return float(2 * stdtr(len(gaps) - 1, -mean / np.sqrt(variance * (1 / len(gaps) + test_ratio))))

@@ -1,0 +1,39 @@
+"""A report's blocks as Markdown, which reads as well in a terminal as on a page."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from engine.reports.content import Block, Heading, Table, Text
+
+
+def plain_text(blocks: Sequence[Block]) -> str:
+    """Headings, text and tables only."""
+    return "\n\n".join(filter(None, map(_text, blocks))).replace("\N{NO-BREAK SPACE}", " ")
+
+
+def sections_json(blocks: Sequence[Block]) -> list[dict[str, Any]]:
+    """The text and table rows under each heading."""
+    sections: list[dict[str, Any]] = []
+    for block in blocks:
+        if isinstance(block, Heading):
+            sections.append({"title": block.text, "text": [], "rows": []})
+        elif isinstance(block, Text):
+            sections[-1]["text"].append(block.text)
+        elif isinstance(block, Table):
+            titles = [column.title for column in block.columns]
+            sections[-1]["rows"] += [dict(zip(titles, block.texts(row), strict=True)) for row in block.rows]
+    return sections
+
+
+def _text(block: Block) -> str:
+    match block:
+        case Heading():
+            return f"## {block.text}"
+        case Text():
+            return block.text
+        case Table():
+            rows = [[column.title for column in block.columns], *map(block.texts, block.rows)]
+            widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+            rows.insert(1, ["-" * width for width in widths])
+            return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
+    return ""

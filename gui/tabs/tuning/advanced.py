@@ -1,0 +1,161 @@
+"""The settings that most users never need."""
+
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFormLayout, QScrollArea, QSpinBox, QWidget
+
+from engine.errors import InputError
+from engine.readers.typed import plausible
+from engine.settings import CLASSIFIERS, LIMITS, OPTIMIZERS, PARAMETERS, VMD_OBJECTIVES, Method, TrainSettings
+from gui.tabs.tuning.fields import choice_box, count_box, number_field, tick_box
+from gui.widgets.basics import button, label, row
+
+_COUNTS = {
+    "population": (
+        "Population",
+        "How many candidates the swarm tries at once. More search wider, and take longer.",
+    ),
+    "iterations": ("Iterations", "How many times the swarm moves."),
+    "window": (
+        "Window",
+        "Samples in each piece that the classifier sees. It should cover a few revolutions.",
+    ),
+    "windows": ("Windows per class", "How many pieces are cut from each class's recordings."),
+}
+_PARAMETER_TIPS = {
+    "K": "How many frequency bands (modes) VMD splits a window into.",
+    "alpha": "How narrow each mode is. Higher is narrower.",
+    "C": "How closely the classifier follows the training data.",
+    "gamma": "How far apart two windows may be and still count as alike.",
+    "c": "How closely the SVM follows the training data.",
+    "g": "How close two windows must be to count as alike. Higher is stricter.",
+}
+
+
+class AdvancedPanel(QScrollArea):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.auto = tick_box(
+            "Best recipe (auto)",
+            True,
+            "IWOA-VMD-KELM with added features that hold at other loads and in noise.",
+        )
+        self.optimizer = choice_box(OPTIMIZERS, "The swarm that searches for the best parameters.")
+        self.vmd = tick_box(
+            "Split into modes (VMD)",
+            True,
+            "Without it, the classifier sees eight overall numbers such as RMS.",
+        )
+        self.classifier = choice_box(CLASSIFIERS, "What tells the classes apart.")
+        self.objective = choice_box(
+            {"": "The method's own"} | VMD_OBJECTIVES, "What makes a set of modes good."
+        )
+        self.counts = {name: _count(*LIMITS[name], tip) for name, (_, tip) in _COUNTS.items()}
+        self.seed = count_box(0, 2**31 - 1, "The same seed and data always give the same model.")
+        self.bounds = {name: (number_field(tip), number_field(tip)) for name, tip in _PARAMETER_TIPS.items()}
+        self._bound_rows = {
+            name: row(low, label("to", "muted"), high) for name, (low, high) in self.bounds.items()
+        }
+        self._lay_out()
+        for box in (self.auto, self.vmd):
+            box.toggled.connect(self._follow_method)
+        for choice in (self.optimizer, self.classifier):
+            choice.currentIndexChanged.connect(self._follow_method)
+        self._follow_method()
+
+    def _lay_out(self) -> None:
+        self._form = form = QFormLayout(content := QWidget())
+        form.setContentsMargins(0, 0, 8, 0)
+        form.addRow(self.auto)
+        form.addRow("Optimizer", self.optimizer)
+        form.addRow("Features", self.vmd)
+        form.addRow("Classifier", self.classifier)
+        form.addRow("VMD objective", self.objective)
+        for name, (title, _) in _COUNTS.items():
+            form.addRow(title, self.counts[name])
+        form.addRow("Seed", self.seed)
+        form.addRow(label("Search bounds. Equal ends fix a value.", "muted"))
+        for name in PARAMETERS:
+            form.addRow(name, self._bound_rows[name])
+        form.addRow(row(None, button("Restore defaults", self.reset)))
+        self.setWidget(content)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedWidth(content.minimumSizeHint().width() + 24)
+
+    def method(self) -> Method:
+        if self.auto.isChecked():
+            return Method.named("auto")
+        return Method(self.optimizer.currentData(), self.vmd.isChecked(), self.classifier.currentData())
+
+    def settings(self) -> TrainSettings:
+        """Raises InputError for what cannot be run."""
+        method = self.method()
+        counts = {
+            name: box.value() if box.value() > box.minimum() else None for name, box in self.counts.items()
+        }
+        typed = [name for name in method.parameters if any(end.text().strip() for end in self.bounds[name])]
+        settings = TrainSettings(
+            method.name,
+            self.seed.value(),
+            counts["window"],
+            counts["windows"],
+            counts["population"],
+            counts["iterations"],
+            self.objective.currentData() or None,
+            {name: self._ends(name, method) for name in typed},
+        )
+        settings.check()
+        return settings
+
+    def reset(self) -> None:
+        self.auto.setChecked(True)
+        self.objective.setCurrentIndex(0)
+        for box in (self.seed, *self.counts.values()):
+            box.setValue(box.minimum())
+        for low, high in self.bounds.values():
+            low.clear()
+            high.clear()
+
+    def _ends(self, name: str, method: Method) -> tuple[float, float]:
+        low, high = (
+            _number(name, end.text()) if end.text().strip() else usual
+            for end, usual in zip(self.bounds[name], method.bounds(name), strict=True)
+        )
+        return low, low if method.optimizer == "fixed" else high
+
+    def _follow_method(self) -> None:
+        method = self.method()
+        searches = method.optimizer != "fixed"
+        for widget in (self.optimizer, self.vmd, self.classifier):
+            self._form.setRowVisible(widget, not method.auto)
+        self._form.setRowVisible(self.objective, method.vmd and searches)
+        for name, usual in zip(("population", "iterations"), method.budget, strict=True):
+            self.counts[name].setSpecialValueText(f"Usual ({usual})")
+        for name, ends in self.bounds.items():
+            self._form.setRowVisible(self._bound_rows[name], name in method.parameters)
+            ends[1].setEnabled(searches)
+            for end, value in zip(ends, method.bounds(name), strict=True):
+                end.setPlaceholderText(f"{value:g}" if end.isEnabled() else "")
+        self.changed.emit()
+
+
+def _count(least: int, most: int, tip: str) -> QSpinBox:
+    """One step below the least leaves the choice to the method."""
+    box = count_box(least - 1, most, tip)
+    box.setSpecialValueText("Automatic")
+    box.setValue(box.minimum())
+    return box
+
+
+def _number(name: str, text: str) -> float:
+    values = plausible(text.strip(), PARAMETERS[name].limits)
+    if len(values) != 1:
+        least, most = PARAMETERS[name].limits
+        raise InputError(
+            f"“{text}” is not a clear value for {name}.", f"Type a plain number from {least:g} to {most:g}."
+        )
+    return values[0]

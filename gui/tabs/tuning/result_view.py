@@ -1,0 +1,115 @@
+"""How a trained model did, and on what."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QHeaderView,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from engine.learning.card import ModelCard, Score
+from engine.reports.content import Facts, Heading, percent
+from engine.reports.model import model_facts, score_text
+from engine.reports.training import class_table
+from gui import theme
+from gui.tabs.tuning.fields import choice_box
+from gui.widgets.basics import button, card, label, row, tooltip
+from gui.widgets.blocks_view import BlocksView
+from gui.widgets.tables import style_table
+
+
+class ResultView(QWidget):
+    save_requested = Signal()
+    report_requested = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._card: ModelCard | None = None
+        self.headline, self.meaning, self.further = label("", "title"), label(wrap=True), label(wrap=True)
+        self.save_button = button(
+            "Save model…", self.save_requested.emit, "Keep it for diagnosis.", primary=True
+        )
+        self.report_button = button("Training report…", self.report_requested.emit)
+        self.score_box = choice_box({}, "Which test the matrix and the table show.")
+        self.score_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.matrix, self.details = ConfusionMatrix(), BlocksView()
+        answer = QVBoxLayout(top := card())
+        answer.addLayout(row(self.headline, None, self.report_button, self.save_button))
+        answer.addWidget(self.meaning)
+        answer.addWidget(self.further)
+        left = QVBoxLayout()
+        left.addLayout(
+            row(self.score_box, label("Rows are true classes, columns the answers.", "muted"), None)
+        )
+        left.addWidget(self.matrix)
+        below = QHBoxLayout()
+        below.addLayout(left, 3)
+        below.addWidget(self.details, 2)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 6, 0, 0)
+        layout.addWidget(top)
+        layout.addLayout(below, 1)
+        self.score_box.currentIndexChanged.connect(self._show_score)
+        theme.notifier.changed.connect(self._show_score)
+
+    def show_card(self, shown: ModelCard) -> None:
+        self._card = shown
+        first, *others = shown.scores
+        self.headline.setText(f"{percent(first.accuracy, 1)} right on {first.title}")
+        self.meaning.setText(first.meaning)
+        self.further.setText("\n".join(f"{score_text(score)} ({score.held_out})." for score in others))
+        self.further.setVisible(bool(others))
+        self.score_box.clear()
+        self.score_box.addItems([score.title.capitalize() for score in shown.scores])
+
+    def _show_score(self) -> None:
+        if self._card and self.score_box.currentIndex() >= 0:
+            score = self._card.scores[self.score_box.currentIndex()]
+            facts = dict(model_facts(self._card))
+            shown = [(name, facts[name]) for name in ("Parameters", "Method", "Window", "Trained on")]
+            shown += [("Set aside", score.held_out), ("Remarks", " ".join(self._card.remarks))]
+            self.matrix.show_score(score)
+            self.details.show_blocks(
+                [Facts(shown[:2]), class_table(score), Heading("Model"), Facts(shown[2:])]
+            )
+
+
+class ConfusionMatrix(QTableWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        style_table(self)
+        self.setAlternatingRowColors(False)
+        self.setShowGrid(True)
+        self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAccessibleName("Confusion matrix")
+        self.verticalHeader().show()
+        self.verticalHeader().setMaximumWidth(160)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
+        for header, least in ((self.horizontalHeader(), 44), (self.verticalHeader(), 22)):
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+            header.setMinimumSectionSize(least)
+            header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+
+    def show_score(self, score: Score) -> None:
+        self.clear()
+        self.setRowCount(len(score.classes))
+        self.setColumnCount(len(score.classes))
+        self.setHorizontalHeaderLabels(list(score.classes))
+        self.setVerticalHeaderLabels(list(score.classes))
+        for true, counts in enumerate(score.confusion):
+            for answer, count in enumerate(counts):
+                item = QTableWidgetItem(str(count or ""))
+                item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                item.setToolTip(
+                    tooltip(f"{count} windows of {score.classes[true]} taken for {score.classes[answer]}")
+                )
+                if count:
+                    item.setBackground(
+                        theme.tint("good" if true == answer else "danger", 0.1 + 0.3 * count / sum(counts))
+                    )
+                self.setItem(true, answer, item)

@@ -1,0 +1,89 @@
+"""The searches as they run: convergence curves, and the best modes so far."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from engine.curve import outline
+from engine.learning.events import BestModes, SearchStep
+from engine.reports.model import parameters_text
+from gui.plots.plot import Plot, Series
+
+_POINTS = 600  # of each mode's waveform
+_TITLES = {"VMD": "Search for the modes", "Classifier": "Search for the classifier"}
+
+
+class SearchView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.convergence = {
+            stage: Plot(title, "Evaluations", "Best value") for stage, title in _TITLES.items()
+        }
+        self.waveforms = Plot("Best modes", "Time (ms)", "Mode (each at its own scale)")
+        self.spectra = Plot("Their spectra", "Frequency (Hz)", "Amplitude (% of the highest)")
+        self._methods: Sequence[str] = ()
+        self._steps: dict[str, dict[str, list[SearchStep]]] = {}
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 6, 0, 0)
+        for column, plot in enumerate(self.convergence.values()):
+            self._grid.addWidget(plot, 0, column)
+        self._grid.addWidget(self.waveforms, 1, 0)
+        self._grid.addWidget(self.spectra, 1, 1)
+
+    def begin(self, methods: Sequence[str], vmd: bool) -> None:
+        self._methods, self._steps = methods, {stage: {} for stage in _TITLES}
+        for stage, plot in self.convergence.items():
+            plot.set_title(_TITLES[stage])
+        for plot in (*self.convergence.values(), self.waveforms, self.spectra):
+            plot.clear()
+        self.convergence["VMD"].setVisible(vmd)
+        for plot in (self.waveforms, self.spectra):
+            plot.setVisible(vmd and len(methods) == 1)
+
+    def take(self, events: Sequence[object]) -> None:
+        """Draws once for a whole delivery."""
+        steps = [event for event in events if isinstance(event, SearchStep)]
+        for step in steps:
+            curve = self._steps[step.stage].setdefault(step.method, [])
+            if curve and step.evaluations <= curve[-1].evaluations:
+                curve.clear()
+            curve.append(step)
+        for latest in {step.stage: step for step in steps}.values():
+            self._draw_convergence(latest)
+        modes = [event for event in events if isinstance(event, BestModes)]
+        if modes and not self.waveforms.isHidden():
+            self._draw_modes(modes[-1])
+
+    def _draw_convergence(self, latest: SearchStep) -> None:
+        plot, curves = self.convergence[latest.stage], self._steps[latest.stage]
+        if len(self._methods) == 1:
+            plot.set_title(f"{_TITLES[latest.stage]}: {parameters_text(latest.best_parameters)}")
+        plot.set_axes(
+            "Evaluations", ", or ".join(dict.fromkeys(steps[0].objective for steps in curves.values()))
+        )
+        plot.set_series(
+            [
+                Series(
+                    method,
+                    np.array([step.evaluations for step in steps]),
+                    np.array([step.best_value for step in steps]),
+                    self._methods.index(method),
+                    "line+dots" if len(steps) <= 30 else "line",
+                )
+                for method, steps in curves.items()
+            ]
+        )
+
+    def _draw_modes(self, best: BestModes) -> None:
+        length = best.modes.shape[1]
+        amplitudes = np.abs(np.fft.rfft(best.modes * np.hanning(length)))
+        frequencies = np.fft.rfftfreq(length, 1 / best.sample_rate_hz)
+        waves, spectra = [], []
+        for index, mode in enumerate(best.modes):
+            wave = outline(mode / (2.2 * np.abs(mode).max() or 1), best.sample_rate_hz, _POINTS)
+            waves.append(Series("", 1000 * wave.x, wave.y + index + 1, index))
+            spectra.append(Series("", frequencies, 100 * amplitudes[index] / amplitudes.max(), index))
+        self.waveforms.set_title(f"Best modes of a window of “{best.label}”")
+        self.waveforms.set_series(waves)
+        self.spectra.set_series(spectra)
