@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from engine.control import Control
 from engine.curve import Array
 from engine.errors import InputError
+from engine.parallel import parallel_map
 from engine.readers import limits, typed
 from engine.readers.cells import CLOCK, MISSING
 from engine.readers.contents import Channel
@@ -34,9 +36,8 @@ def read_table(blocks: Iterable[pd.DataFrame], layout: Layout) -> list[Channel]:
         for extra in block.columns[layout.width :]:
             cells = block[extra].dropna().head(_MOST_BAD_CELLS)
             overflowing += [row for row, cell in cells.items() if typed.readings(str(cell))]
-    for column, channel, part in zip(layout.columns, channels, parts, strict=True):
-        channel.values = np.concatenate(part)
-        part.clear()
+    for column, channel, values in zip(layout.columns, channels, _joined(parts), strict=True):
+        channel.values = values
         if column.is_clock:
             _run_past_midnight(channel.values)
     rows = _sample_rows(channels, np.concatenate(blanks), layout.first_row + 1)
@@ -47,6 +48,15 @@ def read_table(blocks: Iterable[pd.DataFrame], layout: Layout) -> list[Channel]:
     return channels
 
 
+def _joined(parts: list[list[Array]]) -> list[Array]:
+    def join(part: list[Array]) -> Array:
+        values = np.concatenate(part)
+        part.clear()  # so that the table is never held twice
+        return values
+
+    return parallel_map(join, parts, Control()) if len(parts[0]) > 1 else list(map(join, parts))
+
+
 def too_many_cells(row: int) -> InputError:
     return InputError(f"Row {row} has more cells than the rows around it.", "Mend that row.")
 
@@ -55,7 +65,7 @@ def _values(cells: pd.Series, column: Column, channel: Channel, decimal: str) ->
     if column.is_clock:
         values = _seconds(cells, channel)
     elif cells.dtype.kind in "iuf":
-        return cells.to_numpy(np.float64, copy=True)
+        return cells.to_numpy(np.float64)
     else:
         values = _numbers(cells, decimal, column.suffix)
     for row, cell in cells[np.isnan(values)].dropna().items():
@@ -97,8 +107,8 @@ def _run_past_midnight(seconds: Array) -> None:
 
 def _blank_rows(block: pd.DataFrame, leading: Array) -> Array:
     blank = np.isnan(leading)
-    for _, column in block.items():
-        unsure = blank & column.notna().to_numpy() if blank.any() else blank
+    for _, column in block.items() if blank.any() else ():
+        unsure = blank & column.notna().to_numpy()
         blank[unsure] = [not str(cell).strip(" \t\xa0\x1a") for cell in column[unsure]]
     return blank
 

@@ -1,13 +1,9 @@
 """Text tables: CSV, TSV, TXT, DAT and files with no extension."""
 
 import csv
-import io
 import re
-from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-
-import pandas as pd
 
 from engine.control import Control
 from engine.errors import InputError
@@ -17,15 +13,13 @@ from engine.readers.contents import Channel
 from engine.readers.decoding import encoding_of
 from engine.readers.facts import is_key
 from engine.readers.grid import read_grid
-from engine.readers.layout import Layout, find_layout
-from engine.readers.table import read_table, too_many_cells
+from engine.readers.layout import find_layout
+from engine.readers.table import read_table
+from engine.readers.text_blocks import LONGEST_LINE, SPACES, Dialect, read_blocks
 
-_SPACES = " "
-_SEPARATORS = ("\t", ";", ",", "|", _SPACES)
-_LONGEST_LINE = 20_000
+_SEPARATORS = ("\t", ";", ",", "|", SPACES)
 _MOST_HEADER_LINES = 2000
 _SAMPLE_LINES = 60
-_BLOCK_CELLS = 2_000_000
 _MOST_SIDEWAYS_BYTES = 100_000_000
 
 
@@ -39,7 +33,7 @@ def read_text(path: Path, control: Control) -> list[Channel]:
         return _read_sideways(path, encoding)
     separator = _separator([line for line in lines if line.strip()][-_SAMPLE_LINES // 2 :])
     rows = [_split(line, separator) for line in lines]
-    if separator == _SPACES:
+    if separator == SPACES:
         rows = _rejoined(lines, rows)
     layout = find_layout(rows)
     if layout is None:
@@ -49,12 +43,10 @@ def read_text(path: Path, control: Control) -> list[Channel]:
     least_rows = path.stat().st_size // (4 * max(map(len, body)) + 4)
     limits.check_values(least_rows * len(layout.columns))
     width = max(layout.width, *map(len, rows[layout.first_row :])) + 1
-    try:
-        return read_table(_blocks(path, encoding, separator, layout, width, control), layout)
-    except pd.errors.ParserError as error:
-        if found := re.search(r"fields in line (\d+)", str(error)):
-            raise too_many_cells(int(found[1]) + layout.first_row) from error
-        raise
+    is_padded = any(f"{separator} " in line or line.startswith(" ") for line in body)
+    return read_table(
+        read_blocks(path, Dialect(encoding, separator, is_padded, width), layout, control), layout
+    )
 
 
 def _first_lines(path: Path, encoding: str) -> list[str]:
@@ -63,7 +55,7 @@ def _first_lines(path: Path, encoding: str) -> list[str]:
     numeric = 0
     with path.open(encoding=encoding, errors="replace") as stream:
         while numeric < _SAMPLE_LINES and len(lines) < _MOST_HEADER_LINES:
-            line = stream.readline(_LONGEST_LINE)
+            line = stream.readline(LONGEST_LINE)
             if not line:
                 break
             lines.append(line.rstrip("\n"))
@@ -72,7 +64,7 @@ def _first_lines(path: Path, encoding: str) -> list[str]:
 
 
 def _split(line: str, separator: str) -> Row:
-    if separator == _SPACES:
+    if separator == SPACES:
         # "Time (s)  Accel (g)" is two names.
         return [
             cell.strip('"')
@@ -118,29 +110,6 @@ def _separator(lines: list[str]) -> str:
     best = max(fits, key=fits.__getitem__)
     # Tabs and semicolons are not there by chance, whereas commas and spaces occur inside cells.
     return next((mark for mark in present if mark in "\t;" and fits[mark] > 0.3 * fits[best]), best)
-
-
-def _blocks(
-    path: Path, encoding: str, separator: str, layout: Layout, width: int, control: Control
-) -> Iterator[pd.DataFrame]:
-    size = path.stat().st_size
-    with path.open("rb") as raw, io.TextIOWrapper(raw, encoding, "replace") as stream:
-        for _ in range(layout.first_row):
-            stream.readline()
-        for block in pd.read_csv(
-            stream,
-            sep=r"\s+" if separator == _SPACES else separator,
-            decimal=layout.decimal,
-            names=range(width),
-            skipinitialspace=True,
-            skip_blank_lines=False,
-            keep_default_na=False,
-            na_values=[""],
-            low_memory=False,
-            chunksize=_BLOCK_CELLS // width,
-        ):
-            control.progress(f"Reading {path.name}", raw.tell() / size)
-            yield block
 
 
 def _read_sideways(path: Path, encoding: str) -> list[Channel]:

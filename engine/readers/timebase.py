@@ -8,7 +8,7 @@ from engine.curve import Array
 from engine.readers.contents import Channel
 from engine.units import find_unit
 
-_MOST_POINTS = 1_000_000
+_MOST_POINTS = 100_000
 # A column with no unit is in seconds only if milliseconds would mean a rate that no bench uses.
 _LONGEST_BARE_STEP = 0.002
 
@@ -50,7 +50,8 @@ def timebase(clock: Channel) -> Timebase:
         lost = (spans[first] - counts[first] * step) * seconds
         what = f"a gap of {lost:.3g} s" if lost > 0 else f"a jump back of {-lost:.3g} s"
         more = f", and {jumps.sum() - 1} more" if jumps.sum() > 1 else ""
-        remarks.append(f"The time column has {what} at {clock.place(at[first + 1])}{more}.")
+        where = at[first] + 1 + int(np.abs(np.diff(clock.values[at[first] : at[first + 1] + 1])).argmax())
+        remarks.append(f"The time column has {what} at {clock.place(where)}{more}.")
     # Rounded time stamps give only a few different steps; a clock that jitters gives many.
     if scatter > 0.1 * step and len(np.unique(np.round(spans[~jumps] / step, 2))) > 8:
         remarks.append("The time steps are uneven. The rate is their average over the whole recording.")

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from engine.errors import InputError, OpenQuestion
 from engine.readers.choice import choose, describe
 from engine.readers.contents import Channel
 from engine.readers.facts import rpm_factor
-from engine.readers.formats import naming, read_channels
+from engine.readers.formats import format_of, naming, read_channels
 from engine.recording import BenchProfile, Recording, Setup, Source
 from engine.storage.setup_text import signal_unit
 from engine.units import convert, find_unit
@@ -37,13 +38,20 @@ def load(source: Source, bench: BenchProfile | None = None, control: Control | N
 def open_file(path: Path, control: Control | None = None) -> OpenFile:
     # The caller's job has its own progress, of which one file may be a tiny part.
     quiet = control.redirected(None) if control else Control()
-    channels = read_channels(path, quiet)
+    with naming(path):
+        format_of(path)  # refuses a folder, a device or a huge file before any of it is hashed
+    with ThreadPoolExecutor(1) as beside:
+        digest = beside.submit(_sha256, path, quiet)
+        return OpenFile(path, read_channels(path, quiet), digest.result())
+
+
+def _sha256(path: Path, control: Control) -> str:
     digest = hashlib.sha256()
     with naming(path), path.open("rb") as stream:
         while block := stream.read(1 << 22):
-            quiet.check()
+            control.check()
             digest.update(block)
-    return OpenFile(path, channels, digest.hexdigest())
+    return digest.hexdigest()
 
 
 def recording_from(file: OpenFile, source: Source, bench: BenchProfile | None = None) -> Recording:

@@ -15,13 +15,14 @@ ROWS, CHANNELS, REPEATS = 1_000_000, 8, 5
 
 def compare(title, path, **options):
     jobs = (lambda: pd.read_csv(path, **options), lambda: load(Source(path, Setup("ch3", 25_600))))
-    seconds = np.empty((REPEATS, 2))
-    for repeat, job in np.ndindex(seconds.shape):
-        start = time.perf_counter()
+    seconds = np.empty((REPEATS, 2, 2))
+    for repeat, job in np.ndindex(REPEATS, 2):
+        start = np.array([time.perf_counter(), time.process_time()])
         jobs[job]()
-        seconds[repeat, job] = time.perf_counter() - start
-    bare, ours = seconds.min(axis=0)
-    print(f"{title:42} pandas {bare:.2f} s   load {ours:.2f} s   {ours / bare:.2f}x (target 1.5x)")
+        seconds[repeat, job] = [time.perf_counter(), time.process_time()] - start
+    (bare, bare_cpu), (ours, our_cpu) = seconds.min(axis=0)
+    ratios = f"{ours / bare:.2f}x (target 1.5x), {our_cpu / bare_cpu:.2f}x in processor time"
+    print(f"{title:40} pandas {bare:.2f} s, load {ours:.2f} s: {ratios}")
 
 
 def main():

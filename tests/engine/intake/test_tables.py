@@ -169,3 +169,15 @@ def test_notes_below_the_table_are_not_samples(write, read, signal):
 def test_a_comma_that_may_mark_thousands_is_not_guessed(write, refusal):
     text = lines("{x}", [f"{n % 7 + 1},{n * 37 % 900 + 100};{n % 5 + 1},250" for n in range(200)])
     assert "thousands" in refusal(write(text)).cause
+
+
+@pytest.mark.parametrize("damage", ["", "x", ",1,2,3"])
+def test_rows_keep_their_order_and_numbers_across_blocks(write, read, refusal, signal, monkeypatch, damage):
+    monkeypatch.setattr("engine.readers.text_blocks._BLOCK_CHARACTERS", 500)
+    cells = [*map(str, signal)]
+    cells[1500] += damage
+    path = write("t,x\n" + lines("{t:.7f},{x}", cells))
+    if damage:
+        assert "ow 1502" in refusal(path).cause
+    else:
+        assert read(path).samples == pytest.approx(signal)
