@@ -3,13 +3,14 @@
 import numpy as np
 from PySide6.QtWidgets import QComboBox
 
-from engine.bearing import CONDITION_NAMES
+from engine.bearing import CONDITION_NAMES, Location
 from engine.curve import Curve
 from engine.dsp.evidence import EnvelopeEvidence, FaultEvidence
 from engine.reports.envelope import FAULT_COLOURS
 from gui.plots.plot import Mark, Plot, Series
 from gui.widgets.basics import tooltip
 
+_SLOWEST_ORDER = 0.25  # a hump below this is drift, and would flatten every line
 _HEADROOM = 1.3  # keeps the labels clear of the highest line
 
 
@@ -29,14 +30,15 @@ class EnvelopePlot(Plot):
         self.item.setMouseEnabled(x=True, y=False)
         self.item.sigXRangeChanged.connect(self._fit_height)
 
-    def show_evidence(self, evidence: EnvelopeEvidence) -> None:
+    def show_evidence(self, evidence: EnvelopeEvidence, named: Location | None = None) -> None:
+        """Begins with the fault that the verdict `named`, or else with the likeliest."""
         self._evidence = evidence
         faults = evidence.faults
         self.fault_box.clear()
         self.fault_box.addItems(
             [f"{CONDITION_NAMES[each.location].capitalize()} ({each.name})" for each in faults]
         )
-        ranks = [(each.location == evidence.location, each.score) for each in faults]
+        ranks = [(each.location == (named or evidence.location), each.score) for each in faults]
         self.fault_box.setCurrentIndex(ranks.index(max(ranks)) if ranks else -1)
         self.item.setLimits(xMin=0, xMax=float(evidence.spectrum.x[-1]))
         self._mark()
@@ -59,6 +61,7 @@ class EnvelopePlot(Plot):
     def _fit_height(self) -> None:
         if self._evidence:
             spectrum, (low, high) = self._evidence.spectrum, self.item.viewRange()[0]
+            low = max(low, _SLOWEST_ORDER * self._evidence.shaft_hz)
             highest = spectrum.y[(spectrum.x >= low) & (spectrum.x <= high)].max(initial=1)
             self.item.setYRange(0, float(highest) * _HEADROOM, padding=0)
 
@@ -68,14 +71,13 @@ class EnvelopePlot(Plot):
         spectrum = self._evidence.spectrum
         series = [Series("", spectrum.x, spectrum.y)]
         marks = [Mark(self._evidence.shaft_hz, "Shaft")]
-        heights = iter((0.84, 0.73, 0.62))
         for index, fault in enumerate(self._evidence.faults):
             if index == self.fault_box.currentIndex():
-                marks += _family(fault)
+                marks[:0] = _family(fault)
                 series.append(_found(fault, spectrum))
             else:
                 colour = FAULT_COLOURS[fault.location]
-                marks.append(Mark(fault.expected_hz, fault.name, colour, height=next(heights, 0.5)))
+                marks.append(Mark(fault.expected_hz, fault.name, colour))
         self.set_series(series)
         self.set_marks(marks)
 
@@ -97,4 +99,4 @@ def _found(fault: FaultEvidence, spectrum: Curve) -> Series:
 
 def band_mark(evidence: EnvelopeEvidence) -> Mark:
     """For the ordinary spectrum: the band whose envelope was taken."""
-    return Mark(evidence.band_hz[0], "Band used", "muted", until=evidence.band_hz[1], height=0.9)
+    return Mark(evidence.band_hz[0], "Band used", "muted", until=evidence.band_hz[1])

@@ -23,6 +23,7 @@ from engine.curve import Array
 from gui import theme
 from gui.icons import icon
 from gui.plots import export
+from gui.plots.marks import Mark, MarkLayers
 from gui.widgets.basics import ElidedLabel, action, row
 
 
@@ -33,19 +34,6 @@ class Series:
     y: Array
     colour: int | str = 0
     style: Literal["line", "bold", "dashed", "dots", "line+dots"] = "line"  # keep bold for short curves
-
-
-@dataclass(frozen=True)
-class Mark:
-    """A labelled upright line at x, a level at y, or, with `until`, a shaded band."""
-
-    at: float
-    text: str = ""
-    colour: int | str = "muted"
-    level: bool = False
-    until: float | None = None
-    faint: bool = False
-    height: float = 0.95  # of the label, along the line
 
 
 class Plot(QFrame):
@@ -59,13 +47,13 @@ class Plot(QFrame):
         self.marks: Sequence[Mark] = ()
         self._dates = dates
         self._curves: list[pg.PlotDataItem] = []
-        self._mark_items: list[pg.GraphicsObject] = []
         self.title = ElidedLabel(title, "heading")
         self.read_out = ElidedLabel(role="muted")
         self.read_out.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.view = pg.PlotWidget(enableMenu=False, axisItems={"bottom": pg.DateAxisItem()} if dates else {})
         self.item: pg.PlotItem = self.view.getPlotItem()
+        self._mark_layers = MarkLayers(self.item.vb)
         self._set_up_view()
         self._lay_out()
         self.set_axes(x_title, y_title)
@@ -145,14 +133,7 @@ class Plot(QFrame):
 
     def set_marks(self, marks: Sequence[Mark]) -> None:
         self.marks = marks
-        for item in self._mark_items:
-            self.item.removeItem(item)
-        self._mark_items = [_mark_item(mark) for mark in marks]
-        # Behind the curves, and from left to right, so that no line crosses the label to its left.
-        pairs = sorted(zip(self._mark_items, marks, strict=True), key=lambda pair: pair[1].at)
-        for depth, (item, mark) in enumerate(pairs, 1):
-            item.setZValue(-depth / (len(pairs) + 1))
-            self.item.addItem(item, ignoreBounds=not mark.level)
+        self._mark_layers.show(marks)
 
     def clear(self) -> None:
         self.set_series([])
@@ -226,27 +207,3 @@ def _look(series: Series) -> dict[str, object]:
         "antialias": len(series.x) <= 1000,
         "connect": "finite",
     }
-
-
-def _mark_item(mark: Mark) -> pg.GraphicsObject:
-    if mark.until is not None:
-        direction = "horizontal" if mark.level else "vertical"
-        wash, no_pen = theme.tint(mark.colour), pg.mkPen(None)
-        item = pg.LinearRegionItem((mark.at, mark.until), direction, wash, no_pen, movable=False)
-        line = item.lines[0]
-    else:
-        dashes = Qt.PenStyle.DotLine if mark.faint else Qt.PenStyle.DashLine
-        pen = pg.mkPen(
-            theme.tint(mark.colour, 0.5 if mark.faint else 0.9 if mark.level else 0.65), style=dashes
-        )
-        item = line = pg.InfiniteLine(mark.at, 0 if mark.level else 90, pen)
-    if mark.text:
-        # The label reads its text as a format string.
-        text = mark.text.replace("{", "{{").replace("}", "}}")
-        anchors = [(1, 1), (1, 1)] if mark.level else [(0, 0.5), (0, 0.5)]
-        line.label = pg.InfLineLabel(line, text, position=mark.height, anchors=anchors)
-        line.label.setColor(theme.colour(mark.colour))
-        line.label.textItem.document().setDocumentMargin(2)
-        if mark.until is None:
-            line.label.fill = pg.mkBrush(theme.tint("surface", 0.8))
-    return item

@@ -84,9 +84,13 @@ class ResultsBrowser(QSplitter):
 
     @property
     def detail(self) -> DiagnosisDetail:
-        """Built when first needed: its plots would slow the start."""
+        return self.prepare()
+
+    def prepare(self) -> DiagnosisDetail:
+        """Builds the detail. Its plots would slow the start, so a tab calls this once it is first shown."""
         if self._detail is None:
             self._detail = DiagnosisDetail()
+            self._detail.hide()
             layout = self._right.layout()
             assert layout
             layout.addWidget(self._detail)

@@ -77,7 +77,7 @@ class DiagnosisDetail(QWidget):
         self.spectrum.show_spectrum(measured.spectrum, measured.unit)
         self.spectrum.set_marks([band_mark(evidence)] if evidence else [])
         if evidence:
-            self.envelope.show_evidence(evidence)
+            self.envelope.show_evidence(evidence, diagnosis.finding.location)
         if opinion:
             self.votes.show_opinion(opinion, measured.seconds)
         self.envelope.setVisible(evidence is not None)

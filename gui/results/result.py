@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from engine.bearing import CONDITION_NAMES
@@ -40,3 +41,8 @@ def finding_text(finding: Finding) -> str:
     if label.casefold() in (finding.location, place.casefold(), finding.verdict):
         label = ""
     return f"{place} ({label})" if place and label else place or label
+
+
+def reason_text(finding: Finding, path: Path) -> str:
+    """Without the file's name, which stands beside it."""
+    return finding.reason.removeprefix(f"{path.name}: ")

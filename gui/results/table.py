@@ -1,6 +1,7 @@
 """Results in a table that sorts and filters while rows stream in."""
 
 import re
+import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,7 +15,7 @@ from engine.reports.recording import confidence_text
 from engine.storage.history import Record
 from gui import theme
 from gui.icons import icon
-from gui.results.result import Result, finding_text
+from gui.results.result import Result, finding_text, reason_text
 from gui.widgets.basics import tooltip
 from gui.widgets.tables import style_table
 
@@ -29,6 +30,12 @@ _ROOT = QModelIndex()
 def _natural(text: str) -> str:
     """Sorts "run 9" before "run 10"."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())
+
+
+def _opening(record: Record) -> str:
+    """Why a signal was not judged, in a few words."""
+    unjudged = record.finding.verdict in ("error", "bad_signal")
+    return textwrap.shorten(reason_text(record.finding, record.path), 26, placeholder="…") if unjudged else ""
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,7 @@ VERDICT = Column(
 )
 FILE = Column("Recording", lambda record: record.path.name)
 SPECIMEN = Column("Specimen", lambda record: record.specimen)
-FINDING = Column("Finding", lambda record: finding_text(record.finding))
+FINDING = Column("Finding", lambda record: finding_text(record.finding) or _opening(record))
 CONFIDENCE = Column(
     "Confidence",
     lambda record: confidence_text(record.finding),

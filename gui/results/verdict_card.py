@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout
 from engine.diagnosis.result import VERDICT_NAMES, Diagnosis
 from engine.reports.recording import confidence_text
 from gui import theme
-from gui.results.result import finding_text
+from gui.results.result import finding_text, reason_text
 from gui.widgets.basics import ElidedLabel, IconView, label, tooltip
 
 
@@ -55,7 +55,7 @@ class VerdictCard(QFrame):
         self.subject.setToolTip(tooltip(str(diagnosis.source.path)))
         self.confidence.setText(confidence_text(finding))
         self._confidence_caption.setVisible(finding.confidence is not None)
-        self.reason.setText(finding.reason)
+        self.reason.setText(reason_text(finding, diagnosis.source.path))
         self.action.setText(finding.action)
         self.remarks.setText(" ".join(diagnosis.remarks))
         self.remarks.setVisible(bool(diagnosis.remarks))

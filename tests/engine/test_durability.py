@@ -31,7 +31,8 @@ from engine.diagnosis.result import Diagnosis, Finding
 from engine.storage import history
 def save(n):
     finding = Finding("healthy", os.urandom(20_000).hex(), "")
-    history.keep([Diagnosis(Source(Path("a")), datetime.now().astimezone(), finding)] * 3, [f"{os.getpid()} {n}"] * 3)
+    diagnosis = Diagnosis(Source(Path("a")), datetime.now().astimezone(), finding)
+    history.keep([diagnosis] * 3, [f"{os.getpid()} {n}"] * 3)
 """,
     "manifest": """
 from engine.storage.manifest import write_manifest

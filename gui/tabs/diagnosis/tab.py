@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QStackedLayout, QVBoxLayout, QWidget
 
 from engine.diagnosis.result import VERDICT_NAMES
@@ -117,6 +117,9 @@ class DiagnosisTab(QWidget):
                 self._export_action,
             ]
         }
+
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, self.browser.prepare)
 
     def unfinished_work(self) -> str:
         return "Recordings are still being diagnosed." if self.runner.task.running else ""

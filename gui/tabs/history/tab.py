@@ -81,6 +81,7 @@ class HistoryTab(QWidget):
         return {"Edit": [action(self, "&Find in history", self.text.setFocus, "Ctrl+F")]}
 
     def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, self.browser.prepare)
         if not event.spontaneous():
             self._search()  # another copy of the program, or the command line, may have added to it
 
