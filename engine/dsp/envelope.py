@@ -12,7 +12,6 @@ from engine.dsp.envelope_combs import HARMONICS, Comb, CombSearch, patterns
 from engine.dsp.envelope_findings import bursts_evidence, bursts_sentence, comb_evidence, sentence
 from engine.dsp.envelope_lines import (
     SPEED_TOLERANCE,
-    LineSums,
     Peaks,
     find_peaks,
     is_mains,
@@ -38,15 +37,21 @@ def examine(
     bands = band_bank(sample_rate_hz, 3 * fastest_hz)
     spectra = envelope_spectra(samples, sample_rate_hz, stated_hz, bands, top_hz, control)
     peaks = find_peaks(spectra.levels, spectra.depths, spectra.bin_hz)
-    measured_hz = refine_shaft(spectra, peaks, stated_hz)
+    measured_hz, certain = refine_shaft(spectra, peaks, stated_hz)
     shaft_hz = measured_hz or stated_hz
-    free = peaks.where(~is_multiple(peaks.hz, shaft_hz, spectra.bin_hz) & ~is_mains(peaks, spectra.bin_hz))
+    hum = is_mains(peaks, spectra.bin_hz, stated_hz, measured_hz)
+    free = peaks.where(~hum & ~is_multiple(peaks.hz, shaft_hz, spectra.bin_hz))
     slip = _SLIP if measured_hz else SPEED_TOLERANCE
-    search = CombSearch(spectra, free, LineSums(peaks, spectra), shaft_hz, slip)
+    # A few stray lines can pass for the shaft's, so the stated speed then stays in the search.
+    other_hz = shaft_hz if certain else stated_hz
+    speeds_hz = (min(shaft_hz, other_hz) * (1 - slip), max(shaft_hz, other_hz) * (1 + slip))
+    search = CombSearch(spectra, free, peaks, speeds_hz)
 
     combs = [search.best(pattern) for pattern in patterns(bearing)]
     control.check()
     leader = max(combs, key=_precedence)
+    if leader.strength == "clear" and abs(leader.hz / leader.pattern.order / shaft_hz - 1) > slip:
+        shaft_hz = other_hz
     rivals = [comb for comb in combs if comb is not leader and _same_lines(comb, leader)]
     if rivals:
         leader = replace(leader, strength="weak")

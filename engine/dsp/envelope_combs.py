@@ -77,18 +77,22 @@ class CombSearch:
     """`candidates` are the peaks that a fault may claim; `everything` adds the shaft's and the mains'."""
 
     def __init__(
-        self, spectra: Spectra, candidates: Peaks, everything: LineSums, shaft_hz: float, slip: float
+        self, spectra: Spectra, candidates: Peaks, everything: Peaks, speeds_hz: tuple[float, float]
     ) -> None:
-        self._spectra, self._shaft_hz, self._slip, self._everything = spectra, shaft_hz, slip, everything
+        """`speeds_hz` are the lowest and highest shaft frequency that the lines may imply, slip included."""
+        self._spectra, self._speeds_hz = spectra, speeds_hz
+        self._everything = LineSums(everything, spectra)
         self._candidates, self._sums = candidates, LineSums(candidates, spectra)
         self._bands = np.arange(len(spectra.bands))
         self._whitened = np.array([band.whitened for band in spectra.bands])
-        periodic = candidates.where(candidates.hz > 0.25 * shaft_hz)
+        periodic = candidates.where(candidates.hz > 0.25 * speeds_hz[0])
         ranked = [
             np.sort(np.append(periodic.level[periodic.band == band], np.zeros(_CLUTTER_RANK)))
             for band in self._bands
         ]
         self._strongest = np.array([levels[-1] for levels in ranked])
+        self._loudest = np.zeros(len(spectra.bands))
+        np.maximum.at(self._loudest, everything.band, everything.level * (everything.hz > 0.9 * speeds_hz[0]))
         self._clutter = np.array([max(LINE_LEVEL, levels[-_CLUTTER_RANK]) for levels in ranked])
 
     def without(self, taken: Array) -> "CombSearch":
@@ -116,7 +120,9 @@ class CombSearch:
         depth = self._sums.depth(*harmonics).max(axis=1)
         depth /= np.where(self._whitened, _WHITENED_IMPACT_DEPTH, _IMPACT_DEPTH)
         height = scores[self._bands, chosen]
-        margin = np.minimum.reduce([certainty, depth, height / _LEAST_HEIGHT_DB])
+        # Stronger impacts at a multiple of shaft speed leave stray lines between their own.
+        least = _LEAST_HEIGHT_DB * np.where(self._loudest > 2 * levels.max(axis=1), 2, 1)
+        margin = np.minimum.reduce([certainty, depth, height / least])
         if pattern.location == "cage":
             # An element's damage swells once per cage turn too, but smoothly: its harmonics die away.
             lasting = np.median(levels[:, 3:], axis=1) / (levels[:, :3].max(axis=1) + 1e-9)
@@ -137,13 +143,11 @@ class CombSearch:
 
     def _trials(self, pattern: Pattern) -> tuple[Array, Array]:
         """Every fundamental and line spread to try."""
-        expected = pattern.order * self._shaft_hz
+        low, high = (pattern.order * speed_hz for speed_hz in self._speeds_hz)
         grids = []
         for spread in _SPREADS:
-            step = 0.7 * spread + 0.5 * self._spectra.bin_hz / (pattern.harmonics * expected)
-            grids.append(
-                expected * (1 + np.linspace(-self._slip, self._slip, 2 * math.ceil(self._slip / step) + 1))
-            )
+            step = 0.7 * spread * low + 0.5 * self._spectra.bin_hz / pattern.harmonics
+            grids.append(np.linspace(low, high, 2 * math.ceil((high - low) / step / 2) + 1))
         return np.concatenate(grids), np.repeat(_SPREADS, [len(grid) for grid in grids])
 
     def _score(self, pattern: Pattern, levels: Array) -> Array:

@@ -40,8 +40,8 @@ def find_peaks(levels: Array, depths: Array, bin_hz: float) -> Peaks:
     return Peaks(band, (index + 1 + offset) * bin_hz, top**2, depths[band, index + 1])
 
 
-def refine_shaft(spectra: Spectra, peaks: Peaks, stated_hz: float) -> float | None:
-    """The shaft frequency that the recording itself shows, if it shows one near the stated speed."""
+def refine_shaft(spectra: Spectra, peaks: Peaks, stated_hz: float) -> tuple[float | None, bool]:
+    """The shaft frequency that the recording shows near the stated one, and whether that is beyond doubt."""
     bin_hz = spectra.bin_hz
     own = find_peaks(spectra.direct[None], spectra.direct[None], bin_hz)
     # A line of the envelope is the best of many bands, so chance lifts it higher.
@@ -56,34 +56,40 @@ def refine_shaft(spectra: Spectra, peaks: Peaks, stated_hz: float) -> float | No
     # Only 1x and 2x may propose a speed: a comb of higher multiples alone may be a fault's.
     proposals = np.unique(np.round((hz / order)[order <= 2] / bin_hz * 4)) * bin_hz / 4
     combs = [_follow_harmonics(proposal, hz, weight, order, bin_hz) for proposal in proposals]
-    support, shaft_hz = max(combs, default=(0.0, stated_hz))
-    return shaft_hz if support >= _CONFIRMING_SUPPORT else None
+    support, shaft_hz, followed = max(combs, default=(0.0, stated_hz, []))
+    if support < _CONFIRMING_SUPPORT:
+        return None, False
+    return shaft_hz, followed[0] == 1 and len(followed) >= 4
 
 
 def _follow_harmonics(
     shaft_hz: float, hz: Array, weight: Array, order: Array, bin_hz: float
-) -> tuple[float, float]:
-    """The support for a speed, and that speed sharpened by each harmonic until the comb breaks off."""
+) -> tuple[float, float, list[int]]:
+    """The support for a speed, that speed sharpened by each harmonic until the comb breaks off, and those."""
     support = moment = inertia = 0.0
-    last = 0
+    followed = [0]
     for harmonic in range(1, _SHAFT_HARMONICS + 1):
         near = np.flatnonzero((order == harmonic) & (np.abs(hz - harmonic * shaft_hz) <= _width(hz, bin_hz)))
-        if len(near) and harmonic - last <= 2:
-            top, last = near[weight[near].argmax()], harmonic
+        if len(near) and harmonic - followed[-1] <= 2:
+            top = near[weight[near].argmax()]
+            followed.append(harmonic)
             support += weight[top] / np.sqrt(harmonic)
             moment += weight[top] * harmonic * hz[top]
             inertia += weight[top] * harmonic**2
             shaft_hz = moment / inertia
-    return support, float(shaft_hz)
+    return support, float(shaft_hz), followed[1:]
 
 
-def is_mains(peaks: Peaks, bin_hz: float) -> Array:
+def is_mains(peaks: Peaks, bin_hz: float, stated_hz: float, shaft_hz: float | None) -> Array:
     """Multiples of 50 or 60 Hz, in the bands that show hum at that frequency or twice it."""
     hum = np.zeros(len(peaks.hz), bool)
     for mains in _MAINS_HZ:
         multiple = is_multiple(peaks.hz, mains, bin_hz) & (peaks.hz < (_MAINS_HARMONICS + 0.5) * mains)
         telling = multiple & (np.abs(peaks.hz - 1.5 * mains) < mains) & (peaks.level > 8)
         hum |= multiple & np.isin(peaks.band, peaks.band[telling])
+        # A shaft that turns at mains frequency cannot be measured apart from it, but has the same multiples.
+        if shaft_hz is None and abs(mains / stated_hz - 1) <= SPEED_TOLERANCE:
+            hum |= is_multiple(peaks.hz, mains, 2 * bin_hz)
     return hum
 
 

@@ -95,7 +95,7 @@ def _without_knocks(piece: Array, stretch: int) -> Array:
     starts = np.arange(0, len(piece) - 1, max(8, stretch // _FRAMES_PER_STRETCH))
     jolts = np.maximum.reduceat(np.abs(np.diff(centred)), starts) + 1e-20
     recurring = np.median(np.maximum.reduceat(jolts, np.arange(0, len(jolts), _FRAMES_PER_STRETCH)))
-    if jolts.max() < 3 * recurring:
+    if not 3 * recurring < jolts.max() < 1e6 * recurring:
         return centred
     gain = minimum_filter1d(np.minimum(1, recurring / jolts), 3)
     return centred * np.interp(np.arange(len(piece)), starts, gain).astype(np.float32)
@@ -127,7 +127,8 @@ def _demodulate(
 def _limit_knocks(envelopes: Array, stretch: int) -> None:
     """Caps, in place, what towers over the peaks that recur all along. A knock may show in one band only."""
     peaks = np.maximum.reduceat(envelopes, np.arange(0, envelopes.shape[1], max(1, stretch)), axis=1)
-    cap = 2 * np.median(peaks, axis=1, keepdims=True)
+    # Not so low that only the filter's ringing is left of a knock in silence.
+    cap = np.maximum(2 * np.median(peaks, axis=1, keepdims=True), 1e-3 * peaks.max(axis=1, keepdims=True))
     # The anti-alias filter rings below zero around a knock.
     np.clip(envelopes, -cap / 4, cap, out=envelopes)
 

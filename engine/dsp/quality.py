@@ -67,8 +67,7 @@ def assess(recording: Recording) -> Quality:
             )
         )
     survey = _survey(samples)
-    # A smooth or coarsely quantised signal also rests at its extremes, but no more than just inside them.
-    clipped = survey.at_limits / len(samples) if survey.at_limits > 5 + 2 * survey.inside_limits else 0.0
+    clipped = survey.at_limits / len(samples) if _is_clipped(survey) else 0.0
     problem = (
         _heavy_clipping(clipped, survey)
         or _dropouts(recording, survey)
@@ -126,6 +125,14 @@ def _survey(samples: Array) -> _Survey:
         np.array([block.mean() for block in blocks]),
         np.array([block.std() for block in blocks]),
     )
+
+
+def _is_clipped(survey: _Survey) -> bool:
+    # With fine steps, noise all but never reaches the same extreme twice.
+    if survey.at_limits > 2 and survey.inside_limits < 10 and survey.deviations.min() > 1000 * survey.step:
+        return True
+    # A smooth or coarsely quantised signal also rests at its extremes, but no more than just inside them.
+    return survey.at_limits > 5 + 2 * survey.inside_limits
 
 
 def _heavy_clipping(share: float, survey: _Survey) -> Problem | None:

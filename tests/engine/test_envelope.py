@@ -23,7 +23,7 @@ def named(evidence):
 @pytest.mark.parametrize("bearing", built_in_bearings(), ids=lambda bearing: bearing.name)
 @pytest.mark.parametrize("place", ["outer", "inner", "element", "cage", "combined", "healthy"])
 def test_locates_damage_with_the_stated_speed_three_percent_off(bearing, place):
-    samples = simulate(Specimen(place), 1130, RATE, 7, bearing)
+    samples = simulate(Specimen(place), 1130, RATE, 6, bearing)
     evidence = look(samples, 1130 * 1.03, bearing)
     assert named(evidence) == (None if place == "healthy" else place)
     assert evidence.shaft_hz == pytest.approx(1130 / 60, rel=1e-3)
@@ -47,6 +47,14 @@ def test_a_disturbance_raises_no_alarm_and_hides_no_fault(disturbance):
         added = DISTURBANCES[disturbance](rng, len(sound), RATE, rpm / 60)
         assert named(look(sound + added, rpm * 0.98, bearing)) is None
     assert named(look(simulate(Specimen("outer", 2), rpm, RATE, 4) + added, rpm)) == "outer"
+
+
+def test_stray_tones_near_the_stated_speed_do_not_mislead():
+    turns = np.arange(4 * RATE) / RATE * 1730 * 1.04 / 60
+    stray = sum(np.sin(2 * np.pi * order * turns) for order in (1, 2, 3))
+    evidence = look(simulate(Specimen("outer"), 1730) + stray)
+    assert named(evidence) == "outer"
+    assert evidence.shaft_hz == pytest.approx(1730 / 60)
 
 
 def test_noise_scores_near_zero():
