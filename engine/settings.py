@@ -105,7 +105,7 @@ class Method:
         parameter = PARAMETERS[name]
         if self.optimizer == "fixed":
             return parameter.fixed, parameter.fixed
-        return _AUTO_BOUNDS[name] if self.auto else (parameter.low, parameter.high)
+        return _AUTO_BOUNDS[name] if self.auto and name in _AUTO_BOUNDS else (parameter.low, parameter.high)
 
 
 @dataclass(frozen=True)
