@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from engine.readers import typed
 from engine.units import find_unit
@@ -18,6 +19,7 @@ MISSING = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)  # each way of splitting a line meets the same cells
 def kind_of(cell: str) -> str:
     """n for a number, c for a clock time, t for other text and a space for nothing."""
     cell = typed.plain(cell)

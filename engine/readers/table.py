@@ -6,10 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from engine.control import Control
 from engine.curve import Array
 from engine.errors import InputError
-from engine.parallel import parallel_map
 from engine.readers import limits, typed
 from engine.readers.cells import CLOCK, MISSING
 from engine.readers.contents import Channel
@@ -19,25 +17,25 @@ _MOST_FOOTER_ROWS = 30
 _MOST_BAD_CELLS = 100
 
 
-def read_table(blocks: Iterable[pd.DataFrame], layout: Layout) -> list[Channel]:
+def read_table(blocks: Iterable[pd.DataFrame], layout: Layout, expected_rows: int = 0) -> list[Channel]:
     """`blocks` are runs of rows, indexed from 0 at the first row of samples, with NaN for an empty cell."""
     channels = [
         Channel(column.name, np.empty(0), column.facts, number=column.index + 1) for column in layout.columns
     ]
-    parts: list[list[Array]] = [[] for _ in channels]
     blanks, overflowing, count = [], [], 0
     for block in blocks:
-        count += len(block)
-        limits.check_values(count * len(channels))
+        limits.check_values((count + len(block)) * len(channels))
         block.index += layout.first_row + 1
-        for column, channel, part in zip(layout.columns, channels, parts, strict=True):
-            part.append(_values(block[column.index], column, channel, layout.decimal))
-        blanks.append(_blank_rows(block, parts[0][-1]))
+        for column, channel in zip(layout.columns, channels, strict=True):
+            more = _values(block[column.index], column, channel, layout.decimal)
+            channel.values = _extended(channel.values, count, more, expected_rows)
+        blanks.append(_blank_rows(block, channels[0].values[count : count + len(block)]))
+        count += len(block)
         for extra in block.columns[layout.width :]:
             cells = block[extra].dropna().head(_MOST_BAD_CELLS)
             overflowing += [row for row, cell in cells.items() if typed.readings(str(cell))]
-    for column, channel, values in zip(layout.columns, channels, _joined(parts), strict=True):
-        channel.values = values
+    for column, channel in zip(layout.columns, channels, strict=True):
+        channel.values = channel.values[:count]
         if column.is_clock:
             _run_past_midnight(channel.values)
     rows = _sample_rows(channels, np.concatenate(blanks), layout.first_row + 1)
@@ -48,13 +46,14 @@ def read_table(blocks: Iterable[pd.DataFrame], layout: Layout) -> list[Channel]:
     return channels
 
 
-def _joined(parts: list[list[Array]]) -> list[Array]:
-    def join(part: list[Array]) -> Array:
-        values = np.concatenate(part)
-        part.clear()  # so that the table is never held twice
-        return values
-
-    return parallel_map(join, parts, Control()) if len(parts[0]) > 1 else list(map(join, parts))
+def _extended(values: Array, count: int, more: Array, expected: int) -> Array:
+    """Writes `more` after the first `count`. Room that is never written to takes up no memory."""
+    if count + len(more) > len(values):
+        larger = np.empty(max(expected, 2 * count + len(more)))
+        larger[:count] = values[:count]
+        values = larger
+    values[count : count + len(more)] = more
+    return values
 
 
 def too_many_cells(row: int) -> InputError:

@@ -39,14 +39,14 @@ def read_text(path: Path, control: Control) -> list[Channel]:
     if layout is None:
         raise InputError("The file holds no table of numbers.", "Choose a recording of the waveform.")
     body = lines[layout.first_row :]
+    rough_rows = path.stat().st_size * len(body) // sum(len(line) + 1 for line in body)
     # Later rows may be longer than these, so only a file that is plainly too large is refused unread.
-    least_rows = path.stat().st_size // (4 * max(map(len, body)) + 4)
-    limits.check_values(least_rows * len(layout.columns))
+    if rough_rows * len(layout.columns) > 4 * limits.MOST_VALUES:
+        limits.check_values(rough_rows * len(layout.columns))
     width = max(layout.width, *map(len, rows[layout.first_row :])) + 1
     is_padded = any(f"{separator} " in line or line.startswith(" ") for line in body)
-    return read_table(
-        read_blocks(path, Dialect(encoding, separator, is_padded, width), layout, control), layout
-    )
+    blocks = read_blocks(path, Dialect(encoding, separator, is_padded, width), layout, control)
+    return read_table(blocks, layout, min(rough_rows * 11 // 10, limits.MOST_VALUES // len(layout.columns)))
 
 
 def _first_lines(path: Path, encoding: str) -> list[str]:

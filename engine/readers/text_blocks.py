@@ -19,7 +19,7 @@ from engine.readers.table import too_many_cells
 SPACES = " "
 LONGEST_LINE = 20_000
 _BLOCK_CHARACTERS = 4_000_000
-_BLOCKS_AT_ONCE = 24
+_BLOCKS_AT_ONCE = 12
 
 # Both concern cells that `read_table` reports by row.
 warnings.filterwarnings("ignore", category=pd.errors.ParserWarning, module=__name__)

@@ -14,14 +14,12 @@ from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QVBoxLayout, QWid
 
 from engine.errors import InputError, OpenQuestion
 from engine.recording import BenchProfile, Entry, Setup, Source
-from engine.storage.manifest import unify_spellings
 from engine.storage.profiles import save_profile
 from engine.workflows.importing import Scan, shared_name
-from engine.workflows.labelling import proposed_labels, proposed_location
 from gui.importing.answers import AnswersForm
 from gui.importing.channel_list import ChannelList
 from gui.importing.entry_table import EntryTable
-from gui.importing.jobs import Batch, Outcome, read_batch, try_answers
+from gui.importing.jobs import Batch, Outcome, labelled, read_batch, try_answers
 from gui.importing.preview import Preview, Stretch
 from gui.tasks import Task
 from gui.widgets.basics import ElidedLabel, button, card, counted, label, row, tooltip
@@ -47,7 +45,7 @@ class ImportDialog(QDialog):
         self._entries: list[Entry] = []
         self._outcome: Outcome | None = None
         self._labels, self._accepting = labels, False
-        self._reader, self._trial = Task(self), Task(self)
+        self._reader, self._labeller, self._trial = Task(self), Task(self), Task(self)
         self.message = MessageBar()
         self.progress = ProgressPanel(self._reader)
         self.table = EntryTable(["file", *(["label", "location"] if labels else []), "status"], self.scans)
@@ -118,13 +116,14 @@ class ImportDialog(QDialog):
         self._reader.done.connect(self._show_batch)
         self._reader.failed.connect(self.message.show_error)
         self._reader.cancelled.connect(self.reject)
+        self._labeller.done.connect(self._take_entries)
         self._trial.done.connect(self._show_outcome)
         self._trial.failed.connect(self.message.show_error)
         self._pause = QTimer(self, singleShot=True, interval=150)  # for the typing to stop
         self._pause.timeout.connect(self._try)
         self.form.changed.connect(self._pause.start)
         self.origin_box.activated.connect(self._propose_labels)
-        self.table.changed.connect(self._take_labels)
+        self.table.changed.connect(self._take_entries)
         self.table.refused.connect(self.message.show_error)
         self.table.current_changed.connect(self._show_current)
         self.channels.picked.connect(self._pick_channel)
@@ -147,20 +146,16 @@ class ImportDialog(QDialog):
         self.form.focus_first()
 
     def _propose_labels(self) -> None:
-        names = proposed_labels([entry.source.path for entry in self._entries], self.origin_box.currentData())
-        places = {name: proposed_location(name) for name in set(names)}
-        pairs = zip(self._entries, names, strict=True)
-        self._take_labels(
-            unify_spellings(replace(old, label=name, location=places[name]) for old, name in pairs)
-        )
+        entries, origin = self._entries, self.origin_box.currentData()
+        self._labeller.start(lambda control: labelled(entries, origin))
 
-    def _take_labels(self, entries: list[Entry]) -> None:
+    def _take_entries(self, entries: list[Entry]) -> None:
         self._entries = entries
         self.table.show_entries(entries)
         self._try()
 
     def _take_stretch(self, stretch: Stretch) -> None:
-        self._take_labels(self.table.with_stretch(*stretch))
+        self._take_entries(self.table.with_stretch(*stretch))
 
     def _pick_channel(self, name: str) -> None:
         if "channel" in self.form.asked():
@@ -170,7 +165,7 @@ class ImportDialog(QDialog):
 
     def _try(self) -> None:
         self._pause.stop()
-        if not self._entries:
+        if not self._entries or self._labeller.running:
             return
         try:
             answers = self.answers()
@@ -215,7 +210,7 @@ class ImportDialog(QDialog):
 
     def _finish(self) -> None:
         # The last keystroke must count, so this waits for the trial that includes it.
-        self._accepting = self._pause.isActive() or self._trial.running
+        self._accepting = self._pause.isActive() or self._labeller.running or self._trial.running
         if self._accepting or not self.ok_button.isEnabled():
             return
         try:

@@ -1,15 +1,16 @@
 """The import dialog's background work."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.control import Control
 from engine.errors import InputError
 from engine.readers.discovery import find_recordings
-from engine.recording import BenchProfile, Setup, Source
+from engine.recording import BenchProfile, Entry, Setup, Source
+from engine.storage.manifest import unify_spellings
 from engine.workflows.importing import Questions, Reading, Scan, answered, questions, reading, scan_files
-from engine.workflows.labelling import Origin, likely_origin
+from engine.workflows.labelling import Origin, likely_origin, proposed_labels, proposed_location
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,13 @@ def read_batch(files: Sequence[Path | Source], control: Control) -> Batch:
     return Batch(
         sources, scans, questions([(scans[each.path], each) for each in sources]), likely_origin(paths)
     )
+
+
+def labelled(entries: Sequence[Entry], origin: Origin) -> list[Entry]:
+    names = proposed_labels([entry.source.path for entry in entries], origin)
+    places = {name: proposed_location(name) for name in set(names)}
+    pairs = zip(entries, names, strict=True)
+    return unify_spellings(replace(entry, label=name, location=places[name]) for entry, name in pairs)
 
 
 def try_answers(

@@ -19,8 +19,8 @@ from pathlib import Path
 from engine.control import Control
 from engine.recording import Setup, Source
 from engine.workflows.diagnose import diagnose
-source = Source(Path(sys.argv[1]), Setup(rpm=1500, bearing="6205"))
-print(diagnose(source, None, None, Control()).verdict)
+source = Source(Path(sys.argv[1]), Setup(sys.argv[2], rpm=1500, bearing="6205"))
+print(diagnose(source, None, None, Control()).finding.verdict)
 """
 
 
@@ -75,9 +75,9 @@ def zooming(app, tab, path):
     print(f"Pan and zoom: median {np.median(frames):.0f} ms a frame, slowest {max(frames):.0f} ms")
 
 
-def diagnosing(path):
+def diagnosing(path, channel):
     began, peak = time.perf_counter(), 0
-    process = psutil.Popen([sys.executable, "-c", DIAGNOSE, path], stdout=subprocess.PIPE, text=True)
+    process = psutil.Popen([sys.executable, "-c", DIAGNOSE, path, channel], stdout=subprocess.PIPE, text=True)
     while process.poll() is None:
         peak = max(peak, process.memory_info().rss)
         time.sleep(0.005)
@@ -89,17 +89,18 @@ def long_recording(folder):
     samples = np.random.default_rng(1).normal(0, 0.1, RATE * SECONDS)
     soundfile.write(folder / "long.wav", samples, RATE, "FLOAT")
     with (folder / "long.csv").open("w") as text:
-        text.write("Time (s),Accel (g)\n")
+        text.write("Time (s),X (g),Y (g),Z (g)\n")
         for second, part in enumerate(samples.reshape(SECONDS, RATE)):
-            text.write(
-                ("%.7f,%.5f\n" * RATE) % tuple(np.c_[second + np.arange(RATE) / RATE, part].ravel().tolist())
-            )
+            rows = np.c_[second + np.arange(RATE) / RATE, part, part[::-1], np.roll(part, 99)]
+            text.write(("%.7f,%.4f,%.4f,%.4f\n" * RATE) % tuple(rows.ravel().tolist()))
 
 
 def main():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PySide6.QtWidgets import QApplication
 
+    import engine.dsp.spectrum
+    import engine.readers.text  # noqa: F401
     from gui import tasks, theme
     from gui.tabs.dataset.tab import DatasetTab
     from gui.workspace import Workspace
@@ -107,6 +108,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["BEARINGLAB_HOME"] = str(folder / "home")
+        sys.setswitchinterval(0.0002)  # as the program does
         app = QApplication([])
         theme.install(app)
         tasks.GarbageCollector(app)
@@ -117,8 +119,8 @@ def main():
         long_recording(folder)
         zooming(app, tab, folder / "long.wav")
         tasks.stop_all()
-        for suffix in (".wav", ".csv"):
-            diagnosing(folder / f"long{suffix}")
+        diagnosing(folder / "long.wav", "1")
+        diagnosing(folder / "long.csv", "X")
 
 
 if __name__ == "__main__":
