@@ -4,6 +4,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from engine.control import Control
+from engine.settings import TrainSettings
+from engine.workflows.simulate import write_simulated_rig
+from engine.workflows.train import train
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
@@ -26,3 +31,14 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("BEARINGLAB_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def rig(tmp_path_factory):
+    return write_simulated_rig(tmp_path_factory.mktemp("rig"), Control())
+
+
+@pytest.fixture(scope="session")
+def model(rig):
+    """Trained on the simulated rig, with the shortest search."""
+    return train(rig.training, TrainSettings(population=4, iterations=1, windows=40), Control())

@@ -31,7 +31,7 @@ def opinion_of(model: Model, recording: Recording, control: Control) -> Opinion:
         raise InputError("The signal is flat in every window.", "Record again.", recording.source.path)
     revolutions = (recording.rpm or 0) / 60 * card.window / card.sample_rate_hz
     judge = model.order_judge if model.order_judge and revolutions >= FEWEST_REVOLUTIONS else model.judge
-    per_window = np.full(live.sum(), np.nan if judge is model.judge else revolutions)
+    per_window = None if judge is model.judge else np.full(live.sum(), revolutions)
     ballot = judge.voter.vote(model.recipe.extract(windows[live], per_window, control.redirected(None)))
     chosen = card.classes[ballot.label]
     counts = np.bincount(ballot.answers, minlength=len(card.classes)).tolist()

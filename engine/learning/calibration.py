@@ -21,17 +21,19 @@ class Outcome(NamedTuple):
     distinctness: float
     right: bool
     weight: float
+    specimen: int = -1  # set where its whole specimen was held out
 
 
 @dataclass(frozen=True)
 class Calibration:
     weights: tuple[float, float, float]  # of 1, the vote's lead and the distinctness
     ceiling: float  # a few held-out recordings cannot prove near certainty
+    new_bearing_ceiling: float  # nor can a few specimens, however many recordings were made of each
 
     @classmethod
     def fitted(cls, outcomes: list[Outcome]) -> "Calibration":
         """Logistic regression on held-out recordings, in which a clearer answer never lowers confidence."""
-        leads, distinctnesses, right, shares = np.reshape(outcomes, (-1, 4)).T
+        leads, distinctnesses, right, shares, specimens = np.reshape(outcomes, (-1, 5)).T
         design = np.column_stack([np.ones(len(outcomes)), leads, distinctnesses])
 
         def loss(weights: Array) -> float:
@@ -42,7 +44,16 @@ class Calibration:
         bias, lead, distinctness = minimize(
             loss, _PRIOR, bounds=[(None, None), (0, None), (0, None)]
         ).x.tolist()
-        return cls((bias, lead, distinctness), min(0.99, (len(outcomes) + 1) / (len(outcomes) + 2)))
+        ceiling = min(0.99, _succession(len(outcomes), len(outcomes)))
+        records = [right[specimens == specimen].mean() for specimen in np.unique(specimens[specimens >= 0])]
+        for_new = min(ceiling, _succession(sum(records), len(records))) if records else ceiling
+        return cls((bias, lead, distinctness), ceiling, for_new)
 
-    def __call__(self, lead: float, distinctness: float) -> float:
-        return min(self.ceiling, float(expit(np.dot(self.weights, (1, lead, distinctness)))))
+    def __call__(self, lead: float, distinctness: float, known_bearing: bool) -> float:
+        ceiling = self.ceiling if known_bearing else self.new_bearing_ceiling
+        return min(ceiling, float(expit(np.dot(self.weights, (1, lead, distinctness)))))
+
+
+def _succession(right: float, tried: int) -> float:
+    """Laplace's chance that the next one is right too."""
+    return float(right + 1) / (tried + 2)

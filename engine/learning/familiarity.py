@@ -19,6 +19,7 @@ _REACH, _HEALTHY_REACH = 3.0, 1.8  # and never beyond this; calling a fault heal
 class Likeness:
     radii: float  # the distance to the class, in multiples of what its own held-out windows show
     distinctness: float  # 0 where another class is as near, toward 1 where every other is far
+    known_bearing: bool  # as near as a second recording of a training specimen would be
 
     def familiar(self, healthy: bool) -> bool:
         reach = _HEALTHY_REACH if healthy else _REACH
@@ -32,6 +33,7 @@ class Exemplars:
     rows: Array
     groups: Array
     radii: Array  # per group
+    own_radii: Array  # the same, but between recordings even where there are several specimens
     hiss: Array  # windows of pure white noise
 
     @classmethod
@@ -39,10 +41,10 @@ class Exemplars:
         kept = thinned(windows, np.ones(len(windows), bool), _MOST_EXEMPLARS)
         rows, windows = scaled[kept], windows.where(kept)
         groups = 2 * windows.label + windows.noisy
-        radii = np.ones(2 * windows.label.max() + 2)
+        radii = np.ones((2, 2 * windows.label.max() + 2))
         for group in np.unique(groups):
-            radii[group] = _radius(rows[groups == group], windows.where(groups == group))
-        return cls(rows.astype(np.float32), groups, radii, hiss.astype(np.float32))
+            radii[:, group] = _radii(rows[groups == group], windows.where(groups == group))
+        return cls(rows, groups, radii[0], radii[1], hiss)
 
     def likeness(self, scaled: Array, label: int) -> Likeness:
         scaled = scaled[:: len(scaled) // CHUNK_ROWS + 1]
@@ -56,16 +58,23 @@ class Exemplars:
             typical[noisy] = np.inf
         own = noisy if typical[noisy] < typical[clean] else clean
         rival = np.delete(typical, [clean, noisy]).min()
-        return Likeness(
-            float(typical[own] / self.radii[own]), float(max(0, 1 - typical[own] / (rival + 1e-12)))
-        )
+        distinctness = float(max(0, 1 - typical[own] / (rival + 1e-12)))
+        known = bool(typical[own] <= _USUAL * self.own_radii[own])
+        return Likeness(float(typical[own] / self.radii[own]), distinctness, known)
 
 
-def _radius(rows: Array, windows: Windows) -> float:
-    """How far a window typically is from its class, less its own specimen, recording or stretch."""
+def _radii(rows: Array, windows: Windows) -> tuple[float, float]:
+    """How far a window typically is from the rest of its class: without its specimen, then with it."""
     distances = np.sqrt(squared_distances(rows, rows))
-    for group in (windows.specimen, windows.file, windows.stretch, np.arange(len(rows))):
-        if group.min() >= 0 and np.ptp(group):
-            nearest = np.where(group[:, None] == group, np.inf, distances).min(axis=1)
-            return max(float(np.median(nearest)), 1e-6)
-    return 1e-6
+
+    def without_own(*groupings: Array) -> float:
+        for group in groupings:
+            if group.min() >= 0 and np.ptp(group):
+                nearest = np.where(group[:, None] == group, np.inf, distances).min(axis=1)
+                return max(float(np.median(nearest)), 1e-6)
+        return 1e-6
+
+    finer = (windows.file, windows.stretch, np.arange(len(rows)))
+    # With one recording per specimen, leaving out the recording would leave out the specimen.
+    repeated = len(np.unique(windows.file)) > len(np.unique(windows.specimen))
+    return without_own(windows.specimen, *finer), without_own(*finer[0 if repeated else 1 :])

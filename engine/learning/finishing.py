@@ -7,6 +7,7 @@ import numpy as np
 
 from engine import VERSION
 from engine.control import Control
+from engine.curve import Array
 from engine.learning.card import ModelCard, Score
 from engine.learning.generalisation import further_scores
 from engine.learning.judge import Judge
@@ -27,14 +28,15 @@ def finished_model(
     noise = np.random.default_rng([seed, 3]).standard_normal(
         (_HISS_WINDOWS, dataset.windows.length), np.float32
     )
-    hiss = recipe.extract(noise, np.full(_HISS_WINDOWS, np.median(dataset.revolutions)), quiet)
 
-    def judge(with_orders: bool) -> Judge:
-        control.progress("Fitting the model and its confidence", 0.5 + with_orders / 4)
-        rows = tuned.rows[:, : recipe.columns(with_orders)]
-        return Judge.fitted(tuned.classifier, rows, tuner.windows, hiss, seed, quiet)
+    def judge(rows: Array, fraction: float) -> Judge:
+        control.progress("Fitting the model and its confidence", fraction)
+        return Judge.fitted(
+            tuned.classifier, rows, tuner.windows, recipe.extract(noise, None, quiet), seed, quiet
+        )
 
-    plain = judge(with_orders=False)
+    order_judge = judge(tuned.rows, 0.5) if recipe.orders else None
+    plain = judge(tuner.features(replace(recipe, orders=False), quiet) if recipe.orders else tuned.rows, 0.8)
     identity = hashlib.sha256(plain.voter.machine.weights.tobytes() + repr(dataset.classes).encode())
     card = ModelCard(
         identity=identity.hexdigest()[:12],
@@ -52,7 +54,7 @@ def finished_model(
         bench=bench,
         remarks=(*dataset.remarks, *_remarks(tuner)),
     )
-    return Model(card, recipe, plain, judge(with_orders=True) if recipe.orders else None, dataset.healthy_rms)
+    return Model(card, recipe, plain, order_judge, dataset.healthy_rms)
 
 
 def _remarks(tuner: Tuner) -> list[str]:
@@ -64,7 +66,7 @@ def _remarks(tuner: Tuner) -> list[str]:
         )
     if unplaced := [each.label for each in tuner.dataset.classes if each.location is None]:
         remarks.append(
-            f"No location is given for {', '.join(unplaced)}. Give each class one, healthy included, "
+            f"No location is given for {', '.join(unplaced)}. Give each class one, healthy too, "
             "so that a diagnosis can name the place and check it against the envelope spectrum."
         )
     return remarks

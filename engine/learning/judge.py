@@ -7,6 +7,7 @@ import numpy as np
 from engine.control import Control
 from engine.curve import Array
 from engine.learning.calibration import Calibration, Outcome
+from engine.learning.card import SplitKind
 from engine.learning.classifiers import Classifier
 from engine.learning.familiarity import Exemplars, Likeness
 from engine.learning.machine import KernelMachine
@@ -63,8 +64,10 @@ class Judge:
     ) -> "Judge":
         """Calibrated on held-out specimens, recordings and stretches: a new file may be like any."""
 
-        def outcomes(trial: tuple[Fold, float]) -> list[Outcome]:
-            fold, weight = trial
+        def outcomes(trial: tuple[SplitKind, Fold]) -> list[Outcome]:
+            kind, fold = trial
+            # A recording is held out once as a whole, but once for each of its stretches.
+            weight = 1 / STRETCHES if kind == "time" else 1.0
             kept = thinned(windows, fold.train, _CALIBRATION_ROWS)
             voter = Voter.fitted(classifier, rows[kept], windows.where(kept), hiss, control)
             tested = fold.test & ~windows.noisy & np.isin(windows.label, windows.label[kept])
@@ -74,12 +77,12 @@ class Judge:
                 members = tested & (windows.row == row)
                 ballot = voter.vote(rows[members])
                 right = ballot.label == windows.label[members][0]
-                found.append(Outcome(ballot.lead, ballot.likeness.distinctness, right, weight))
+                specimen = windows.specimen[members][0] if kind == "specimens" else -1
+                found.append(Outcome(ballot.lead, ballot.likeness.distinctness, right, weight, specimen))
             return found
 
-        # A recording is held out once as a whole, but once for each of its stretches.
         trials = [
-            (fold, 1 / STRETCHES if kind == "time" else 1.0)
+            (kind, fold)
             for kind in STRICTEST_FIRST
             for fold in folds_by(kind, windows, seed)
             if len(np.unique(windows.label[fold.train])) > 1
@@ -90,4 +93,4 @@ class Judge:
         return cls(Voter.fitted(classifier, rows, windows, hiss, control), calibration)
 
     def confidence(self, ballot: Ballot) -> float:
-        return self.calibration(ballot.lead, ballot.likeness.distinctness)
+        return self.calibration(ballot.lead, ballot.likeness.distinctness, ballot.likeness.known_bearing)

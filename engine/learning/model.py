@@ -31,8 +31,8 @@ class Model:
             raise ValueError("its VMD settings are out of range")
         if recipe.orders != bool(self.order_judge):
             raise ValueError("its order features and classifiers do not match")
-        for with_orders, judge in enumerate(filter(None, (self.judge, self.order_judge))):
-            voter, columns = judge.voter, recipe.columns(bool(with_orders))
+        for judge in filter(None, (self.judge, self.order_judge)):
+            voter, columns = judge.voter, recipe.columns
             known = np.isin(voter.machine.classes, np.arange(len(self.card.classes))).all()
             if not (known and voter.scaler.centre.shape == (columns,) and voter.scaler.spread.min() > 0):
                 raise ValueError("its classes, features and weights do not match")

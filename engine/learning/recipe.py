@@ -15,6 +15,7 @@ from engine.settings import Method
 
 # Features settle long before the modes meet vmdpy's tolerance.
 QUICK_ITERATIONS = 40
+WINDOW_REVOLUTIONS = 5.0  # what the default window aims at
 _CHUNK_SAMPLES = 1 << 16
 
 
@@ -26,7 +27,7 @@ class Recipe:
     modes: int = 0
     alpha: float = 0
     iterations: int = 0
-    orders: bool = False  # whether the last columns need the shaft speed
+    orders: bool = False  # whether it was tuned with known shaft speeds
 
     @classmethod
     def of(cls, method: Method, parameters: dict[str, float], speeds_known: bool) -> "Recipe":
@@ -37,22 +38,23 @@ class Recipe:
             return cls("broad", modes, alpha, QUICK_ITERATIONS, speeds_known)
         return cls("modes", modes, alpha, MAX_ITERATIONS)
 
-    def columns(self, with_orders: bool) -> int:
-        own = {"time": 8, "modes": 3 * self.modes, "broad": 3 * self.modes + features.SHAPE_FEATURES}
-        return own[self.kind] + with_orders * features.ORDER_FEATURES
+    @property
+    def columns(self) -> int:
+        beside_modes = {"time": 8, "modes": 0, "broad": features.SHAPE_FEATURES + features.ORDER_FEATURES}
+        return 3 * self.modes + beside_modes[self.kind]
 
-    def extract(self, windows: Array, revolutions: Array, control: Control) -> Array:
-        """`revolutions` is per window; order features are left off where it is NaN."""
-        orders = self.orders and not np.isnan(revolutions).any()
+    def extract(self, windows: Array, revolutions: Array | None, control: Control) -> Array:
+        """`revolutions` is per window. Without it, the order features measure plain frequencies."""
+        turns = np.full(len(windows), WINDOW_REVOLUTIONS) if revolutions is None else revolutions
         size = max(1, _CHUNK_SAMPLES // windows.shape[1])
         chunks = [slice(start, start + size) for start in range(0, len(windows), size)]
 
         def of_chunk(chunk: slice) -> Array:
-            return self._features(windows[chunk], revolutions[chunk] if orders else None)
+            return self._features(windows[chunk], turns[chunk])
 
         return _in_batches(of_chunk, chunks, control)
 
-    def _features(self, windows: Array, revolutions: Array | None) -> Array:
+    def _features(self, windows: Array, revolutions: Array) -> Array:
         windows = features.band_limited(windows.astype(np.float64))
         if self.kind == "time":
             return features.time_features(windows)
@@ -60,7 +62,6 @@ class Recipe:
         parts = [features.mode_features(standard, self.modes, self.alpha, self.iterations)]
         if self.kind == "broad":
             parts.append(features.shape_features(standard))
-        if revolutions is not None:
             parts.append(np.empty((len(windows), features.ORDER_FEATURES)))
             for value in np.unique(revolutions):
                 parts[-1][revolutions == value] = features.order_features(
@@ -93,4 +94,4 @@ class Scaler:
         return cls(clean.mean(axis=0), np.where(varies, spread, 1) * np.sqrt(rows.shape[1]))
 
     def __call__(self, rows: Array) -> Array:
-        return (rows[:, : len(self.centre)] - self.centre) / self.spread
+        return ((rows - self.centre) / self.spread).astype(np.float32)

@@ -52,9 +52,9 @@ class Tuner:
         self._samples = windows.samples
         self.windows = windows.without_samples()
 
-    def covering(self, mask: Array) -> Array:
-        """A mask over the data set's windows, extended to their noisy copies."""
-        return np.resize(mask, len(self.windows))
+    def covering(self, values: Array) -> Array:
+        """A value for each of the data set's windows, repeated for their noisy copies."""
+        return np.resize(values, len(self.windows))
 
     def tune(self, train: Array, control: Control) -> Tuned:
         train = self.covering(train)
@@ -71,7 +71,8 @@ class Tuner:
         )
 
     def features(self, recipe: Recipe, control: Control) -> Array:
-        return recipe.extract(self._samples, self.covering(self.dataset.revolutions), control)
+        revolutions = self.covering(self.dataset.revolutions) if recipe.orders else None
+        return recipe.extract(self._samples, revolutions, control)
 
     def classifier(self, parameters: dict[str, float]) -> Classifier:
         return Classifier(

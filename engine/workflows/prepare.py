@@ -14,6 +14,7 @@ from engine.dsp.resample import resample, resampled_length
 from engine.errors import InputError
 from engine.learning.card import FaultClass, TrainingFile
 from engine.learning.dataset import Dataset
+from engine.learning.recipe import WINDOW_REVOLUTIONS
 from engine.learning.windows import STRETCHES, Windows, cut, has_signal, window_starts
 from engine.recording import BenchProfile, Entry, Recording
 from engine.settings import LIMITS, Method, TrainSettings
@@ -25,7 +26,7 @@ PAPER_WINDOW, PAPER_WINDOWS = 2048, 125
 MOST_CLASSES = 50
 MOST_WINDOWS = 100_000
 MOST_SAMPLES = 2**28  # in all windows together
-_WINDOW_REVOLUTIONS, _WINDOW_SECONDS, _LONGEST_DEFAULT = 5, 0.17, 32_768
+_WINDOW_SECONDS, _LONGEST_DEFAULT = 0.17, 32_768
 _WINDOWS_PER_RECORDING, _MOST_BY_DEFAULT = 25, 500
 _KEPT_SAMPLES = 2**24  # beyond this in all, files are read twice rather than held in memory
 _NO_SAMPLES = np.empty(0)
@@ -152,7 +153,7 @@ def _without_repeats(surveyed: list[_Surveyed]) -> tuple[list[_Surveyed], list[s
 def _default_window(surveyed: list[_Surveyed], lengths: list[int], rate: float, auto: bool) -> int:
     """A power of two; for `auto`, the one nearest to five revolutions of the slowest shaft."""
     speeds = [each.recording.rpm or np.nan for each in surveyed]
-    seconds = _WINDOW_SECONDS if np.isnan(speeds).any() else _WINDOW_REVOLUTIONS * 60 / min(speeds)
+    seconds = _WINDOW_SECONDS if np.isnan(speeds).any() else WINDOW_REVOLUTIONS * 60 / min(speeds)
     wanted = np.clip(seconds * rate, 1024, _LONGEST_DEFAULT) if auto else PAPER_WINDOW
     # A class with a single recording is split along time, which takes a window for every stretch.
     counts = Counter(each.entry.label for each in surveyed)

@@ -12,5 +12,5 @@ def warm_up() -> None:
     import engine.workflows.train  # noqa: F401
 
     windows = np.random.default_rng(0).standard_normal((1, 256))
-    Recipe("modes", 2, 1000.0, 2).extract(windows, np.array([np.nan]), Control())
+    Recipe("modes", 2, 1000.0, 2).extract(windows, None, Control())
     sample_entropy(windows[0])

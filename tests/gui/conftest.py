@@ -7,10 +7,6 @@ from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from engine.control import Control
-from engine.settings import TrainSettings
-from engine.workflows.simulate import write_simulated_rig
-from engine.workflows.train import train
 from gui import file_dialogs, main_window, tasks, theme
 from gui.main_window import MainWindow
 from gui.workspace import Workspace
@@ -64,17 +60,6 @@ def drop():
         QApplication.sendEvent(widget, QDropEvent(QPointF(5, 5), *how))
 
     return drag
-
-
-@pytest.fixture(scope="session")
-def rig(tmp_path_factory):
-    return write_simulated_rig(tmp_path_factory.mktemp("rig"), Control())
-
-
-@pytest.fixture(scope="session")
-def model(rig):
-    """Trained on the simulated rig, with the shortest search."""
-    return train(rig.training, TrainSettings(population=4, iterations=1, windows=40), Control())
 
 
 @pytest.fixture

@@ -1,0 +1,102 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+
+from engine.storage.model_file import read_card
+from gui.tabs.tuning.compare_dialog import CompareDialog
+from gui.tabs.tuning.tab import TuningTab
+
+
+@pytest.fixture
+def tab(qtbot, workspace):
+    qtbot.addWidget(tab := TuningTab(workspace))
+    tab.resize(1366, 640)
+    tab.show()
+    return tab
+
+
+@pytest.fixture
+def ready(tab, workspace, rig, click):
+    workspace.set_entries(rig.training, "add")
+    click(tab.advanced_button)
+    for name, value in {"population": 4, "iterations": 2, "windows": 40}.items():
+        tab.advanced.counts[name].setValue(value)
+    return tab
+
+
+def test_with_no_data_it_points_to_the_dataset_tab(tab):
+    assert not tab.start_button.isEnabled() and "Dataset tab" in tab.empty.text.text()
+
+
+def test_start_streams_the_search_then_shows_and_saves_the_model(
+    ready, workspace, click, idle, choose, export_to, tmp_path
+):
+    click(ready.start_button)
+    assert not ready.start_button.isEnabled() and ready.unfinished_work()
+    idle()
+    assert [plot.series[0].x.tolist() for plot in ready.search.convergence.values()] == [[4, 8], [4, 8]]
+    assert (
+        len(ready.search.waveforms.series)
+        == len(ready.search.spectra.series)
+        == workspace.model.card.parameters["K"]
+    )
+    assert ready.result.isVisible() and "unseen specimens" in ready.result.headline.text()
+    assert ready.result.matrix.item(0, 0).text() == "10" and "Precision" in ready.result.details.toPlainText()
+    choose(tmp_path / "mine.blmodel")
+    click(ready.result.save_button)
+    idle()
+    assert read_card(workspace.model_path) == workspace.model.card
+    export_to(tmp_path / "training.html", ready.result.report_button)
+    assert workspace.model.card.identity in (tmp_path / "training.html").read_text(encoding="utf-8")
+
+
+def test_advanced_settings_reach_the_search(ready, workspace, click, idle, qtbot):
+    panel = ready.advanced
+    panel.auto.click()
+    panel.vmd.click()
+    panel.optimizer.setCurrentIndex(panel.optimizer.findData("fixed"))
+    panel.classifier.setCurrentIndex(panel.classifier.findData("svm"))
+    qtbot.keyClicks(panel.bounds["c"][0], "many")
+    click(ready.start_button)
+    assert "not a clear value for c" in ready.message.text() and not ready.task.running
+    panel.bounds["c"][0].setText("2,5")
+    click(ready.start_button)
+    idle()
+    assert workspace.model.card.parameters == {"c": 2.5, "g": 0.5}
+
+
+def test_cancel_and_bad_data_leave_the_model_in_use(ready, workspace, model, rig, click, idle):
+    workspace.use_model(model)
+    ready.advanced.counts["iterations"].setValue(10_000)
+    click(ready.start_button)
+    click(ready.progress.cancel_button)
+    idle()
+    assert "Cancelled" in ready.message.text()
+    workspace.set_entries([replace(entry, label="<b>one") for entry in rig.training], "label")
+    click(ready.start_button)
+    idle()
+    assert "only one class, “<b>one”" in ready.message.text() and workspace.model is model
+
+
+def test_compare_overlays_curves_and_makes_any_row_the_model(
+    ready, workspace, click, idle, export_to, tmp_path
+):
+    click(ready.compare_button)
+    dialog = ready.findChild(CompareDialog)
+    for item in map(dialog.methods.item, range(dialog.methods.count())):
+        wanted = item.data(Qt.ItemDataRole.UserRole) in ("igwo-svm", "iwoa-kelm")
+        item.setCheckState(Qt.CheckState.Checked if wanted else Qt.CheckState.Unchecked)
+    click(dialog.start_button)
+    idle()
+    assert [series.name for series in ready.search.convergence["Classifier"].series] == [
+        "igwo-svm",
+        "iwoa-kelm",
+    ]
+    assert ready.comparison.table.rowCount() == 2 and "scored highest" in ready.comparison.conclusion.text()
+    export_to(tmp_path / "methods.csv", ready.comparison.report_button)
+    assert "iwoa-kelm" in (tmp_path / "methods.csv").read_text(encoding="utf-8")
+    ready.comparison.table.selectRow(1)
+    click(ready.comparison.model_button)
+    idle()
+    assert workspace.model.card.settings.method == "iwoa-kelm" and ready.result.isVisible()

@@ -1,0 +1,190 @@
+"""Every accuracy protocol, with its target. `python -m tests.benchmarks.accuracy` prints the figures."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import permutations
+
+import numpy as np
+
+from engine.control import Control
+from engine.dsp.resample import resample
+from engine.recording import Setup, Source
+from engine.settings import TrainSettings
+from engine.storage.manifest import read_manifest
+from engine.workflows.batch import diagnose_batch
+from engine.workflows.load import load
+from engine.workflows.train import train
+
+
+@dataclass(frozen=True)
+class Result:
+    protocol: str
+    figure: str
+    met: bool
+
+
+def rig(data, name):
+    return read_manifest(data / name / "all.csv")
+
+
+def trained(entries, method="auto"):
+    return train(entries, TrainSettings(method), Control())
+
+
+@cache
+def ten_class_model(data):
+    return trained(read_manifest(data / "cwru" / "ten-classes.csv"))
+
+
+def diagnosed(entries, model=None):
+    pairs = list(
+        zip(entries, diagnose_batch([each.source for each in entries], model, None, Control()), strict=True)
+    )
+    assert not [diagnosis.finding for _, diagnosis in pairs if diagnosis.finding.verdict == "error"]
+    return pairs
+
+
+def tally(pairs):
+    """Counts of `right`, `wrong` and `open`. Calling a fault healthy is wrong."""
+    counts = Counter()
+    for entry, diagnosis in pairs:
+        finding = diagnosis.finding
+        said = {"healthy": "healthy", "fault": finding.location or "somewhere"}.get(finding.verdict)
+        counts["open" if said is None else "right" if said == entry.location else "wrong"] += 1
+    return counts
+
+
+def located(name, pairs, least_right=0, most_wrong=0):
+    counts = tally(pairs)
+    figure = f"{counts['right']} right, {counts['wrong']} wrong, {counts['open']} left open, of {len(pairs)}"
+    return Result(name, figure, counts["right"] >= least_right and counts["wrong"] <= most_wrong)
+
+
+def window_share(pairs):
+    right = sum(diagnosis.opinion.votes[entry.label] for entry, diagnosis in pairs)
+    return right / sum(sum(diagnosis.opinion.votes.values()) for _, diagnosis in pairs)
+
+
+def windows(name, share, least):
+    return Result(name, f"{100 * share:.1f} % of windows", share >= least)
+
+
+def sized(entries):
+    return [each for each in entries if each.label[-3:] in ("007", "014", "021")]
+
+
+def leaving_out(entries, group, groups):
+    pairs = []
+    for left_out in groups:
+        model = trained([each for each in entries if group(each) != left_out])
+        pairs += diagnosed([each for each in entries if group(each) == left_out], model)
+    return pairs
+
+
+def without_model(data, scratch):
+    cwru, hit = rig(data, "cwru"), rig(data, "hit")
+    faults = diagnosed([each for each in cwru if each.location != "healthy"])
+    clear = [pair for pair in faults if pair[0].notes["rating"] == "clear"]
+    yield located("No model, CWRU's clear records", clear, 39, 4)
+    yield located("No model, all CWRU faults", faults, 0, 4)
+    others = [each for each in rig(data, "mfpt") + hit if each.location != "healthy"]
+    yield located("No model, MFPT and HIT faults", diagnosed(others), 31)
+    healthy = [each for each in cwru + hit if each.location == "healthy"]
+    early = [path for path in sorted((data / "ims").iterdir()) if path.name < "2004.02.15"]
+    healthy += [
+        replace(healthy[0], source=Source(path, Setup("1", 20_480, 2000, "ZA-2115"))) for path in early
+    ]
+    yield located("No model, healthy bearings", diagnosed(healthy))
+
+
+def papers_methods(data, scratch):
+    ten = read_manifest(data / "cwru" / "ten-classes.csv")
+    yield windows("Ten classes, iwoa-vmd-kelm", trained(ten, "iwoa-vmd-kelm").card.scores[0].accuracy, 0.988)
+    four = [each for each in ten if each.location == "healthy" or "007" in each.label]
+    yield windows("Four classes, igwo-svm", trained(four, "igwo-svm").card.scores[0].accuracy, 0.9875)
+
+
+def cwru_model(data, scratch):
+    model = ten_class_model(data)
+    yield windows("Ten classes, auto", model.card.scores[0].accuracy, 0.99)
+    yield windows("The same, location on unseen specimens", model.card.scores[1].accuracy, 0)
+    strangers = rig(data, "mfpt") + rig(data, "hit") + rig(data, "uestc")
+    yield located("That model on MFPT, HIT and UESTC", diagnosed(strangers, model))
+    blind = [
+        replace(each, source=Source(each.source.path, replace(each.source.setup, bearing=None)))
+        for each in strangers
+    ]
+    yield located("The same with no bearing given", diagnosed(blind, model))
+    rest = [
+        each for each in rig(data, "cwru") if each.source.path.name not in {f.name for f in model.card.files}
+    ]
+    yield located("That model on CWRU's other records", diagnosed(rest, model), 0, 4)
+
+
+def another_load(data, scratch):
+    by_load = {hp: [each for each in sized(rig(data, "cwru")) if each.notes["load_hp"] == hp] for hp in "123"}
+    models = {hp: trained(entries) for hp, entries in by_load.items()}
+    runs = [diagnosed(by_load[tested], models[trained_on]) for trained_on, tested in permutations("123", 2)]
+    yield windows("Another load, mean of 6 pairs", np.mean([window_share(pairs) for pairs in runs]), 0.97)
+    yield located("The same, verdicts", [pair for pairs in runs for pair in pairs])
+
+
+def another_cwru_size(data, scratch):
+    entries = [replace(each, label=each.location) for each in sized(rig(data, "cwru"))]
+    pairs = leaving_out(entries, lambda each: each.specimen[-3:], ("007", "014", "021"))
+    yield located("CWRU, one fault size left out", pairs, 23, 3)
+
+
+def another_hit_size(data, scratch):
+    entries = [replace(each, label=each.location) for each in rig(data, "hit")]
+    yield located(
+        "HIT, one fault size left out", leaving_out(entries, lambda each: each.specimen[-1], "258"), 17
+    )
+
+
+def another_speed(data, scratch):
+    pairs = leaving_out(rig(data, "uestc"), lambda each: each.source.setup.rpm, (800, 1000, 1200, 1400))
+    yield windows("UESTC, one speed left out", window_share(pairs), 0.99)
+    yield located("The same, verdicts", pairs)
+
+
+def added_noise(data, scratch):
+    """The model is trained on the first three quarters of each record, and never sees the rest."""
+    ten = read_manifest(data / "cwru" / "ten-classes.csv")
+    recordings = [load(each.source) for each in ten]
+    model = trained(
+        [
+            replace(each, source=replace(each.source, end_s=0.75 * r.seconds))
+            for each, r in zip(ten, recordings, strict=True)
+        ]
+    )
+    rng = np.random.default_rng(0)
+    for snr_db, least in ((0, 0.95), (-4, 0.90)):
+        noisy = []
+        for number, (entry, recording) in enumerate(zip(ten, recordings, strict=True)):
+            # At the model's rate, or most of the noise on the 48 kHz record would be filtered away.
+            held_out = resample(
+                recording.samples[-(len(recording.samples) // 4) :],
+                recording.sample_rate_hz,
+                12_000,
+                Control(),
+            )
+            path = scratch / f"{number}.npy"
+            np.save(
+                path, held_out + held_out.std() * 10 ** (-snr_db / 20) * rng.standard_normal(len(held_out))
+            )
+            noisy.append(replace(entry, source=Source(path, Setup(None, 12_000, recording.rpm, "6205", "g"))))
+        yield windows(f"Ten classes, noise at {snr_db} dB", window_share(diagnosed(noisy, model)), least)
+
+
+PROTOCOLS = (
+    without_model,
+    papers_methods,
+    cwru_model,
+    another_load,
+    another_cwru_size,
+    another_hit_size,
+    another_speed,
+    added_noise,
+)
