@@ -24,6 +24,7 @@ from gui.tabs.dataset.tab import DatasetTab
 from gui.tabs.diagnosis.tab import DiagnosisTab
 from gui.tabs.history.tab import HistoryTab
 from gui.tabs.trend.tab import TrendTab
+from gui.tabs.tuning.tab import TuningTab
 from gui.tasks import Task
 from gui.widgets.basics import ElidedLabel, confirm, counted, tooltip
 from gui.widgets.file_drop import FileDrop
@@ -32,6 +33,7 @@ from gui.workspace import Workspace
 
 _TABS = {
     "dataset": (DatasetTab, "1  Dataset", "Load recordings of known bearings, and label them."),
+    "tuning": (TuningTab, "2  Tuning", "Let a swarm tune a classifier, and save it as a model."),
     "diagnosis": (DiagnosisTab, "3  Diagnosis", "Get a verdict on new recordings, and export a report."),
     "trend": (TrendTab, "Trend", "Follow an endurance run, and see when damage began."),
     "history": (HistoryTab, "History", "Find any earlier diagnosis, and export its report again."),
