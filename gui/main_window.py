@@ -34,6 +34,7 @@ from gui.workspace import Workspace
 _TABS = {
     "dataset": (DatasetTab, "1  Dataset", "Load recordings of known bearings, and label them."),
     "tuning": (TuningTab, "2  Tuning", "Let a swarm tune a classifier, and save it as a model."),
+    "tuning": (TuningTab, "2  Tuning", "Train a model on the dataset, and see how well it does."),
     "diagnosis": (DiagnosisTab, "3  Diagnosis", "Get a verdict on new recordings, and export a report."),
     "trend": (TrendTab, "Trend", "Follow an endurance run, and see when damage began."),
     "history": (HistoryTab, "History", "Find any earlier diagnosis, and export its report again."),

@@ -26,7 +26,7 @@ from gui.report.dialog import export_diagnoses
 from gui.results.detail import DiagnosisDetail
 from gui.results.labelling import Candidate, LabelDialog, candidates_for_dataset
 from gui.results.result import Diagnoses, Result
-from gui.results.table import SPECIMEN, Column, ResultsTable
+from gui.results.table import Column, ResultsTable
 from gui.tasks import Task
 from gui.widgets.basics import action, button, counted, open_dialog, row
 from gui.widgets.progress import ProgressPanel
@@ -79,7 +79,7 @@ class ResultsBrowser(QSplitter):
         QVBoxLayout(self._right).setContentsMargins(0, 0, 0, 0)
         self.addWidget(left)
         self.addWidget(self._right)
-        self.setSizes([4200, 5800])
+        self.setSizes([4400, 5600])
         self._follow_selection()
 
     @property
@@ -167,7 +167,6 @@ class ResultsBrowser(QSplitter):
         results, name = renamed
         for each in results:
             each.record = replace(each.record, specimen=name)
-        self.table.set_column_shown(SPECIMEN, True)
         self._in_detail = None
         self.table.set_results(self.table.results)
         self._workspace.history_changed.emit()

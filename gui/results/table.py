@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.diagnosis.result import VERDICT_NAMES
@@ -42,7 +43,7 @@ def _opening(record: Record) -> str:
 class Column:
     title: str
     text: Callable[[Record], str]
-    sample: str = ""  # sets the width; without one, the column takes a share of what is left
+    sample: str = ""  # sets the width; without one, the column is fitted to its text
     key: Callable[[Record], Any] | None = None
 
 
@@ -148,8 +149,7 @@ class ResultsTable(QTableView):
         for number, column in enumerate(columns):
             if column.sample:
                 self.setColumnWidth(number, self.fontMetrics().horizontalAdvance(column.sample) + 20)
-            else:
-                self.horizontalHeader().setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setSectionResizeMode(columns.index(FILE), QHeaderView.ResizeMode.Stretch)
         self.selectionModel().selectionChanged.connect(self.selection_changed)
 
     @property
@@ -176,6 +176,7 @@ class ResultsTable(QTableView):
         current = self.current()
         self.results = results
         self._rows.replace([each for each in results if self._accepts(each.record)])
+        self._fit_columns()
         if not self._rows.shown:
             self.selection_changed.emit()
             return
@@ -190,6 +191,7 @@ class ResultsTable(QTableView):
         self.results += results
         if accepted := [each for each in results if self._accepts(each.record)]:
             self._rows.extend(accepted)
+            self._fit_columns()
             if not self.selectionModel().hasSelection():
                 self.selectRow(0)
 
@@ -197,5 +199,16 @@ class ResultsTable(QTableView):
         self._accepts = accepts
         self.set_results(self.results)
 
-    def set_column_shown(self, column: Column, shown: bool) -> None:
-        self.setColumnHidden(self._rows.columns.index(column), not shown)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """The file name gets what the other columns leave, which is at least half of the free width."""
+        columns, rows = self._rows.columns, self._rows.shown[:200]
+        fixed = sum(self.columnWidth(number) for number, column in enumerate(columns) if column.sample)
+        for number, column in enumerate(columns):
+            if not column.sample and column is not FILE:
+                texts = {column.title, *(column.text(each.record) for each in rows)}
+                wanted = max(map(self.fontMetrics().horizontalAdvance, texts)) + 16
+                self.setColumnWidth(number, min(wanted, max(60, (self.viewport().width() - fixed) // 2)))

@@ -47,7 +47,10 @@ class VerdictCard(QFrame):
         self.headline.setText(
             ": ".join(filter(None, [VERDICT_NAMES[finding.verdict], finding_text(finding)]))
         )
-        parts = [diagnosis.source.path.name, specimen and f"specimen {specimen}"]
+        parts = [
+            diagnosis.source.path.name,
+            "" if specimen in diagnosis.source.path.name else f"specimen {specimen}",
+        ]
         if measured := diagnosis.measurement:
             parts += [f"bearing {measured.bearing.name}" if measured.bearing else ""]
             parts += [f"{measured.rpm:,.0f} rpm" if measured.rpm else ""]
