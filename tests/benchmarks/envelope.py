@@ -41,13 +41,13 @@ def speed():
     ):
         samples = simulate(Specimen("outer"), rpm, rate, seconds)
         recording = Recording(Source(Path()), samples, rate, "", "g", "", rpm)
-        tracemalloc.start()
         watch = Stopwatch()
         began = time.perf_counter()
         evidence = examine(samples, rate, rpm, SIMULATED_BEARING, watch)
         watch.check()
         took = time.perf_counter() - began
-        assess(recording), indicators(recording)
+        tracemalloc.start()  # in a second run, because tracing slows it
+        examine(samples, rate, rpm, SIMULATED_BEARING, Control()), assess(recording), indicators(recording)
         megabytes = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
         print(

@@ -48,6 +48,7 @@ class MetricPlot(_RunPlot):
 
     def __init__(self) -> None:
         super().__init__("", "File number", "")
+        self.item.layout.setContentsMargins(0, 6, 10, 4)  # room for the descenders of the x title
         self._picked: str | None = None
         self._cursor: Row | None = None
         self.metric_box = QComboBox()
