@@ -33,7 +33,6 @@ from gui.workspace import Workspace
 
 _TABS = {
     "dataset": (DatasetTab, "1  Dataset", "Load recordings of known bearings, and label them."),
-    "tuning": (TuningTab, "2  Tuning", "Let a swarm tune a classifier, and save it as a model."),
     "tuning": (TuningTab, "2  Tuning", "Train a model on the dataset, and see how well it does."),
     "diagnosis": (DiagnosisTab, "3  Diagnosis", "Get a verdict on new recordings, and export a report."),
     "trend": (TrendTab, "Trend", "Follow an endurance run, and see when damage began."),
@@ -47,7 +46,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.workspace = Workspace(self)
         self.recovery = Recovery(self.workspace)
-        self.message = MessageBar()
+        self.message, self.model_message = MessageBar(), MessageBar()
         self.pages = QTabWidget()
         self.pages.setObjectName("pages")
         self.pages.tabBar().setObjectName("steps")
@@ -69,6 +68,7 @@ class MainWindow(QMainWindow):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.message)
+        layout.addWidget(self.model_message)
         layout.addWidget(self.pages, 1)
         self.setCentralWidget(centre)
         self.statusBar().setSizeGripEnabled(False)
@@ -81,8 +81,8 @@ class MainWindow(QMainWindow):
         workspace.diagnosis_requested.connect(lambda _: self.show_tab("diagnosis"))
         workspace.dataset_requested.connect(lambda _: self.show_tab("dataset"))
         workspace.status_requested.connect(lambda text: self.statusBar().showMessage(text, 8000))
-        workspace.model_loader.failed.connect(self.message.show_error)
-        workspace.model_changed.connect(self.message.clear)
+        workspace.model_loader.failed.connect(self.model_message.show_error)
+        workspace.model_changed.connect(self.model_message.clear)
         for changed in (workspace.entries_changed, workspace.manifest_path_changed, workspace.model_changed):
             changed.connect(self._show_state)
         workspace.undo_stack.cleanChanged.connect(self._show_state)

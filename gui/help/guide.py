@@ -19,7 +19,7 @@ TOPICS = {
 FOLDER = resources.FOLDER / "guide"
 
 _PICTURE_WIDTH = 800
-_STYLE = "p, li { line-height: 130%; } th { text-align: left; } td, th { padding: 4px 14px 4px 0; }"
+_STYLE = "li { margin-bottom: 4px; } td { padding: 4px 14px 4px 0; }"
 
 
 class _Page(QTextBrowser):
@@ -30,7 +30,7 @@ class _Page(QTextBrowser):
         ratio = self.devicePixelRatioF()
         picture = QImage(str(FOLDER / QUrl(name).fileName()))
         picture = picture.scaledToWidth(
-            round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation
+            round(min(picture.width(), _PICTURE_WIDTH) * ratio), Qt.TransformationMode.SmoothTransformation
         )
         picture.setDevicePixelRatio(ratio)
         return picture

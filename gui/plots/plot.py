@@ -63,6 +63,7 @@ class Plot(QFrame):
     def _set_up_view(self) -> None:
         self.view.setAcceptDrops(False)  # a file dropped on a plot is meant for the tab
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.view.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.view.setMinimumHeight(120)
         self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # share space evenly
         self.item.hideButtons()

@@ -24,6 +24,8 @@ TextRole = Literal["", "title", "heading", "muted"]
 
 def label(text: str = "", role: TextRole = "", wrap: bool = False) -> QLabel:
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    if wrap:
+        made.setMinimumWidth(60)  # else one long path would widen the window
     made.setProperty("role", role)
     return made
 

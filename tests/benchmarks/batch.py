@@ -32,17 +32,15 @@ def main():
         )
         window.show_tab("diagnosis")
         tab, seconds = window.tabs["diagnosis"], {}
-        for count in (20, 100, 1000):
+        for count in (20, 100, 1000):  # the first warms up
             folder = written(scratch / str(count), count)
             settle()
             tab.diagnose([folder])
             watch = Watch(lambda: not tab.runner.busy)
             assert sum(each.record.finding.verdict != "error" for each in tab.table.results) == count
             seconds[count] = watch.seconds
-            note = " (first batch)" * (count == 20)
-            print(
-                f"{count:5}{note}: {watch.seconds:.1f} s, peak {max(watch.memory) / 1e6:.0f} MB, {watch.stalls}"
-            )
+            peak = max(watch.memory) / 1e6
+            print(f"{count:5}: {watch.seconds:.1f} s, peak {peak:.0f} MB, {watch.stalls}")
         print(f"1,000 take {seconds[1000] / seconds[100]:.1f} times as long as 100 (target: at most 12)")
         print(f"History: {history_path().stat().st_size / 1120 / 1e3:.0f} kB a diagnosis")
 

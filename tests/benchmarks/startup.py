@@ -20,8 +20,11 @@ painted, show = Painted(), Window.show
 Window.show = lambda window: (window.installEventFilter(painted), show(window))
 """
 PROGRAM = f"from gui.main_window import MainWindow as Window{EXIT_WHEN_PAINTED}import main; main.main()"
-EMPTY = f"""from pyqtgraph import QtWidgets, mkQApp
-class Window(QtWidgets.QWidget): pass{EXIT_WHEN_PAINTED}app = mkQApp(); window = Window(); window.show(); app.exec()"""
+EMPTY = f"""
+from pyqtgraph import QtWidgets, mkQApp
+class Window(QtWidgets.QWidget): pass{EXIT_WHEN_PAINTED}
+app = mkQApp(); window = Window(); window.show(); app.exec()
+"""
 
 
 def launch(script):

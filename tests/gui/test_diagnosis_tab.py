@@ -99,7 +99,7 @@ def test_files_are_not_diagnosed_without_the_model_that_failed_to_load(
     window.open_paths([tmp_path / "cut.blmodel"])
     drop(tab, rig.manifest)
     idle()
-    assert "cut.blmodel" in window.message.text() and "not diagnosed" in tab.message.text()
+    assert "cut.blmodel" in window.model_message.text() and "not diagnosed" in tab.message.text()
     assert column(tab, 0) == []
 
 

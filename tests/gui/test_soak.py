@@ -173,7 +173,6 @@ def test_random_actions_leave_no_crash_hang_stale_result_or_growth(
     user.window.deleteLater()
     theme.choose("system")
     (half_mb, half_widgets), (end_mb, end_widgets) = footprints
-    print(f"{dict(user.seen)}; {half_mb:.0f} MB half-way, {end_mb:.0f} MB at the end")
     assert all(user.seen[event] for event in ("models", "results", "cancelled", "closed while running"))
     assert end_mb < half_mb + 80
     assert end_widgets < half_widgets + 20

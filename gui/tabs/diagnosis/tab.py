@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QShowEvent
@@ -88,6 +89,8 @@ class DiagnosisTab(QWidget):
         layout.addWidget(self.message)
         layout.addWidget(self.progress)
         layout.addLayout(self._stack, 1)
+        for pair in pairwise((self.export_button, self.filter_text, self.verdict_box, self.table)):
+            self.setTabOrder(*pair)
 
     def _connect(self) -> None:
         runner, workspace = self.runner, self._workspace
