@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 import resources
+from engine.reports.recording import TONES
 from gui.preferences import preferences
 
 CHOICES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
@@ -48,14 +49,7 @@ DARK = Colours(
      "#dcc24c", "#4fd0ee", "#ff7b72", "#a3cc55", "#a0aec0"),
 )  # fmt: skip
 
-_VERDICT_ROLES = {
-    "fault": "danger",
-    "unfamiliar": "unusual",
-    "inconclusive": "warning",
-    "bad_signal": "muted",
-    "error": "muted",
-    "healthy": "good",
-}
+_VERDICT_ROLES: dict[str, str] = {str(verdict): tone for verdict, tone in TONES.items()}
 
 
 class _Notifier(QObject):

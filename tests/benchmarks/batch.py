@@ -38,10 +38,11 @@ def main():
             tab.diagnose([folder])
             watch = Watch(lambda: not tab.runner.busy)
             assert sum(each.record.finding.verdict != "error" for each in tab.table.results) == count
-            seconds[count] = watch.seconds
+            seconds[count] = np.array([watch.seconds, watch.processor_seconds])
             peak = max(watch.memory) / 1e6
             print(f"{count:5}: {watch.seconds:.1f} s, peak {peak:.0f} MB, {watch.stalls}")
-        print(f"1,000 take {seconds[1000] / seconds[100]:.1f} times as long as 100 (target: at most 12)")
+        clock, processor = seconds[1000] / seconds[100]
+        print(f"1,000 take {clock:.1f} times as long as 100 (target 12), {processor:.1f} in processor time")
         print(f"History: {history_path().stat().st_size / 1120 / 1e3:.0f} kB a diagnosis")
 
 

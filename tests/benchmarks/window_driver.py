@@ -40,6 +40,7 @@ class Watch:
         self.gaps, self.memory, self.work = [], [], [time.thread_time()]
         loop, process = QEventLoop(), psutil.Process()
         started = last = time.perf_counter()
+        self.processor_seconds = -time.process_time()
 
         def turn():
             nonlocal last
@@ -57,6 +58,7 @@ class Watch:
         timer.start()
         loop.exec()
         timer.stop()
+        self.processor_seconds += time.process_time()
         self.seconds = time.perf_counter() - started
 
     @property
