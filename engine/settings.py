@@ -174,7 +174,7 @@ def _check_bounds(name: str, low: float, high: float) -> None:
 @dataclass(frozen=True)
 class ComparePlan:
     methods: tuple[str, ...] = ("auto", "iwoa-vmd-kelm", "igwo-svm")
-    seeds: int = 3
+    seeds: int = 5
     cross_validate: bool = False  # every fold for each seed, rather than one
     shuffled: bool = False  # the papers' split, which leaks: for reproducing them only
 

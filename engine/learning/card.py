@@ -25,7 +25,7 @@ SPLIT_MEANINGS: dict[SplitKind, str] = {
     "recordings": "Whole recordings were set aside before tuning, but not whole bearings. This shows that "
     "the classifier knows these bearings when they are measured again. It does not prove that it is right on "
     "a new bearing; for that, record several specimens of each class.",
-    "time": "The end of each recording was set aside before tuning and shares no sample with training. This "
+    "time": "A part of each recording was set aside before tuning and shares no sample with training. This "
     "shows that the classifier tells these recordings apart. It does not prove that it is right on a new "
     "bearing or a new mounting; for that, record several specimens of each class.",
     "speeds": "All recordings at one shaft speed were set aside before tuning. This shows how the classifier "

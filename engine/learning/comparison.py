@@ -21,6 +21,7 @@ class Trial:
     parameters: dict[str, float]
     searches: tuple[SearchRecord, ...]
     seconds: float
+    processor_seconds: float  # summed over the cores, so comparable between computers that have more or fewer
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ class Dataset:
     def describe(self, kind: SplitKind, test: Array) -> str:
         """What a fold sets aside, for the report."""
         if kind in ("time", "shuffled"):
-            return f"{np.mean(test):.0%} of the windows"
+            return f"{100 * np.mean(test):.0f} % of the windows"
         files = [self.files[row] for row in np.unique(self.windows.row[test])]
         names = list(dict.fromkeys(file.specimen if kind == "specimens" else file.name for file in files))
         more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""

@@ -61,8 +61,8 @@ def _remarks(tuner: Tuner) -> list[str]:
     remarks = []
     if tuner.method.auto and not tuner.dataset.orders_usable:
         remarks.append(
-            "Not every recording has a shaft speed and two revolutions in a window, so the model does without "
-            "order features and holds less well at other speeds."
+            "Not every recording has a shaft speed and two revolutions in a window, so the model holds less "
+            "well at other speeds."
         )
     if unplaced := [each.label for each in tuner.dataset.classes if each.location is None]:
         remarks.append(

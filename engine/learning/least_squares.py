@@ -52,7 +52,10 @@ def held_out_outputs(
 
 
 def _system(distances: Array, C: float, g: float) -> Array:
-    system = rbf(distances, g)
+    """Its upper triangle, in blocks that stay in the cache: the solvers read no more."""
+    system = np.zeros(distances.shape)
+    for start in range(0, len(system), 64):
+        system[start : start + 64, start:] = rbf(distances[start : start + 64, start:], g)
     system.flat[:: len(system) + 1] += 1 / C
     return system
 

@@ -92,9 +92,7 @@ def conclusion(comparison: Comparison) -> str:
     others = [entrant for entrant in comparison.entrants if entrant is not leader]
     worse = [each.method for each in others if standing(comparison, each).startswith("worse")]
     if level := [each.method for each in others if each.method not in worse]:
-        text += (
-            f" Its lead over {', '.join(level)} may be only noise: these runs do not show that it is better."
-        )
+        text += f" The gap to {', '.join(level)}, if any, may be only noise: these runs cannot rank them."
     return f"{text} It is clearly better than {', '.join(worse)}." if worse else text
 
 

@@ -61,13 +61,12 @@ def compare(
     for number, (seed, fold) in enumerate(runs, 1):
         for method in methods:
             part = control.part(next(edges), next(edges), f"{method}, run {number} of {len(runs)}: ")
-            started = time.perf_counter()
+            started, spent = time.perf_counter(), time.process_time()
             tuner = Tuner(dataset, replace(own[method], seed=seed))
             tuned = tuner.tune(fold.train, part)
             score = tuner.score(tuned, kind, fold, part)
-            trials[method].append(
-                Trial(score, tuned.parameters, tuned.searches, time.perf_counter() - started)
-            )
+            times = time.perf_counter() - started, time.process_time() - spent
+            trials[method].append(Trial(score, tuned.parameters, tuned.searches, *times))
             first_tunings.setdefault(method, tuned)
     entrants = tuple(Entrant(method, tuple(trials[method])) for method in methods)
     ratio = float(np.mean([fold.test.sum() / fold.train.sum() for _, fold in runs]))

@@ -137,7 +137,7 @@ def _table(protocol: published.Protocol, shuffled: Comparison, strict: Compariso
                 for each in (leaky, honest)
             ),
             parameters_text(honest.trials[0].parameters),
-            f"{honest.seconds:.1f}",
+            f"{np.mean([trial.processor_seconds for trial in honest.trials]):.1f}",
         ]
         for leaky, honest in zip(shuffled.entrants, strict.entrants, strict=True)
     ]
@@ -147,6 +147,6 @@ def _table(protocol: published.Protocol, shuffled: Comparison, strict: Compariso
         "Shuffled",
         "No shared samples",
         "Parameters of the first run",
-        "Seconds",
+        "CPU seconds",
     )
     return Table([Column(title) for title in titles], rows)

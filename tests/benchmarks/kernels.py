@@ -63,12 +63,14 @@ def main():
         for result, (modes, _, centres) in zip(results, references, strict=True)
     )
     print(
-        f"VMD: {100 * ours:.2f} ms a window; vmdpy {100 * theirs:.0f} ms: {theirs / ours:.0f}x, modes within {error:.1e}"
+        f"VMD: {100 * ours:.2f} ms a window; vmdpy {100 * theirs:.0f} ms: {theirs / ours:.0f}x"
+        f", modes within {error:.1e}"
     )
     per_update = ours / sum(result.iterations for result in results) / MODES / LENGTH
     limit = seconds_per_division()
     print(
-        f"{1e9 * per_update:.3f} ns per bin update, all in; a division takes {1e9 * limit:.3f} ns: {limit / per_update:.0%}"
+        f"{1e9 * per_update:.3f} ns per bin update, all in; "
+        f"a division takes {1e9 * limit:.3f} ns: {limit / per_update:.0%}"
     )
     try:
         import fast_vmdpy
@@ -84,7 +86,8 @@ def main():
     theirs, expected = fastest(lambda: [antropy.sample_entropy(window) for window in windows], 10)
     error = np.abs(np.subtract(values, expected)).max()
     print(
-        f"Sample entropy: {100 * ours:.3f} ms; antropy {100 * theirs:.1f} ms: {theirs / ours:.0f}x, within {error:.1e}"
+        f"Sample entropy: {100 * ours:.3f} ms; antropy {100 * theirs:.1f} ms: "
+        f"{theirs / ours:.0f}x, within {error:.1e}"
     )
 
     for name, kernel in {

@@ -71,7 +71,8 @@ def baseline_seconds():
     per_candidate = (time.perf_counter() - started) / 10
     total = (3000 * 10 + 1250) * per_window + 3000 * per_candidate
     print(
-        f"baseline: 31,250 windows at {per_window:.3f} s + 3,000 KELM candidates at {per_candidate:.3f} s = {total:.0f} s"
+        f"baseline: 31,250 windows at {per_window:.3f} s + "
+        f"3,000 KELM candidates at {per_candidate:.3f} s = {total:.0f} s"
     )
     return total
 

@@ -1,6 +1,5 @@
 """The settings that most users never need."""
 
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QScrollArea, QSpinBox, QWidget
 

@@ -39,7 +39,7 @@ _NO_DATA = (
 _READY = (
     "Ready to tune",
     "Press Start. A part of the data is set aside for an honest test, and a swarm searches the rest for the "
-    "best settings. It usually takes less than a minute.",
+    "best settings. It usually takes a minute or less.",
 )
 
 

@@ -17,7 +17,7 @@ QUICK = TrainSettings(window=1024, windows=30, population=4, iterations=2)
 
 def entrant(method, *rights):
     scores = [Score("time", ("a", "b"), ((right, 100 - right), (0, 100))) for right in rights]
-    return Entrant(method, tuple(Trial(score, {}, (), 1) for score in scores))
+    return Entrant(method, tuple(Trial(score, {}, (), 1, 2) for score in scores))
 
 
 def test_the_correction_widens_the_plain_paired_test():
@@ -35,7 +35,9 @@ def test_the_conclusion_tells_noise_from_a_real_difference():
     )
     text = conclusion(Comparison(field, "time", 0.25, 1024, 8))
     assert (
-        "a scored highest" in text and "over b may be only noise" in text and "clearly better than c" in text
+        "a scored highest" in text
+        and "gap to b, if any, may be only noise" in text
+        and "clearly better than c" in text
     )
     assert "single run" in conclusion(Comparison((entrant("a", 99), entrant("c", 60)), "time", 0.25, 1024, 8))
 
