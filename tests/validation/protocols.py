@@ -149,6 +149,13 @@ def another_speed(data, scratch):
     yield located("The same, verdicts", pairs)
 
 
+def unseen_fault(data, scratch):
+    """With no geometry to help, a kind of fault that the model was never shown must not pass for another."""
+    entries = [each for each in rig(data, "uestc") if each.source.setup.rpm > 1000]
+    pairs = leaving_out(entries, lambda each: each.location, ("inner", "outer", "element"))
+    yield located("UESTC, one kind of fault left out", pairs)
+
+
 def added_noise(data, scratch):
     """The model is trained on the first three quarters of each record, and never sees the rest."""
     ten = read_manifest(data / "cwru" / "ten-classes.csv")
@@ -186,5 +193,6 @@ PROTOCOLS = (
     another_cwru_size,
     another_hit_size,
     another_speed,
+    unseen_fault,
     added_noise,
 )
