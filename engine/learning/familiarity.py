@@ -11,8 +11,9 @@ from engine.learning.windows import Windows
 
 _MOST_EXEMPLARS = 2000
 _USUAL = 1.3  # radii within which a recording is like its class, whatever else is near
-_DISTINCT = 0.2  # further out, it must be this much nearer to its class than to any other
-_REACH, _HEALTHY_REACH = 3.0, 1.8  # and never beyond this; calling a fault healthy is the costlier error
+_DISTINCT = 0.2  # further out, it must be this much nearer to its class than to any other,
+_DISTINCT_PER_RADIUS = 0.25  # and more so the further it is,
+_REACH, _HEALTHY_REACH = 3.0, 1.8  # and never beyond this: calling a fault healthy is the costlier error
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,8 @@ class Likeness:
 
     def familiar(self, healthy: bool) -> bool:
         reach = _HEALTHY_REACH if healthy else _REACH
-        return self.radii <= (reach if self.distinctness >= _DISTINCT else _USUAL)
+        distinct = self.distinctness >= max(_DISTINCT, _DISTINCT_PER_RADIUS * (self.radii - 1))
+        return self.radii <= (reach if distinct else _USUAL)
 
 
 @dataclass(frozen=True, eq=False)
