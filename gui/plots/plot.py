@@ -46,7 +46,7 @@ class Plot(QFrame):
         self.series: Sequence[Series] = ()
         self.marks: Sequence[Mark] = ()
         self._dates = dates
-        self._curves: list[pg.PlotDataItem] = []
+        self._drawn: dict[type, list[pg.GraphicsObject]] = {}
         self.title = ElidedLabel(title, "heading")
         self.read_out = ElidedLabel(role="muted")
         self.read_out.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -112,14 +112,24 @@ class Plot(QFrame):
     def set_series(self, series: Sequence[Series]) -> None:
         """Replaces the curves and keeps the user's zoom. Cheap enough to call on every event."""
         self.series = series
-        while len(self._curves) > len(series):
-            self.item.removeItem(self._curves.pop())
-        while len(self._curves) < len(series):
-            self._curves.append(self.item.plot())
-        for curve, each in zip(self._curves, series, strict=True):
-            curve.setData(np.asarray(each.x, float), np.asarray(each.y, float), **_look(each))
+        lines = [each for each in series if each.style != "dots"]
+        dots = [each for each in series if "dots" in each.style]
+        for line, each in zip(self._items(pg.PlotCurveItem, len(lines)), lines, strict=True):
+            _draw_line(line, each)
+        for scatter, each in zip(self._items(pg.ScatterPlotItem, len(dots)), dots, strict=True):
+            _draw_dots(scatter, each)
         named = [(each.name, each.colour) for each in series if each.name]
         self.set_legend(named if len(named) > 1 else [])
+
+    def _items(self, kind: type, count: int) -> list[pg.GraphicsObject]:
+        """Reuses those that there are. These plain items are far quicker to make than a PlotDataItem."""
+        items = self._drawn.setdefault(kind, [])
+        while len(items) > count:
+            self.item.vb.removeItem(items.pop())
+        while len(items) < count:
+            items.append(kind())
+            self.item.vb.addItem(items[-1])
+        return items
 
     def set_legend(self, keys: Sequence[tuple[str, int | str]]) -> None:
         """Names and their colours. `set_series` calls this."""
@@ -168,11 +178,7 @@ class Plot(QFrame):
         if not self.item.vb.sceneBoundingRect().contains(position):
             return None
         point = self.item.vb.mapSceneToView(position)
-        x, y = (
-            10 ** min(value, 300) if self.item.getAxis(side).logMode else value
-            for value, side in ((point.x(), "bottom"), (point.y(), "left"))
-        )
-        return x, y
+        return point.x(), point.y()
 
     def _hover(self, position: QPointF) -> None:
         point = self._data_at(position)
@@ -195,16 +201,15 @@ def _valued(value: float, axis_title: str, digits: int) -> str:
     return f"{number} {unit.removesuffix(')')}" if bracket else f"{name} {number}"
 
 
-def _look(series: Series) -> dict[str, object]:
-    colour = theme.colour(series.colour)
+def _draw_line(line: pg.PlotCurveItem, series: Series) -> None:
     dashes = Qt.PenStyle.DashLine if series.style == "dashed" else Qt.PenStyle.SolidLine
-    pen = pg.mkPen(colour, width=2 if series.style == "bold" else 1, style=dashes)
-    return {
-        "pen": None if series.style == "dots" else pen,
-        "symbol": "o" if "dots" in series.style else None,
-        "symbolSize": 6,
-        "symbolPen": None,
-        "symbolBrush": colour,
-        "antialias": len(series.x) <= 1000,
-        "connect": "finite",
-    }
+    pen = pg.mkPen(theme.colour(series.colour), width=2 if series.style == "bold" else 1, style=dashes)
+    x, y = np.asarray(series.x, float), np.asarray(series.y, float)
+    line.setData(x, y, pen=pen, antialias=len(x) <= 300, connect="finite")
+
+
+def _draw_dots(scatter: pg.ScatterPlotItem, series: Series) -> None:
+    x, y = np.asarray(series.x, float), np.asarray(series.y, float)
+    finite = np.isfinite(x) & np.isfinite(y)
+    scatter.setData(x[finite], y[finite], size=6, pen=None, brush=theme.colour(series.colour))
+    scatter.setZValue(1)
