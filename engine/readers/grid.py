@@ -1,6 +1,6 @@
 """Channels from cells that are already in memory: a sheet, or a text file that runs sideways."""
 
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from itertools import zip_longest
 from typing import Any
 
@@ -25,8 +25,13 @@ def read_grid(rows: list[list[Any]]) -> list[Channel]:
     cells = pd.DataFrame(rows[layout.first_row :], dtype=object)
     for column in layout.columns:
         if column.is_clock:
-            cells[column.index] = cells[column.index].map(_text)
+            cells[column.index] = cells[column.index].map(_clock_text)
     return read_table([cells.mask(cells == "").infer_objects()], layout)
+
+
+def _clock_text(cell: Any) -> str:
+    # The library gives a bare date for the stroke of midnight.
+    return f"{cell} 00:00:00" if type(cell) is date else _text(cell)
 
 
 def _text(cell: Any) -> str:

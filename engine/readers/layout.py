@@ -101,8 +101,8 @@ def _is_damaged_sample(cells: Row, has_header_above: bool) -> bool:
     if kind_of(leading) in "nc":
         return len(cells) == 2 or any(kind_of(cell) == "n" for cell in others)
     # "Gain, 10, 10" is a caption with settings, and those are round numbers.
-    measured = [bool(re.search(r"\d[.,]\d{3}", cell)) for cell in others or cells]
-    return has_header_above and all(measured) and not is_key(leading)
+    measured = [bool(re.search(r"\d[.,]\d{3}", cell)) for cell in cells]
+    return has_header_above and (measured[0] or all(measured[1:] or [False])) and not is_key(leading)
 
 
 def _numbers_the_columns(rows: list[Row]) -> bool:

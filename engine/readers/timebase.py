@@ -44,7 +44,8 @@ def timebase(clock: Channel) -> Timebase:
             f"{1 / step:.6g} Hz in seconds, or {1000 / step:.6g} Hz in milliseconds."
         )
     seconds = unit.factor if unit else 1.0
-    remarks = []
+    missing = np.flatnonzero(np.isnan(clock.values))
+    remarks = [f"The time column has no readable time at {clock.place(first)}." for first in missing[:1]]
     if jumps.any():
         first = int(jumps.argmax())
         lost = (spans[first] - counts[first] * step) * seconds

@@ -94,9 +94,11 @@ def unify_spellings(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def _is_filler(cells: Row, file_column: int) -> bool:
-    """An empty row, a row of units, or a remark on a line of its own."""
+    """An empty row, a row of units or totals, or a remark on a line of its own."""
     filled = [cell for cell in cells if cell]
     if len(filled) == 1 and cells[0].startswith(("# ", "```")):
+        return True
+    if cells[:1] in (["Total"], ["TOTAL"]) and len(filled) < len(cells):
         return True
     has_file = any(cells[file_column : file_column + 1])
     return not has_file and all(find_unit(cell) or cell[0] in "([-" or cell == "mV/g" for cell in filled)

@@ -25,7 +25,7 @@ class CellEditors(QStyledItemDelegate):
         box.addItems(choices)
         # Enter also counts as activating, so only a choice from the open list ends the edit here.
         box.highlighted.connect(lambda: box.setProperty("browsed", box.view().isVisible()))
-        box.activated.connect(lambda: box.property("browsed") and self._picked(box))
+        box.activated.connect(lambda: self._picked(box))
         return box
 
     def updateEditorGeometry(self, editor: QWidget, option: Any, index: Index) -> None:
@@ -42,9 +42,10 @@ class CellEditors(QStyledItemDelegate):
             model.setData(index, line.text())
 
     def _picked(self, box: QComboBox) -> None:
-        _line(box).setModified(True)
-        self.commitData.emit(box)
-        self.closeEditor.emit(box)
+        if box.property("browsed"):
+            _line(box).setModified(True)
+            self.commitData.emit(box)
+            self.closeEditor.emit(box)
 
 
 def _line(editor: QWidget) -> QLineEdit:

@@ -33,6 +33,7 @@ from gui.widgets.tables import style_table
 
 _Role = Qt.ItemDataRole
 _WIDEST = 230
+_ROWS_MEASURED = 100
 
 
 class EntryTable(QTableView):
@@ -53,7 +54,6 @@ class EntryTable(QTableView):
         self.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setStretchLastSection(True)
-        self.horizontalHeader().setResizeContentsPrecision(25)
         self.selectionModel().currentRowChanged.connect(lambda *_: self.current_changed.emit())
 
     def show_entries(self, entries: Sequence[Entry]) -> None:
@@ -138,10 +138,18 @@ class EntryTable(QTableView):
         return {"location": ["", *CONDITION_NAMES.values()], "unit": ["", *SIGNAL_UNITS]}.get(field)
 
     def _fit_columns(self) -> None:
-        for column in range(len(self.fields) - 1):
-            needed = max(self.sizeHintForColumn(column), self.horizontalHeader().sectionSizeHint(column))
-            if not self.isColumnHidden(column) and self.state() != QTableView.State.EditingState:
-                self.setColumnWidth(column, min(needed + 10, _WIDEST))
+        """From a sample of the rows. Qt's own fitting asks each cell for every role, and stalls."""
+        if self.state() == QTableView.State.EditingState:
+            return
+        sample = self.rows.entries[:: len(self.rows.entries) // _ROWS_MEASURED + 1]
+        readings = [self.rows.readings.get(entry.source) for entry in sample]
+        for column, field in enumerate(self.fields[:-1]):
+            texts = {_text(entry, field, reading) for entry, reading in zip(sample, readings, strict=True)}
+            needed = max(map(self.fontMetrics().horizontalAdvance, texts), default=0)
+            needed += 40 if field == "file" else 18  # a file may have a warning sign
+            self.setColumnWidth(
+                column, min(max(needed, self.horizontalHeader().sectionSizeHint(column)), _WIDEST)
+            )
 
 
 class _Rows(QAbstractTableModel):
@@ -175,8 +183,7 @@ class _Rows(QAbstractTableModel):
         problem = reading.problem if reading else None
         colour = "warning" if isinstance(problem, OpenQuestion) else "danger" if problem else "muted"
         if role == _Role.DisplayRole:
-            value = shown_value(entry, field, reading)
-            return f"{value:.7g}" if isinstance(value, float | int) else value
+            return _text(entry, field, reading)
         if role == _Role.EditRole:
             return own_text(entry, field)
         if role == _Role.ToolTipRole:
@@ -201,6 +208,11 @@ _SERVED_ROLES = {
     _Role.DecorationRole,
     _Role.ForegroundRole,
 }
+
+
+def _text(entry: Entry, field: str, reading: Reading | None) -> str:
+    value = shown_value(entry, field, reading)
+    return f"{value:.7g}" if isinstance(value, float | int) else value or ""
 
 
 def _explanation(entry: Entry, field: str, reading: Reading | None) -> str:

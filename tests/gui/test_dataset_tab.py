@@ -183,3 +183,13 @@ def test_the_simulated_rig_opens_ready_for_tuning(qtbot, tab, workspace, click):
     qtbot.waitUntil(lambda: 0 < len(workspace.entries) == len(tab.table.rows.readings), **WAIT)
     assert "simulated" in tab.message.text()
     assert tab.overview.checks.item(0).text().startswith("Every file can be read")
+
+
+def test_a_location_picked_from_the_list_applies_to_the_whole_class(qtbot, filled, workspace):
+    next(each for each in filled.edit_menu.actions() if each.text() == "Location").trigger()
+    box = filled.table.indexWidget(filled.table.currentIndex())
+    for _ in range(box.count()):
+        qtbot.keyClick(box, Qt.Key.Key_Down)
+    qtbot.keyClick(box, Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: not workspace.undo_stack.isClean())
+    assert [entry.location for entry in workspace.entries] == ["combined", "combined", "outer", "outer"]

@@ -181,3 +181,8 @@ def test_rows_keep_their_order_and_numbers_across_blocks(write, read, refusal, s
         assert "ow 1502" in refusal(path).cause
     else:
         assert read(path).samples == pytest.approx(signal)
+
+
+def test_a_bad_time_in_the_first_row_loses_no_sample(write, read, signal):
+    recording = read(write("t,x,rpm\nabout " + lines("{t:.7f},{x},1500", signal)))
+    assert recording.samples == pytest.approx(signal) and "row 2" in recording.remarks[0]
