@@ -1,0 +1,78 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from engine.control import Control
+from engine.workflows.simulate import write_simulated_rig
+from tests.reports.samples import pdf_pages
+
+QUICK = ("--windows", 40, "--population", 4, "--iterations", 2)
+
+
+@pytest.fixture(scope="module")
+def rig(built):
+    return write_simulated_rig(built.folder / "rig", Control())
+
+
+@pytest.fixture(scope="module")
+def trained(built, rig):
+    """A model from the build, which has compiled its kernels for it."""
+    built.json("train", rig.manifest, "-o", built.folder / "built.blmodel", *QUICK)
+    return built.folder / "built.blmodel"
+
+
+def checkout(*arguments):
+    main = Path(__file__).parents[2] / "main.py"
+    return subprocess.run(
+        [sys.executable, main, *map(str, arguments)], check=True, capture_output=True
+    ).stdout
+
+
+def test_selftest_passes_and_starts_no_second_copy(built):
+    outcome = built.json("selftest")
+    assert outcome["passed"] and "stand-alone" in outcome["system"]["Program"]
+    assert not [name for name in built.children if "bearinglab" in name.lower()]
+
+
+def test_kernels_are_compiled_once_whatever_the_working_folder(built, rig, trained):
+    before = built.kernels()
+    built.json("train", rig.manifest, "-o", "again.blmodel", *QUICK, cwd=rig.manifest.parent)
+    assert before and built.kernels() == before
+
+
+def test_another_processor_gets_kernels_of_its_own(built, rig, trained):
+    before = built.kernels()
+    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    assert built.json("train", rig.manifest, "-o", "plain.blmodel", *QUICK, **plain)["accuracy"] > 0.8
+    assert before.items() < built.kernels().items()
+
+
+def test_works_with_no_writable_cache(built, rig):
+    (built.folder / "a file").touch()
+    nowhere = str(built.folder / "a file" / "home")
+    assert (
+        built.json("train", rig.manifest, "-o", "m.blmodel", *QUICK, BEARINGLAB_HOME=nowhere)["accuracy"]
+        > 0.8
+    )
+
+
+def test_models_pass_between_the_checkout_and_the_build(built, rig, trained):
+    ours = built.folder / "checkout.blmodel"
+    checkout("train", rig.manifest, "-o", ours, *QUICK)
+    for model in (ours, trained):
+        call = ("diagnose", *(entry.source.path for entry in rig.fresh), "--unit", "g", "--model", model)
+        here, there = json.loads(checkout(*call, "--json"))["recordings"], built.json(*call)["recordings"]
+        assert [(each["verdict"], each["label"]) for each in there] == [
+            (each["verdict"], each["label"]) for each in here
+        ]
+        assert all(each["votes"] for each in there)
+
+
+def test_a_pdf_shows_chinese_and_accented_text(built, rig):
+    recording = built.folder / "内圈 Zoë.mat"
+    recording.write_bytes(rig.fresh[0].source.path.read_bytes())
+    built.json("diagnose", recording, "--report", "报告.pdf")
+    assert "内圈Zoë.mat" in pdf_pages(built.folder / "报告.pdf")[0].replace(" ", "")
