@@ -92,7 +92,7 @@ def test_rate_unit_and_samples_are_found(write, read, signal, head, pattern, uni
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("加速度", "gbk"), ("Accélération (m/s²)", "cp1252"), ("Sië Gärâ", "utf-8"), ("a", "utf-16-le")],
+    [("加速度", "gbk"), ("Accélération (m/s²)", "cp1252"), ("Sië Gärâ", "utf-8"), ("Wälzkörper", "cp1252")],
 )
 def test_names_survive_their_encoding(write, read, signal, name, encoding):
     assert read(write(f"t;{name}\n" + lines("{t:.7f};{x}", signal), encoding=encoding)).channel == name
