@@ -132,8 +132,10 @@ class User:
 
 
 def footprint():
+    """Megabytes, and the live widgets by their class and their window's."""
     gc.collect()
-    return psutil.Process().memory_info().rss / 1e6, len(QApplication.allWidgets())
+    kinds = Counter((type(each).__name__, type(each.window()).__name__) for each in QApplication.allWidgets())
+    return psutil.Process().memory_info().rss / 1e6, kinds
 
 
 def test_random_actions_leave_no_crash_hang_stale_result_or_growth(
@@ -175,4 +177,4 @@ def test_random_actions_leave_no_crash_hang_stale_result_or_growth(
     (half_mb, half_widgets), (end_mb, end_widgets) = footprints
     assert all(user.seen[event] for event in ("models", "results", "cancelled", "closed while running"))
     assert end_mb < half_mb + 80
-    assert end_widgets < half_widgets + 20
+    assert end_widgets.total() < half_widgets.total() + 20, end_widgets - half_widgets
