@@ -193,3 +193,12 @@ def test_a_location_picked_from_the_list_applies_to_the_whole_class(qtbot, fille
     qtbot.keyClick(box, Qt.Key.Key_Return)
     qtbot.waitUntil(lambda: not workspace.undo_stack.isClean())
     assert [entry.location for entry in workspace.entries] == ["combined", "combined", "outer", "outer"]
+
+
+def test_unsaved_edits_are_replaced_only_on_request(tab, workspace, rig, idle, monkeypatch):
+    workspace.set_entries(rig.fresh, "add")
+    for agreed, expected in ((False, rig.fresh), (True, rig.training)):
+        monkeypatch.setattr("gui.tabs.dataset.files.confirm", lambda *_, answer=agreed: answer)
+        workspace.dataset_requested.emit([rig.manifest])
+        idle()
+        assert len(workspace.entries) == len(expected)

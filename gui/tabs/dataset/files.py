@@ -19,7 +19,7 @@ from gui import file_dialogs
 from gui.importing.dialog import ImportDialog
 from gui.tabs.dataset.checker import Checker
 from gui.tasks import Job, Task
-from gui.widgets.basics import counted, open_dialog
+from gui.widgets.basics import confirm, counted, open_dialog
 from gui.widgets.message import MessageBar
 from gui.workspace import Workspace
 
@@ -103,7 +103,8 @@ class DatasetFiles(QObject):
 
         def show(rig: Any) -> None:
             # With no path, since the rig's own manifest is written afresh each time.
-            self._open(rig.training, None)
+            if not self._open(rig.training, None):
+                return
             self._message.show_info(
                 f"These {len(rig.training)} recordings are simulated. Go on to Tuning, then diagnose the "
                 f"unseen ones in {rig.fresh[0].source.path.parent}."
@@ -117,7 +118,8 @@ class DatasetFiles(QObject):
             return read_manifest(manifest), manifest
 
         def show(downloaded: tuple[list[Entry], Path]) -> None:
-            self._open(*downloaded)
+            if not self._open(*downloaded):
+                return
             self._message.show_info(
                 "Recorded and labelled by the Case Western Reserve University Bearing Data Center."
             )
@@ -134,10 +136,14 @@ class DatasetFiles(QObject):
         self._then = then
         self.task.start(job)
 
-    def _open(self, entries: Sequence[Entry], path: Path | None) -> None:
+    def _open(self, entries: Sequence[Entry], path: Path | None) -> bool:
+        unsaved = self._workspace.entries and not self._workspace.undo_stack.isClean()
+        if unsaved and not confirm(self._tab, "The dataset has changes that are not saved.", "Replace it"):
+            return False
         self._checker.scans.clear()
         self._workspace.set_bench(None)  # the last dataset's bench must not answer for this one
         self._workspace.open_manifest(entries, path.absolute() if path else None)
+        return True
 
     def _imported(self, dialog: ImportDialog) -> None:
         self._checker.scans.update(dialog.scans)
