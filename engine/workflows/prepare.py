@@ -157,7 +157,8 @@ def _default_window(surveyed: list[_Surveyed], lengths: list[int], rate: float, 
     wanted = np.clip(seconds * rate, 1024, _LONGEST_DEFAULT) if auto else PAPER_WINDOW
     # A class with a single recording is split along time, which takes a window for every stretch.
     counts = Counter(each.entry.label for each in surveyed)
-    room = min(lengths) / (STRETCHES if min(counts.values()) < 2 else 1)
+    # One cut-off file is refused by name later, rather than allowed to shrink every window.
+    room = max(min(lengths), float(np.median(lengths)) / 4) / (STRETCHES if min(counts.values()) < 2 else 1)
     return max(LIMITS["window"][0], 2 ** int(min(np.round(np.log2(wanted)), np.log2(max(room, 1)))))
 
 

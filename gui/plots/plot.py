@@ -68,7 +68,7 @@ class Plot(QFrame):
         self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # share space evenly
         self.item.hideButtons()
         # pyqtgraph builds this menu even when it is disabled, and with no parent it would outlive the plot.
-        self.item.ctrlMenu.setParent(self, self.item.ctrlMenu.windowFlags())
+        self.destroyed.connect(self.item.ctrlMenu.deleteLater)
         self.item.showGrid(x=True, y=True, alpha=0.13)
         self.item.layout.setContentsMargins(0, 6, 10, 0)
         for side in ("left", "bottom"):

@@ -125,6 +125,8 @@ def test_unusable_data_sets_are_refused_by_cause(record, pair):
     assert "several locations" in refusal([*pair, replace(record("inner"), label="outer")])
     assert all(word in refusal([*pair, flat, holed]) for word in ("2.npy", "flat", "3.npy", "NaN"))
     assert "too short" in refusal(pair, window=30_000)
+    stubs = [*pair, record("healthy"), record("outer", seconds=0.01)]
+    assert f"{stubs[-1].source.path.name}: It is too short" in refusal(stubs, window=None)
     long = [record(condition, seconds=20) for condition in ("healthy", "outer")]
     assert "limits are" in refusal(long, window=16_384, windows=20_000)
     assert "differ in unit" in refusal([pair[0], record("inner", unit=None)], method="igwo-svm")
