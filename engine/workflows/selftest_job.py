@@ -1,6 +1,7 @@
 """The technician's whole job on the simulated rig: train, save, reload, diagnose, report."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -9,7 +10,7 @@ from engine.control import Control
 from engine.diagnosis.result import Diagnosis
 from engine.errors import InputError
 from engine.parallel import parallel_map
-from engine.recording import Entry
+from engine.recording import Entry, Source
 from engine.reports.content import Letterhead, Report, percent
 from engine.reports.diagnosis import diagnosis_report
 from engine.reports.model import score_text
@@ -83,7 +84,10 @@ class Job:
 
     def _report(self, kind: str, control: Control) -> Outcome:
         path = self._folder / f"report.{kind}"
-        self._export(diagnosis_report(_needed(self._diagnoses)[:2], Letterhead()), path, control)
+        # Without the folder's Chinese name: a computer that has no font for it is still installed right.
+        source = Source(Path(path.anchor, "simulated.mat"))
+        diagnoses = [replace(each, source=source) for each in _needed(self._diagnoses)[:2]]
+        self._export(diagnosis_report(diagnoses, Letterhead()), path, control)
         written = path.read_bytes()
         has_text = kind != "pdf" or b"/FontFile" in written
         return written.lstrip().startswith(_SIGNATURES[kind]) and has_text, f"{len(written):,} bytes"
