@@ -20,12 +20,10 @@ uv pip install --quiet --no-deps --python-platform windows --python-version 3.11
     --target "$work/python/Lib/site-packages" --requirements "$work/requirements.txt"
 python=$work/python/python.exe
 
-# Wine 8 has no desktop settings for Qt to read and none of Windows' fonts.
+# Wine 8 has no desktop settings for Qt to read.
 qt=$work/python/Lib/site-packages/PySide6/__init__.py
 grep -q DesktopSettings "$qt" ||
     printf '\nfrom PySide6.QtGui import QGuiApplication\nQGuiApplication.setDesktopSettingsAware(False)\n' >>"$qt"
-cp "$(fc-match -f '%{file}' :postscriptname=DejaVuSans)" "$WINEPREFIX/drive_c/windows/Fonts/arial.ttf"
-cp "$(fc-match -f '%{file}' :lang=zh-cn)" "$WINEPREFIX/drive_c/windows/Fonts/msyh.ttc"
 
 # Python under Wine accepts only pipes as its standard streams.
 windows() { true | wine "$@" 2>&1 | cat; }
@@ -47,6 +45,7 @@ shortcut="$user/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/BearingLab
 windows dist/setup.exe /S
 test -e "$shortcut"
 windows reg query 'HKCU\Software\Classes\BearingLab.Model\shell\open\command' | grep -F 'BearingLab.exe" "%1"'
+cp "$work/python/ucrtbase.dll" "$program" # Wine's own lacks functions that Windows has
 
 echo "== Self-test, with a console"
 # The Excel reader needs bcryptprimitives.dll, which Windows 10 has and Wine 8 lacks.
@@ -55,18 +54,19 @@ grep -q '^ok  *Write PDF' selftest.txt
 test -z "$(grep '^FAILED' selftest.txt | grep -v 'Read Excel')"
 
 echo "== Demo, with no console"
-windows start /wait /unix "$program/BearingLab.exe" demo --out '演示 é'
+windows start /wait /unix "$program/BearingLab.exe" demo --out "Z:$PWD/演示 é"
 grep -q '^%PDF' '演示 é'/*.pdf
 
 echo "== Window"
 windows "$program/BearingLab.exe" '演示 é'/*.blmodel &
-window=$(timeout 120 xdotool search --sync --onlyvisible --name 'BearingLab$')
-sleep 30
-xdotool windowfocus --sync "$window" sleep 1 key ctrl+q
+sleep 40 # for the model and the kernels; Wine also replaces its first X window
+timeout 120 xdotool search --sync --onlyvisible --name 'BearingLab$' windowfocus --sync
+xdotool sleep 1 key ctrl+q
 wait $!
 test ! -s "$user/AppData/Local/BearingLab/bearinglab.log"
 
 echo "== Uninstall"
+rm "$program/ucrtbase.dll"
 touch "$program/mine.blmodel"
 windows "$program/Uninstall.exe" /S
 wineserver --wait
