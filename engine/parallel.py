@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
@@ -23,6 +23,16 @@ def thread_count() -> int:
 
 def parallel_map(work: Callable[[Item], Result], items: Sequence[Item], control: Control) -> list[Result]:
     """Results in the order of `items`. A cancel is noticed before each item."""
+    if len(items) == 1:  # left on this thread, so that the work itself can use the pool
+        control.check()
+        return [work(items[0])]
+    return list(parallel_stream(work, items, control))
+
+
+def parallel_stream(
+    work: Callable[[Item], Result], items: Iterable[Item], control: Control
+) -> Iterator[Result]:
+    """As `parallel_map`, but the caller makes items and uses results while the others are being worked on."""
 
     def checked(item: Item) -> Result:
         control.check()
@@ -30,9 +40,9 @@ def parallel_map(work: Callable[[Item], Result], items: Sequence[Item], control:
 
     threads = thread_count()
     # A worker that waited for the pool would deadlock it.
-    if threads == 1 or len(items) < 2 or getattr(_worker, "active", False):
-        return [checked(item) for item in items]
-    return list(_pool(threads).map(checked, items))
+    if threads == 1 or getattr(_worker, "active", False):
+        return map(checked, items)
+    return _pool(threads).map(checked, items)
 
 
 @cache

@@ -66,7 +66,6 @@ def start(window: MainWindow, files: list[Path]) -> None:
     libraries.preload(partial(_import_libraries, drawn))
     kernels.start(_warm_up)
     # What is loaded by then stays for good; leaving it out keeps every later collection short.
-    libraries.done.connect(lambda _: gc.freeze())
     kernels.done.connect(lambda _: gc.freeze())
     window.recovery.restore()
     window.open_paths(files)

@@ -22,6 +22,7 @@ from engine.errors import Cancelled, InputError
 Job = Callable[[Control], object]
 
 _DELIVERY_MS = 40
+_LIBRARY_MODULES = 20
 _STACK_BYTES = 16 << 20  # macOS gives a thread 512 kB, too little to compile kernels in
 
 _libraries_loaded = threading.Event()
@@ -178,6 +179,7 @@ class GarbageCollector(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         gc.disable()
+        self._modules = len(sys.modules)
         timer = QTimer(self, interval=250)
         timer.timeout.connect(self.collect)
         timer.start()
@@ -185,8 +187,12 @@ class GarbageCollector(QObject):
     def collect(self) -> None:
         working = busy()
         young, middle, old = gc.get_count()
+        if len(sys.modules) > self._modules + _LIBRARY_MODULES:
+            # A library has loaded. It stays for good, and walking its objects would stall the window.
+            self._modules = len(sys.modules)
+            gc.freeze()
         # A full collection can take a tenth of a second, so it waits for a quiet moment if it can.
-        if old > (200 if working else 5):
+        elif old > (200 if working else 5):
             gc.collect()
         elif middle > 5:
             gc.collect(1)

@@ -81,11 +81,13 @@ def _iterate(
     changes = np.zeros(count)
     iterations, converged, liveliest = 0, False, 0
     while iterations < max_iterations and not converged:
-        # While one mode alone changes by well over the limit, the change of the others need not be measured.
-        measure_all = changes[liveliest] < 2 * limit
+        # While one mode alone changes by more than the limit, the change of the others need not be measured.
+        measure_all = changes[liveliest] < 1.2 * limit
         for k in range(count):
             centre = np.float32(centres[k])
-            shift, changes[k] = _update(work[k], residual, frequencies, centre, measure_all or k == liveliest)
+            shift, changes[k] = _update(
+                work[k, :size], residual, frequencies, centre, measure_all or k == liveliest
+            )
             centres[k] = np.float64(centre) + shift
         iterations += 1
         if measure_all:
@@ -100,8 +102,8 @@ def _iterate(
 
 @kernel
 def _aligned_rows(rows: int, size: int) -> Array:
-    """Zeroed rows that start on a cache line and fill whole vectors. The padding stays zero."""
-    width = (size + 63) // 64 * 64
+    """Zeroed rows that start on a cache line. The padding keeps them from sharing a cache set."""
+    width = (size + 63) // 64 * 64 + 80
     memory = np.zeros(rows * width + 16, np.float32)
     start = (64 - np.int64(memory.ctypes.data) % 64) % 64 // 4
     return memory[start : start + rows * width].reshape((rows, width))

@@ -1,29 +1,30 @@
 """The rows of a text table, parsed once by pandas, a block at a time and on every core."""
 
 import io
-import itertools
 import re
-import threading
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
+from typing import IO, AnyStr
 
 import pandas as pd
 
 from engine.control import Control
-from engine.parallel import parallel_map
+from engine.parallel import parallel_stream
 from engine.readers.layout import Layout
 from engine.readers.table import too_many_cells
 
 SPACES = " "
 LONGEST_LINE = 20_000
-_BLOCK_CHARACTERS = 4_000_000
+_BLOCK_CHARACTERS = 8_000_000
 _BLOCKS_AT_ONCE = 12
+_LOOKED_AT = 1 << 18  # bytes: more than any header
 
-# Both concern cells that `read_table` reports by row.
+# It concerns cells that `read_table` reports by row.
 warnings.filterwarnings("ignore", category=pd.errors.ParserWarning, module=__name__)
-warnings.filterwarnings("ignore", category=pd.errors.DtypeWarning, module=__name__)
 
 
 @dataclass(frozen=True)
@@ -36,21 +37,16 @@ class Dialect:
 
 def read_blocks(path: Path, dialect: Dialect, layout: Layout, control: Control) -> Iterator[pd.DataFrame]:
     size, rows = path.stat().st_size, 0
-    turn, numbers = threading.Lock(), itertools.count()
-
-    def parse_next(_: int) -> tuple[int, pd.DataFrame | int | None]:
-        with turn:
-            number, text = next(numbers), stream.read(_BLOCK_CHARACTERS) + stream.readline(LONGEST_LINE)
-        return number, _parse(text, dialect, layout.decimal) if text else None
-
-    with path.open("rb") as raw, io.TextIOWrapper(raw, dialect.encoding, "replace") as stream:
-        for _ in range(layout.first_row):
-            stream.readline()
-        while True:
-            count = min(_BLOCKS_AT_ONCE, (size - raw.tell()) // _BLOCK_CHARACTERS + 1)
-            for _, block in sorted(parallel_map(parse_next, range(count), control), key=lambda pair: pair[0]):
-                if block is None:
-                    return
+    parse = partial(_parse, dialect=dialect, decimal=layout.decimal)
+    with path.open("rb") as raw, io.TextIOWrapper(raw, dialect.encoding, "replace") as decoded:
+        # pandas reads UTF-8 with ordinary line ends as it is; decoding it only to encode it is slow.
+        as_stored = dialect.encoding == "utf_8_sig" and not re.search(rb"\r[^\n]", raw.read(_LOOKED_AT))
+        raw.seek(0)
+        texts = (
+            _texts(raw, layout.first_row) if as_stored else map(str.encode, _texts(decoded, layout.first_row))
+        )
+        for first in texts:
+            for block in parallel_stream(parse, chain([first], islice(texts, _BLOCKS_AT_ONCE - 1)), control):
                 if isinstance(block, int):
                     raise too_many_cells(layout.first_row + rows + block)
                 block.index += rows
@@ -59,15 +55,24 @@ def read_blocks(path: Path, dialect: Dialect, layout: Layout, control: Control) 
             control.progress(f"Reading {path.name}", raw.tell() / size)
 
 
-def _parse(text: str, dialect: Dialect, decimal: str) -> pd.DataFrame | int:
+def _texts(stream: IO[AnyStr], skipped_lines: int) -> Iterator[AnyStr]:
+    for _ in range(skipped_lines):
+        stream.readline()
+    while text := stream.read(_BLOCK_CHARACTERS):
+        yield text + stream.readline(LONGEST_LINE)
+
+
+def _parse(text: bytes, dialect: Dialect, decimal: str) -> pd.DataFrame | int:
     """The cells, or the number of a line that has too many."""
     try:
         return pd.read_csv(
-            io.BytesIO(text.encode()),
+            io.BytesIO(text),
             sep=r"\s+" if dialect.separator == SPACES else dialect.separator,
             decimal=decimal,
             names=range(dialect.width),
             index_col=False,
+            encoding_errors="replace",
+            low_memory=False,  # a block is small, and parsing it in pieces costs a copy
             skipinitialspace=dialect.is_padded,
             skip_blank_lines=False,
             keep_default_na=False,

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from engine.bearing import CONDITION_NAMES
 from engine.diagnosis.result import Diagnosis, Finding
 from engine.storage import history
 
@@ -32,15 +31,6 @@ class Diagnoses(Sequence[Diagnosis]):
 
     def __getitem__(self, at: Any) -> Any:
         return self._results[at].diagnosis()
-
-
-def finding_text(finding: Finding) -> str:
-    """The place and the class, such as "Outer race (OR 0.007)"."""
-    place = CONDITION_NAMES[finding.location].capitalize() if finding.location else ""
-    label = finding.label or ""
-    if label.casefold() in (finding.location, place.casefold(), finding.verdict):
-        label = ""
-    return f"{place} ({label})" if place and label else place or label
 
 
 def reason_text(finding: Finding, path: Path) -> str:

@@ -12,11 +12,11 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.diagnosis.result import VERDICT_NAMES
-from engine.reports.recording import confidence_text
+from engine.reports.recording import confidence_text, found_text
 from engine.storage.history import Record
 from gui import theme
 from gui.icons import icon
-from gui.results.result import Result, finding_text, reason_text
+from gui.results.result import Result, reason_text
 from gui.widgets.basics import tooltip
 from gui.widgets.tables import style_table
 
@@ -55,7 +55,7 @@ VERDICT = Column(
 )
 FILE = Column("Recording", lambda record: record.path.name)
 SPECIMEN = Column("Specimen", lambda record: record.specimen)
-FINDING = Column("Finding", lambda record: finding_text(record.finding) or _opening(record))
+FINDING = Column("Finding", lambda record: found_text(record.finding) or _opening(record))
 CONFIDENCE = Column(
     "Confidence",
     lambda record: confidence_text(record.finding),

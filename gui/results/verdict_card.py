@@ -5,9 +5,9 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from engine.diagnosis.result import VERDICT_NAMES, Diagnosis
-from engine.reports.recording import confidence_text
+from engine.reports.recording import confidence_text, found_text
 from gui import theme
-from gui.results.result import finding_text, reason_text
+from gui.results.result import reason_text
 from gui.widgets.basics import ElidedLabel, IconView, label, tooltip
 
 
@@ -44,9 +44,7 @@ class VerdictCard(QFrame):
         finding = diagnosis.finding
         self._verdict = finding.verdict
         self._icon.show_icon(finding.verdict, finding.verdict)
-        self.headline.setText(
-            ": ".join(filter(None, [VERDICT_NAMES[finding.verdict], finding_text(finding)]))
-        )
+        self.headline.setText(": ".join(filter(None, [VERDICT_NAMES[finding.verdict], found_text(finding)])))
         parts = [
             diagnosis.source.path.name,
             "" if specimen in diagnosis.source.path.name else f"specimen {specimen}",

@@ -10,7 +10,7 @@ import pandas as pd
 from engine.recording import Setup, Source
 from engine.workflows.load import load
 
-ROWS, CHANNELS, REPEATS = 1_000_000, 8, 5
+ROWS, CHANNELS, REPEATS = 1_000_000, 8, 9
 
 
 def compare(title, path, **options):

@@ -9,10 +9,11 @@ from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QStackedLayout, QVBoxLayout, QWidget
 
 from engine.diagnosis.result import VERDICT_NAMES
+from engine.reports.recording import found_text
 from engine.storage.history import Record
 from gui import file_dialogs
 from gui.results.browser import ResultsBrowser, VerdictBox
-from gui.results.result import Result, finding_text
+from gui.results.result import Result
 from gui.results.table import CONFIDENCE, FILE, FINDING, VERDICT
 from gui.tabs.diagnosis.jobs import Item, SimulatedBearings
 from gui.tabs.diagnosis.runner import Runner
@@ -181,7 +182,7 @@ class DiagnosisTab(QWidget):
         words, verdict = self.filter_text.text().casefold().split(), self.verdict_box.currentData()
 
         def accepts(record: Record) -> bool:
-            text = f"{record.path.name} {record.specimen} {finding_text(record.finding)}".casefold()
+            text = f"{record.path.name} {record.specimen} {found_text(record.finding)}".casefold()
             return verdict in (None, record.finding.verdict) and all(word in text for word in words)
 
         self.table.set_filter(accepts)

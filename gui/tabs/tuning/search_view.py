@@ -1,8 +1,10 @@
 """The searches as they run: convergence curves, and the best modes so far."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from engine.curve import outline
@@ -24,15 +26,20 @@ class SearchView(QWidget):
         self.spectra = Plot("Their spectra", "Frequency (Hz)", "Amplitude (% of the highest)")
         self._methods: Sequence[str] = ()
         self._steps: dict[str, dict[str, list[SearchStep]]] = {}
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 6, 0, 0)
+        # Only the latest state of each plot is drawn, and one plot a turn, so that the window never stalls.
+        self._waiting: dict[str, Callable[[], None]] = {}
+        self._timer = QTimer(self, interval=25)
+        self._timer.timeout.connect(self._draw_next)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 6, 0, 0)
         for column, plot in enumerate(self.convergence.values()):
-            self._grid.addWidget(plot, 0, column)
-        self._grid.addWidget(self.waveforms, 1, 0)
-        self._grid.addWidget(self.spectra, 1, 1)
+            grid.addWidget(plot, 0, column)
+        grid.addWidget(self.waveforms, 1, 0)
+        grid.addWidget(self.spectra, 1, 1)
 
     def begin(self, methods: Sequence[str], vmd: bool) -> None:
         self._methods, self._steps = methods, {stage: {} for stage in _TITLES}
+        self._waiting.clear()
         for stage, plot in self.convergence.items():
             plot.set_title(_TITLES[stage])
         for plot in (*self.convergence.values(), self.waveforms, self.spectra):
@@ -42,18 +49,24 @@ class SearchView(QWidget):
             plot.setVisible(vmd and len(methods) == 1)
 
     def take(self, events: Sequence[object]) -> None:
-        """Draws once for a whole delivery."""
-        steps = [event for event in events if isinstance(event, SearchStep)]
-        for step in steps:
+        for step in (event for event in events if isinstance(event, SearchStep)):
             curve = self._steps[step.stage].setdefault(step.method, [])
             if curve and step.evaluations <= curve[-1].evaluations:
                 curve.clear()
             curve.append(step)
-        for latest in {step.stage: step for step in steps}.values():
-            self._draw_convergence(latest)
-        modes = [event for event in events if isinstance(event, BestModes)]
-        if modes and not self.waveforms.isHidden():
-            self._draw_modes(modes[-1])
+            self._waiting[step.stage] = partial(self._draw_convergence, step)
+        for event in events:
+            if isinstance(event, BestModes) and not self.waveforms.isHidden():
+                self._waiting["waveforms"] = partial(self._draw_waveforms, event)
+                self._waiting["spectra"] = partial(self._draw_spectra, event)
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _draw_next(self) -> None:
+        if self._waiting:
+            self._waiting.pop(next(iter(self._waiting)))()
+        else:
+            self._timer.stop()
 
     def _draw_convergence(self, latest: SearchStep) -> None:
         plot, curves = self.convergence[latest.stage], self._steps[latest.stage]
@@ -75,15 +88,20 @@ class SearchView(QWidget):
             ]
         )
 
-    def _draw_modes(self, best: BestModes) -> None:
+    def _draw_waveforms(self, best: BestModes) -> None:
+        waves = [
+            outline(mode / (2.2 * np.abs(mode).max() or 1), best.sample_rate_hz, _POINTS)
+            for mode in best.modes
+        ]
+        self.waveforms.set_title(f"Best modes of a window of “{best.label}”")
+        self.waveforms.set_series(
+            [Series("", 1000 * wave.x, wave.y + k + 1, k) for k, wave in enumerate(waves)]
+        )
+
+    def _draw_spectra(self, best: BestModes) -> None:
         length = best.modes.shape[1]
         amplitudes = np.abs(np.fft.rfft(best.modes * np.hanning(length)))
-        frequencies = np.fft.rfftfreq(length, 1 / best.sample_rate_hz)
-        waves, spectra = [], []
-        for index, mode in enumerate(best.modes):
-            wave = outline(mode / (2.2 * np.abs(mode).max() or 1), best.sample_rate_hz, _POINTS)
-            waves.append(Series("", 1000 * wave.x, wave.y + index + 1, index))
-            spectra.append(Series("", frequencies, 100 * amplitudes[index] / amplitudes.max(), index))
-        self.waveforms.set_title(f"Best modes of a window of “{best.label}”")
-        self.waveforms.set_series(waves)
-        self.spectra.set_series(spectra)
+        hz = np.fft.rfftfreq(length, 1 / best.sample_rate_hz)
+        self.spectra.set_series(
+            [Series("", hz, 100 * each / amplitudes.max(), k) for k, each in enumerate(amplitudes)]
+        )
