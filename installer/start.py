@@ -31,7 +31,14 @@ def main(arguments: list[str]) -> int:
     if verb == "test":
         python = environment(ROOT / ".venv", "dev")
         os.chdir(ROOT)
-        return hand_over([str(python), "-m", "pytest", *(arguments[1:] or ["--numprocesses", "auto"])])
+        return hand_over(
+            [
+                str(python),
+                "-m",
+                "pytest",
+                *(arguments[1:] or ["--numprocesses", "auto", "--dist", "worksteal"]),
+            ]
+        )
     if verb == "build":
         # Apart from .venv, so that no test tool can end up in the program.
         python = environment(ROOT / "build" / "venv", "build")

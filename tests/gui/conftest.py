@@ -1,11 +1,13 @@
 import gc
 from collections import deque
 from pathlib import Path
+from weakref import WeakSet
 
 import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 from gui import file_dialogs, main_window, tasks, theme
 from gui.main_window import MainWindow
@@ -22,6 +24,13 @@ def like_the_program(qapp, home):
     tasks.stop_all()
     gc.collect(1)
     gc.enable()
+
+
+@pytest.fixture(autouse=True)
+def started_tasks(monkeypatch):
+    started, begin = WeakSet(), tasks.Task._begin
+    monkeypatch.setattr(tasks.Task, "_begin", lambda task, run: (started.add(task), begin(task, run)))
+    return started
 
 
 @pytest.fixture
@@ -91,14 +100,20 @@ def window(open_window):
 
 
 @pytest.fixture
-def idle(qtbot):
+def idle(qtbot, started_tasks):
     """`idle()` waits until no job runs and none is about to."""
 
+    def quiet():
+        # A job's thread ends before its task has passed the result on, which may start the next job.
+        undelivered = any(isValid(task) and task.running for task in started_tasks)
+        timers = (timer for top in QApplication.topLevelWidgets() for timer in top.findChildren(QTimer))
+        due = any(timer.isSingleShot() and timer.isActive() and timer.interval() <= 500 for timer in timers)
+        return not (tasks.busy() or undelivered or due)
+
     def wait():
-        for _ in range(3):
-            qtbot.waitUntil(lambda: not tasks.busy(), timeout=180_000)
-            qtbot.wait(45)
-        if tasks.busy():
+        qtbot.waitUntil(quiet, timeout=180_000)
+        qtbot.wait(150)  # for what is drawn or done on a later turn
+        if not quiet():
             wait()
 
     return wait

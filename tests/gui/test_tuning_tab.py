@@ -30,11 +30,12 @@ def test_with_no_data_it_points_to_the_dataset_tab(tab):
 
 
 def test_start_streams_the_search_then_shows_and_saves_the_model(
-    ready, workspace, click, idle, choose, export_to, tmp_path
+    ready, workspace, qtbot, click, idle, choose, export_to, tmp_path
 ):
     click(ready.start_button)
     assert not ready.start_button.isEnabled() and ready.unfinished_work()
     idle()
+    qtbot.waitUntil(lambda: not ready.search.drawing)
     assert [plot.series[0].x.tolist() for plot in ready.search.convergence.values()] == [[4, 8], [4, 8]]
     assert (
         len(ready.search.waveforms.series)
@@ -80,7 +81,7 @@ def test_cancel_and_bad_data_leave_the_model_in_use(ready, workspace, model, rig
 
 
 def test_compare_overlays_curves_and_makes_any_row_the_model(
-    ready, workspace, click, idle, export_to, tmp_path
+    qtbot, ready, workspace, click, idle, export_to, tmp_path
 ):
     click(ready.compare_button)
     dialog = ready.findChild(CompareDialog)
@@ -89,6 +90,7 @@ def test_compare_overlays_curves_and_makes_any_row_the_model(
         item.setCheckState(Qt.CheckState.Checked if wanted else Qt.CheckState.Unchecked)
     click(dialog.start_button)
     idle()
+    qtbot.waitUntil(lambda: not ready.search.drawing)
     assert [series.name for series in ready.search.convergence["Classifier"].series] == [
         "igwo-svm",
         "iwoa-kelm",

@@ -37,6 +37,10 @@ class SearchView(QWidget):
         grid.addWidget(self.waveforms, 1, 0)
         grid.addWidget(self.spectra, 1, 1)
 
+    @property
+    def drawing(self) -> bool:
+        return bool(self._waiting)
+
     def begin(self, methods: Sequence[str], vmd: bool) -> None:
         self._methods, self._steps = methods, {stage: {} for stage in _TITLES}
         self._waiting.clear()
@@ -63,7 +67,7 @@ class SearchView(QWidget):
             self._timer.start()
 
     def _draw_next(self) -> None:
-        if self._waiting:
+        if self.drawing:
             self._waiting.pop(next(iter(self._waiting)))()
         else:
             self._timer.stop()
