@@ -14,12 +14,11 @@ def sample_entropy(signal: Array) -> float:
     samples = np.ascontiguousarray(signal, dtype=np.float64)
     if samples.ndim != 1 or len(samples) < 4:
         raise ValueError("Sample entropy needs a one-dimensional signal of at least four samples")
-    radius = _radius(samples)
+    pairs, triples, radius = _matches(samples, np.argsort(samples[:-2]))
     if not math.isfinite(radius):
         raise ValueError("Sample entropy needs finite samples, but the signal holds NaN or infinity")
     if radius == 0:
         raise ValueError("Sample entropy is undefined for a flat signal")
-    pairs, triples = _matches(samples, np.argsort(samples[:-2]), radius)
     return -math.log(triples / pairs) if triples else math.inf
 
 
@@ -36,14 +35,9 @@ def envelope_of(signals: Array) -> Array:
 
 
 @kernel
-def _radius(samples: Array) -> float:
-    return 0.2 * (samples - samples[0]).std()
-
-
-@kernel
-def _matches(samples: Array, order: Array, radius: float) -> tuple[int, int]:
+def _matches(samples: Array, order: Array) -> tuple[int, int, float]:
     """With templates sorted by first value, those that can match are one run: no branch inside it."""
-    count = len(order)
+    radius, count = 0.2 * (samples - samples[0]).std(), len(order)
     first, second, third = np.empty(count), np.empty(count), np.empty(count)
     for i in range(count):
         first[i], second[i], third[i] = samples[order[i]], samples[order[i] + 1], samples[order[i] + 2]
@@ -57,4 +51,4 @@ def _matches(samples: Array, order: Array, radius: float) -> tuple[int, int]:
             near = abs(seconds[j] - own_second) < radius
             pairs += near
             triples += near & (abs(thirds[j] - own_third) < radius)
-    return pairs, triples
+    return pairs, triples, radius
