@@ -8,7 +8,6 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.folders import data_folder
 from engine.recording import BenchProfile
-from engine.storage.atomic import write_error
 from engine.storage.versioned import read_versioned, write_versioned
 
 VERSION = 1
@@ -38,13 +37,6 @@ def save_profile(profile: BenchProfile) -> None:
     if not name:
         raise InputError("A bench profile needs a name.", "Type the name of the bench.")
     write_versioned(_path(name), replace(profile, name=name), VERSION)
-
-
-def delete_profile(name: str) -> None:
-    try:
-        _path(name).unlink(missing_ok=True)
-    except OSError as error:
-        raise write_error(_path(name), error) from error
 
 
 def _path(name: str) -> Path:

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from engine.control import Control
 from engine.diagnosis.result import VERDICT_NAMES, Diagnosis
+from engine.reports.model import counted
 from engine.storage import history
 from gui import theme
 from gui.icons import icon
@@ -28,7 +29,7 @@ from gui.results.labelling import Candidate, LabelDialog, candidates_for_dataset
 from gui.results.result import Diagnoses, Result
 from gui.results.table import Column, ResultsTable
 from gui.tasks import Task
-from gui.widgets.basics import action, button, counted, open_dialog, row
+from gui.widgets.basics import action, button, open_dialog, row
 from gui.widgets.progress import ProgressPanel
 from gui.workspace import Workspace
 

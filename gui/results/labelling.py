@@ -9,8 +9,9 @@ from engine.bearing import CONDITION_NAMES, Condition
 from engine.control import Control
 from engine.errors import InputError
 from engine.recording import Entry, Source
+from engine.reports.model import counted
 from gui.results.result import Result
-from gui.widgets.basics import button, counted, label, row, tooltip
+from gui.widgets.basics import button, label, row, tooltip
 from gui.workspace import Workspace
 
 

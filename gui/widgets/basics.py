@@ -30,10 +30,6 @@ def label(text: str = "", role: TextRole = "", wrap: bool = False) -> QLabel:
     return made
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def tooltip(text: str) -> str:
     """For setToolTip, which would otherwise take `<b>` in a file name for markup. Long text wraps."""
     return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QStackedLayout, QVBoxLayout, QWidget
 
 from engine.diagnosis.result import VERDICT_NAMES
+from engine.reports.model import counted
 from engine.reports.recording import found_text
 from engine.storage.history import Record
 from gui import file_dialogs
@@ -18,7 +19,7 @@ from gui.results.table import CONFIDENCE, FILE, FINDING, VERDICT
 from gui.tabs.diagnosis.jobs import Item, SimulatedBearings
 from gui.tabs.diagnosis.runner import Runner
 from gui.tabs.diagnosis.settings_bar import SettingsBar
-from gui.widgets.basics import ElidedLabel, action, button, counted, row
+from gui.widgets.basics import ElidedLabel, action, button, row
 from gui.widgets.empty_state import EmptyState
 from gui.widgets.file_drop import FileDrop
 from gui.widgets.message import MessageBar

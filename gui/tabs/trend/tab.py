@@ -12,6 +12,7 @@ from engine.control import Control
 from engine.errors import InputError, OpenQuestion
 from engine.recording import BenchProfile, Setup
 from engine.reports.content import Letterhead, Report
+from engine.reports.model import counted
 from engine.storage.trend import Choices, load_choices, save_choices
 from engine.trend.judging import judge
 from engine.trend.levels import TrendSettings
@@ -21,7 +22,7 @@ from gui import file_dialogs
 from gui.preferences import preferences
 from gui.tabs.trend.view import TrendView
 from gui.tasks import Task
-from gui.widgets.basics import ElidedLabel, action, button, counted, label, open_dialog, row, tooltip
+from gui.widgets.basics import ElidedLabel, action, button, label, open_dialog, row, tooltip
 from gui.widgets.empty_state import EmptyState
 from gui.widgets.file_drop import FileDrop
 from gui.widgets.message import MessageBar
