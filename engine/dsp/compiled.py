@@ -10,10 +10,12 @@ from typing import Any
 
 import llvmlite.binding
 import numba
+import numpy as np
 import platformdirs
 from numba.core import caching
 
 from engine import VERSION
+from engine.curve import Array
 from engine.folders import data_folder
 
 # Reordering sums is what lets a reduction use vector registers. NaN and infinity keep their meaning.
@@ -34,6 +36,14 @@ def kernel_part(function: Callable[..., Any]) -> Callable[..., Any]:
     options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
     part: Callable[..., Any] = numba.njit(**options)(function)
     return part
+
+
+@kernel_part
+def aligned(size: int) -> Array:
+    """Zeros of float32 that start on a cache line."""
+    memory = np.zeros(size + 16, np.float32)
+    start = (64 - np.int64(memory.ctypes.data) % 64) % 64 // 4
+    return memory[start : start + size]
 
 
 def _used_by(function: Any) -> Iterator[object]:

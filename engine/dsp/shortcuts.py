@@ -37,6 +37,14 @@ def tukey(length: int, share: float) -> Array:
     return window
 
 
+@lru_cache(maxsize=16)
+def flat(length: int) -> Array:
+    """No window at all, in the form of one."""
+    window = np.ones(length, np.float32)
+    window.flags.writeable = False
+    return window
+
+
 def squared(spectrum: Array) -> Array:
     """The squared magnitudes, with no root taken on the way. `spectrum` is overwritten."""
     parts = spectrum.view(spectrum.real.dtype)

@@ -7,10 +7,10 @@ update multiplies by a real filter, so the phase never has to be carried.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.fft import dct, idct
 
 from engine.curve import Array
 from engine.dsp.compiled import kernel
+from engine.dsp.fourier import dct, idct
 from engine.dsp.vmd_loop import iterate
 
 # vmdpy's stopping rule, applied to the signal at unit variance so that the unit does not matter.
@@ -45,9 +45,9 @@ def vmd(
     if deviation == 0:
         raise ValueError("VMD cannot decompose a flat signal")
     spectra, centres, iterations, converged = iterate(
-        dct(standard, overwrite_x=True), int(modes), float(alpha), float(tolerance), int(max_iterations)
+        dct(standard[None])[0], int(modes), float(alpha), float(tolerance), int(max_iterations)
     )
-    waves = _in_unit(idct(spectra, overwrite_x=True), deviation)
+    waves = _in_unit(idct(spectra), deviation)
     return Decomposition(waves, centres, iterations, converged)
 
 

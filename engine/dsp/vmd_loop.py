@@ -15,12 +15,13 @@ from numba import extending, types
 from numba.core import cgutils
 
 from engine.curve import Array
-from engine.dsp.compiled import kernel, kernel_part
+from engine.dsp.compiled import aligned, kernel
 
 intrinsic: Any = extending.intrinsic  # whose types count an argument that callers do not give
 
 _FEWEST_VECTORS = 8  # in a block: as many as AVX2 has registers to spare for; AVX-512 has twice that
 _POWER, _MOMENT, _CHANGE = range(3)  # the sums that are kept for each mode
+_LONGEST_WAIT, _SLOWEST_FALL = 12, 0.02  # iterations, and nats in each
 
 
 @kernel
@@ -35,34 +36,39 @@ def iterate(
     root = np.sqrt(alpha)
     spacing = root / (2 * size)
     # Each block has a row for each mode, and a last one for the residual.
-    work = _aligned(blocks * (count + 1) * width).reshape((blocks, count + 1, width))
-    frequencies = _aligned(blocks * lanes).reshape((blocks, lanes))  # of each block's first vector
+    work = aligned(blocks * (count + 1) * width).reshape((blocks, count + 1, width))
+    frequencies = aligned(blocks * lanes).reshape((blocks, lanes))  # of each block's first vector
     for block in range(blocks):
         for i in range(min(width, size - block * width)):
             work[block, count, i] = coefficients[block * width + i]
         for lane in range(lanes):
             frequencies[block, lane] = spacing * (block * width + lane)
-    sums = _aligned(count * 3 * lanes).reshape((count, 3, lanes))
+    sums = aligned(count * 3 * lanes).reshape((count, 3, lanes))
     centres = np.arange(count) * (0.5 * root / count)
-    rounded, changes = centres.astype(np.float32), np.zeros(count)
+    rounded = centres.astype(np.float32)
     limit, step = tolerance * 2 * size, np.float32(spacing * lanes)
-    iterations, converged, liveliest = 0, False, 0
+    iterations, converged, wait, due, excess = 0, False, 1, 1, np.inf
     while iterations < max_iterations and not converged:
-        # While one mode alone changes by more than the limit, the change of the others need not be measured.
-        measure_all = changes[liveliest] < 1.2 * limit
+        iterations += 1
+        measure = iterations >= min(due, max_iterations)
         for turn in range(blocks):
             # To and fro, so that each sweep begins with what the last one left in the cache.
-            block = blocks - 1 - turn if iterations % 2 else turn
-            _update(work, frequencies, sums, rounded, block, step, -1 if measure_all else liveliest)
+            block = turn if iterations % 2 else blocks - 1 - turn
+            _update(work, frequencies, sums, rounded, block, step, measure)
+        change = 0.0
         for k in range(count):
             power, moment = _taken(sums, 3 * k + _POWER), _taken(sums, 3 * k + _MOMENT)
             centres[k] = np.float64(rounded[k]) + (moment / power if power > 0 else np.float32(0))
             rounded[k] = centres[k]
-            if measure_all or k == liveliest:
-                changes[k] = _taken(sums, 3 * k + _CHANGE)
-        iterations += 1
-        if measure_all:
-            converged, liveliest = changes.sum() <= limit, int(changes.argmax())
+            if measure:
+                change += _taken(sums, 3 * k + _CHANGE)
+        if measure:
+            converged, before, excess = change <= limit, excess, np.log(change / limit)
+            # Measuring slows a sweep, so the next waits until the change may be halfway down to the limit.
+            fall = (before - excess) / wait
+            halfway = excess / 2 / (fall if fall > _SLOWEST_FALL else _SLOWEST_FALL)
+            wait = 1 if halfway < 1 else int(halfway) if halfway < _LONGEST_WAIT else _LONGEST_WAIT
+            due = iterations + wait
     order = np.argsort(centres)
     spectra = np.empty((count, size), np.float32)
     for k in range(count):
@@ -71,14 +77,6 @@ def iterate(
             for i in range(len(target)):
                 target[i] = source[i]
     return spectra, centres[order] / root, iterations, converged
-
-
-@kernel_part
-def _aligned(size: int) -> Array:
-    """Zeros that start on a cache line."""
-    memory = np.zeros(size + 16, np.float32)
-    start = (64 - np.int64(memory.ctypes.data) % 64) % 64 // 4
-    return memory[start : start + size]
 
 
 class _Vectors:
@@ -146,19 +144,19 @@ def _taken(_: Any, sums: Any, row: Any) -> Any:
 
 @intrinsic
 def _update(
-    _: Any, work: Any, frequencies: Any, sums: Any, centres: Any, block: Any, step: Any, k: Any
+    _: Any, work: Any, frequencies: Any, sums: Any, centres: Any, block: Any, step: Any, measure: Any
 ) -> Any:
-    """One Wiener step of each mode in one block. The change is summed for mode `k`, or for all if that is -1.
+    """One Wiener step of each mode in one block. The change is summed too if `measure` says so.
 
     `step` is the rise in frequency from one vector to the next.
     """
-    return types.void(work, frequencies, sums, centres, types.intp, types.float32, types.intp), _emit_update
+    return types.void(work, frequencies, sums, centres, types.intp, types.float32, types.boolean), _emit_update
 
 
 def _emit_update(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     vectors = _Vectors(context, builder)
     work, frequencies, sums, centres = map(vectors.array, signature.args[:4], arguments)
-    block, step, measured = arguments[4], vectors.repeated(arguments[5]), arguments[6]
+    block, step, measure = arguments[4], vectors.repeated(arguments[5]), arguments[6]
     count, lowest = centres.nitems, builder.load(vectors.place(frequencies.data, block))
     first_row = builder.mul(block, builder.add(count, count.type(1)))
 
@@ -166,19 +164,21 @@ def _emit_update(context: Any, builder: Any, signature: Any, arguments: Any) -> 
         at = builder.add(first_row, number)
         return [vectors.place(work.data, at, vectors.in_block, j) for j in range(vectors.in_block)]
 
-    residual = [cgutils.alloca_once_value(builder, builder.load(place)) for place in row(count)]
-    with cgutils.for_range(builder, count) as loop:
-        k = loop.index
-        offset = vectors.subtract(lowest, vectors.repeated(builder.load(builder.gep(centres.data, [k]))))
-        own_sums = [vectors.place(sums.data, k, 3, which) for which in range(3)]
-        measure = builder.or_(cgutils.is_neg_int(builder, measured), builder.icmp_signed("==", measured, k))
-        with builder.if_else(measure) as (measuring, otherwise):
-            with measuring:
-                _emit_mode(builder, vectors, row(k), residual, offset, step, own_sums, measure=True)
-            with otherwise:
-                _emit_mode(builder, vectors, row(k), residual, offset, step, own_sums, measure=False)
-    for held, place in zip(residual, row(count), strict=True):
-        builder.store(builder.load(held), place)
+    def each_mode(measure: bool) -> None:
+        residual = [cgutils.alloca_once_value(builder, builder.load(place)) for place in row(count)]
+        with cgutils.for_range(builder, count) as loop:
+            centre = builder.load(builder.gep(centres.data, [loop.index]))
+            offset = vectors.subtract(lowest, vectors.repeated(centre))
+            own_sums = [vectors.place(sums.data, loop.index, 3, which) for which in range(3)]
+            _emit_mode(builder, vectors, row(loop.index), residual, offset, step, own_sums, measure)
+        for held, place in zip(residual, row(count), strict=True):
+            builder.store(builder.load(held), place)
+
+    with builder.if_else(measure) as (measuring, otherwise):
+        with measuring:
+            each_mode(measure=True)
+        with otherwise:
+            each_mode(measure=False)
     return context.get_dummy_value()
 
 
