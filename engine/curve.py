@@ -17,7 +17,9 @@ class Curve:
 def peaks_kept(x: Array, y: Array, points: int) -> Curve:
     """At most `points` points: the highest of each run, so that no spectral line is lost."""
     run = -(-len(y) // points)
-    padded = np.pad(y, (0, -len(y) % run), mode="edge").reshape(-1, run)
+    if run == 1:
+        return Curve(x.astype(np.float32), y.astype(np.float32))
+    padded = np.concatenate([y, y[-1:].repeat(-len(y) % run)]).reshape(-1, run)
     kept = np.arange(0, len(y), run) + padded.argmax(axis=1)
     return Curve(x[kept].astype(np.float32), y[kept].astype(np.float32))
 

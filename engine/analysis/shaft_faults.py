@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.curve import Array
 from engine.dsp.indicators import TO_VELOCITY
+from engine.dsp.shortcuts import evenly, median
 from engine.envelope.evidence import Impacts
 from engine.notice import Notice, notice
 from engine.recording import Signal
@@ -16,18 +17,21 @@ _STRONG_SHARE = 0.5  # of the signal's variance, where its unit is not known
 
 def shaft_faults(signals: tuple[Signal, ...], speed: Speed, impacts: Impacts | None) -> list[Notice]:
     """`speed` must be exact."""
-    notices = []
+    notices, tones = [], [_tones_rms(signal, speed) for signal in signals]
     for harmonic, code in ((1, "unbalance"), (2, "misalignment")):
-        found = [each for signal in signals if (each := _strong_tone(signal, speed, harmonic, code))]
-        if found:
-            notices.append(max(found, key=lambda each: each[0])[1])
+        hz = harmonic * speed.mean_rpm / 60
+        found = [
+            _if_strong(signal, own[harmonic - 1], hz, code)
+            for signal, own in zip(signals, tones, strict=True)
+        ]
+        if any(found):
+            notices.append(max(filter(None, found), key=lambda each: each[0])[1])
     if impacts and impacts.with_shaft and impacts.order and impacts.order < 1.5:
         notices.append(notice("looseness"))
     return notices
 
 
-def _strong_tone(signal: Signal, speed: Speed, harmonic: int, code: str) -> tuple[float, Notice] | None:
-    rms, hz = _tone_rms(signal, speed, harmonic), harmonic * speed.mean_rpm / 60
+def _if_strong(signal: Signal, rms: float, hz: float, code: str) -> tuple[float, Notice] | None:
     if signal.unit in TO_VELOCITY:
         scale, exponent = TO_VELOCITY[signal.unit]
         velocity = rms * scale * (2 * np.pi * hz) ** exponent
@@ -36,13 +40,16 @@ def _strong_tone(signal: Signal, speed: Speed, harmonic: int, code: str) -> tupl
     return (share / _STRONG_SHARE, notice(f"{code}_by_share", share=share)) if share > _STRONG_SHARE else None
 
 
-def _tone_rms(signal: Signal, speed: Speed, harmonic: int) -> float:
+def _tones_rms(signal: Signal, speed: Speed) -> list[float]:
+    """At the shaft's speed and at twice that."""
     step = max(1, int(signal.sample_rate_hz * 60 / speed.mean_rpm / _STEPS_PER_TURN))
-    slow: Array = signal.samples[: len(signal.samples) // step * step].reshape(-1, step).mean(axis=1)
+    slow: Array = signal.samples[: len(signal.samples) // step * step].reshape(-1, step).sum(axis=1) / step
     seconds = np.arange(len(slow)) * step / signal.sample_rate_hz
     turns = (
         seconds * speed.mean_rpm / 60 if speed.is_steady else np.interp(seconds, speed.seconds, speed.turns)
     )
-    mixed = (slow - slow.mean()) * np.exp(-2j * np.pi * harmonic * turns)
-    blocks = np.array_split(mixed, np.clip(int(turns[-1] / _BLOCK_REVOLUTIONS), 1, len(mixed)))
-    return float(np.sqrt(2) * np.median([abs(block.mean()) for block in blocks]))
+    turning = np.exp(-2j * np.pi * turns)
+    once = (slow - slow.mean()) * turning
+    edges = evenly(len(slow), min(max(int(turns[-1] / _BLOCK_REVOLUTIONS), 1), len(slow)) + 1)
+    sums = np.add.reduceat([once, once * turning], edges[:-1], axis=1)
+    return list((np.sqrt(2) * median(np.abs(sums) / (edges[1:] - edges[:-1]))).tolist())

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from scipy.fft import dct, idct, ifft, next_fast_len, rfft, rfftfreq
+from scipy.fft import dct, idct, ifft, next_fast_len, rfftfreq
 from scipy.sparse import csr_array
 
 from engine.curve import Array
+from engine.dsp import fourier
 from engine.dsp.compiled import kernel
 from engine.dsp.resample import USABLE_BAND
 from engine.dsp.shortcuts import tukey
@@ -51,9 +52,9 @@ def mode_features(standard: Array, modes: int, alpha: float, max_iterations: int
     """Of every mode: centre frequency, and the logarithms of its share of the energy and its kurtosis."""
     rows = np.empty((len(standard), 3, modes))
     # As `vmd` would, but these are standardised already, and several windows transform faster than one.
-    for row, coefficients in zip(rows, dct(standard), strict=True):
+    for row, coefficients in zip(rows, fourier.dct(standard), strict=True):
         spectra, row[0], _, _ = iterate(coefficients, modes, float(alpha), TOLERANCE, max_iterations)
-        row[1:] = _log_moments(idct(spectra, overwrite_x=True))
+        row[1:] = _log_moments(fourier.idct(spectra))
     return rows.reshape(len(standard), -1)
 
 
@@ -83,8 +84,8 @@ def _against_orders(power: Array, modulation: Array, revolutions: Array) -> Arra
 
 
 def _power(rows: Array) -> Array:
-    spectra = rfft((rows - rows.mean(axis=1, keepdims=True)) * tukey(rows.shape[1], 0.5), norm="forward")
-    return spectra.real**2 + spectra.imag**2
+    length = rows.shape[1]
+    return fourier.power(rows - rows.mean(axis=1, keepdims=True), tukey(length, 0.5)) / length**2
 
 
 def _pooled(power: Array, revolutions: float, orders: Array, width: float) -> Array:
@@ -109,7 +110,7 @@ def _triangles(places: Array, centres: Array, width: float) -> Array:
 
 def _squared_envelopes(standard: Array) -> list[Array]:
     """Of equal bands above the shaft's tones, each with a mean of one."""
-    spectrum = rfft(standard)
+    spectrum = fourier.rfft(standard)
     edges = (np.linspace(0.02, USABLE_BAND, _ENVELOPE_BANDS + 1) * standard.shape[1]).astype(int)
     length = next_fast_len(2 * int(np.diff(edges).max()))
     envelopes = [np.abs(ifft(band, length)) ** 2 for band in np.split(spectrum, edges, axis=1)[1:-1]]

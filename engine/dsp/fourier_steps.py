@@ -25,7 +25,7 @@ _SINES_72 = tuple(np.float32(math.sin(0.4 * math.pi * each)) for each in (1, 2))
 
 @lru_cache(maxsize=64)
 def plan(count: int) -> Array:
-    """The roots of unity for a `count` that is 16 times a product of twos, threes and fives, from `FEWEST`."""
+    """Roots of unity. `count` is at least `FEWEST`, and 16 times a product of twos, threes and fives."""
     lanes, vectors = np.arange(LANES), count // LANES
     turns = [
         lanes / LANES,
@@ -48,7 +48,7 @@ def room(count: int) -> Array:
 @kernel_part
 def transform(planes: Array, spare: Array, count: int, roots: Array) -> tuple[Array, Array]:
     """Gives the two rooms again, the one that holds the result first."""
-    vectors, done = count // LANES, 1
+    vectors, done = count // LANES, np.intp(1)
     while done < vectors:
         left = vectors // done
         radix = 4 if left % 4 == 0 else 2 if left % 2 == 0 else 3 if left % 3 == 0 else 5
@@ -135,11 +135,13 @@ def _divide(source: Array, target: Array, vectors: int, done: int, radix: int, r
 
 @kernel_part
 def _join(source: Array, target: Array, vectors: int, roots: Array) -> None:
-    """A square at a time, the last first: it may be incomplete, and then spills over what is written later."""
+    """A square at a time. The last goes first, since an incomplete one spills over its neighbours."""
     for first in range((vectors - 1) // LANES * LANES, -1, -LANES):
         square, common = first * LANES, load(roots, _ROOTS + 2 * vectors + first)
         for at in range(0, _SQUARE, LANES):
-            store(source, square + at, load(source, square + at) * (load(roots, _WITHIN_SQUARE + at) * common))
+            store(
+                source, square + at, load(source, square + at) * (load(roots, _WITHIN_SQUARE + at) * common)
+            )
         transpose(source, square)
         quarter = 4 * LANES
         for row in range(4):

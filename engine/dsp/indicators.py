@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from engine.curve import Array
+from engine.dsp.shortcuts import evenly
 from engine.recording import Signal
 from engine.units import STANDARD_GRAVITY
 
@@ -29,10 +31,11 @@ class Indicators:
 
 def indicators(signal: Signal) -> Indicators:
     samples = signal.samples
-    if samples.min() == samples.max():
+    low, high = samples.min(), samples.max()
+    if low == high:
         return Indicators(0.0, 0.0, 0.0, 0.0, None)
     mean = float(samples.mean())
-    peak = float(max(samples.max() - mean, mean - samples.min()))
+    peak = float(max(high - mean, mean - low))
     second = fourth = 0.0
     for start in range(0, len(samples), _CHUNK):
         squares = np.square((samples[start : start + _CHUNK] - mean) / peak)
@@ -50,11 +53,11 @@ def _velocity_rms(samples: Array, sample_rate_hz: float, unit: str | None) -> fl
     if unit not in TO_VELOCITY or sample_rate_hz < 2 * high or len(samples) < sample_rate_hz / low:
         return None
     length = min(len(samples), round(2 * sample_rate_hz))
-    starts = np.linspace(0, len(samples) - length, math.ceil(2 * len(samples) / length) - 1).astype(int)
-    batches = np.array_split(starts, min(len(starts), len(starts) * length // _CHUNK + 1))
-    power = np.sum([summed_power(samples, some, length) for some in batches], axis=0) / len(starts)
-    hz = np.fft.rfftfreq(length, 1 / sample_rate_hz)
-    band = (hz >= low) & (hz <= high)
+    starts = evenly(len(samples) - length, math.ceil(2 * len(samples) / length) - 1)
+    together = _CHUNK // length + 1
+    batches = (starts[first : first + together] for first in range(0, len(starts), together))
+    power = reduce(np.add, (summed_power(samples, some, length) for some in batches)) / len(starts)
+    bins = np.arange(math.ceil(low * length / sample_rate_hz), int(high * length / sample_rate_hz) + 1)
     scale, exponent = TO_VELOCITY[unit]
-    gain = scale * (2 * np.pi * hz[band]) ** exponent
-    return math.sqrt(np.sum(gain**2 * power[band]) / _HANN_BINS)
+    gain = scale * (2 * np.pi * sample_rate_hz / length * bins) ** exponent
+    return math.sqrt(np.sum(gain**2 * power[bins]) / _HANN_BINS)

@@ -85,7 +85,9 @@ def transpose(_: Any, planes: Any, at: Any) -> Any:
             places = [builder.gep(start, [cgutils.int32_t(row)]) for row in range(LANES)]
             rows = [builder.load(place, align=4) for place in places]
             for _ in range(half.bit_length()):
-                rows = [_shuffled(builder, rows[i], rows[i + half], each) for i in range(half) for each in zips]
+                rows = [
+                    _shuffled(builder, rows[i], rows[i + half], each) for i in range(half) for each in zips
+                ]
             for row, place in zip(rows, places, strict=True):
                 builder.store(row, place, align=4)
         return context.get_dummy_value()
@@ -110,7 +112,9 @@ def mirrored(_: Any, value: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         backwards = list(reversed(range(LANES)))
-        real, imaginary = (_shuffled(builder, each, each, backwards) for each in _parts(builder, arguments[0]))
+        real, imaginary = (
+            _shuffled(builder, each, each, backwards) for each in _parts(builder, arguments[0])
+        )
         return _joined(builder, real, builder.fneg(imaginary))
 
     return _LANES(_LANES), emit

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.fft import prev_fast_len
 
 from engine.curve import Array
 from engine.dsp.compiled import kernel
@@ -177,7 +178,7 @@ def _stopped(signal: Signal, survey: _Survey) -> Notice | None:
 
 def _featureless(signal: Signal) -> bool:
     """White noise and mains hum alone: no tone of a turning shaft, and no resonance that anything excites."""
-    lines = min(2048, len(signal.samples) // 64)
+    lines = min(2048, prev_fast_len(len(signal.samples) // 64 // 16, real=True) * 16)
     if lines < 64:
         return False
     spectrum = amplitude_spectrum(signal.samples, signal.sample_rate_hz, lines)

@@ -20,6 +20,18 @@ def quantile(values: Array, share: float) -> Array:
     return below + (above - below) * (place % 1)
 
 
+def evenly(last: int, count: int) -> Array:
+    """Whole numbers from 0 to `last`."""
+    return np.arange(count) * last // max(1, count - 1)
+
+
+def pieces_of(samples: Array, starts: Array, length: int) -> Array:
+    """A copy of those from each start."""
+    samples = np.ascontiguousarray(samples)
+    shape = len(samples) - length + 1, length
+    return np.ndarray(shape, samples.dtype, samples, strides=2 * samples.strides)[starts]
+
+
 @lru_cache(maxsize=16)
 def hann(length: int) -> Array:
     """The periodic window. It is shared, so it cannot be written to."""

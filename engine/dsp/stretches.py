@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.fft import prev_fast_len, rfft
 
 from engine.curve import Array
-from engine.dsp.shortcuts import quantile, squared
+from engine.dsp import fourier
+from engine.dsp.shortcuts import evenly, flat, pieces_of, quantile
 
 _BLOCK_REVOLUTIONS = 1.5  # so that what happens once a revolution is in every block
 _FEWEST_BLOCKS, _MOST_BLOCKS, _FEWEST_SAMPLES, _MOST_SAMPLES = 8, 1000, 256, 2**15
@@ -32,8 +32,9 @@ def loud_stretch(channels: Sequence[Array], sample_rate_hz: float, shaft_hz: flo
     )
     if count // length < _FEWEST_BLOCKS:
         return None
-    edges = np.linspace(0, count, count // length + 1).astype(int)
-    batches = np.array_split(edges[:-1], min(len(edges) - 1, count // _BATCH_SAMPLES + 1))
+    edges = evenly(count, count // length + 1)
+    together = _BATCH_SAMPLES // length + 1
+    batches = [edges[:-1][first : first + together] for first in range(0, len(edges) - 1, together)]
     levels = np.hstack(
         [np.vstack([_band_levels(each, some, length) for some in batches]) for each in channels]
     )
@@ -51,10 +52,10 @@ def loud_stretch(channels: Sequence[Array], sample_rate_hz: float, shaft_hz: flo
 
 def _band_levels(samples: Array, starts: Array, length: int) -> Array:
     """A row for the block at each start."""
-    size = prev_fast_len(min(length, _MOST_SAMPLES), real=True)
-    blocks = np.lib.stride_tricks.sliding_window_view(samples, length // size * size)[starts]
+    size = min(length, _MOST_SAMPLES)
+    blocks = pieces_of(samples, starts, length // size * size).reshape(-1, size)
     # Differences, so that strong tones low down leak nothing into the bands.
-    pieces = np.diff(blocks.reshape(len(starts), -1, size)).astype(np.float32)
-    power = squared(rfft(pieces, size)).sum(axis=1)
+    power = fourier.power(blocks[:, 1:] - blocks[:, :-1], flat(size - 1), fourier.fast_length(size))
+    power = power.reshape(len(starts), -1, power.shape[1]).sum(axis=1)
     edges = (np.array(_EDGES) * power.shape[1]).astype(int)
     return 10 * np.log10(np.add.reduceat(power, edges, axis=1) + 1e-30)

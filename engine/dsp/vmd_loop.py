@@ -150,7 +150,9 @@ def _update(
 
     `step` is the rise in frequency from one vector to the next.
     """
-    return types.void(work, frequencies, sums, centres, types.intp, types.float32, types.boolean), _emit_update
+    return types.void(
+        work, frequencies, sums, centres, types.intp, types.float32, types.boolean
+    ), _emit_update
 
 
 def _emit_update(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

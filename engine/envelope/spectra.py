@@ -10,13 +10,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.fft import next_fast_len, prev_fast_len, rfft
+from scipy.fft import next_fast_len, prev_fast_len
 
 from engine.control import Control
 from engine.curve import Array
+from engine.dsp import fourier
+from engine.dsp.between import resampled
 from engine.dsp.compiled import kernel
-from engine.dsp.shortcuts import hann, squared
-from engine.envelope.demodulation import Band, demodulate, resampled, standardise
+from engine.dsp.ranks import largest, middle_two
+from engine.dsp.shortcuts import hann
+from engine.envelope.demodulation import Band, demodulate, standardise
 from engine.envelope.line_sums import LineSums, line_sums
 from engine.envelope.peaks import Peaks, find_peaks, is_set_aside
 from engine.shaft import Speed
@@ -29,7 +32,7 @@ _FEWEST_FLOOR_BINS = 128
 
 @dataclass(frozen=True, eq=False)
 class Spectra:
-    bands: list[Band]  # of every channel
+    bands: Sequence[Band]  # of every channel
     bin_hz: float
     floor_bins: int  # how many bins each estimate of the floor rests on
     levels: Array  # bands x bins; noise alone is exponentially distributed with a mean of 1
@@ -60,7 +63,7 @@ def envelope_spectra(
     channels: Sequence[Array],
     sample_rate_hz: float,
     speed: Speed,
-    bands: list[Band],
+    bands: Sequence[Band],
     top_hz: float,
     control: Control,
 ) -> Spectra:
@@ -78,7 +81,12 @@ def envelope_spectra(
 
 
 def _of_channel(
-    samples: Array, sample_rate_hz: float, speed: Speed, bands: list[Band], top_hz: float, control: Control
+    samples: Array,
+    sample_rate_hz: float,
+    speed: Speed,
+    bands: Sequence[Band],
+    top_hz: float,
+    control: Control,
 ) -> Spectra:
     if len(samples) < _FEWEST_SAMPLES:
         samples = np.pad(samples, (0, _FEWEST_SAMPLES - len(samples)), "edge")
@@ -100,10 +108,9 @@ def _of_channel(
         taper, bin_hz = hann(series.shape[1]), rate_hz / series.shape[1]
         # Each segment counts alike, so that one loud stretch cannot drown the rest.
         weights = weights + (standardise(series)[:, None] * taper.sum()) ** 2
-        series *= taper
-        power = power + squared(rfft(series))[:, : max(2, int(top_hz / bin_hz) + 1)]
+        power = power + fourier.power(series, taper)[:, : max(2, int(top_hz / bin_hz) + 1)]
     floor_bins = min(power.shape[1], max(_FEWEST_FLOOR_BINS, round(shaft_hz / bin_hz)))
-    levels = power / noise_floor(power, floor_bins, len(samples) / wanted)
+    levels = over_floor(power, floor_bins, len(samples) / wanted)
     depths = np.sqrt(power[:-1]) / np.sqrt(weights[:-1] + 1e-30).astype(np.float32)
     return Spectra(bands, bin_hz, floor_bins, levels[:-1], depths, levels[-1:])
 
@@ -114,12 +121,15 @@ def _in_angle(
     speed: Speed,
     start: int,
     length: int,
-    bands: list[Band],
+    bands: Sequence[Band],
     top_hz: float,
     control: Control,
 ) -> tuple[Array, float]:
     """`start` and `length` count the samples that the same turns would take at the mean speed."""
-    shaft_hz, points = speed.mean_rpm / 60, next_fast_len(math.ceil(3 * top_hz * length / sample_rate_hz) + 4)
+    shaft_hz, points = (
+        speed.mean_rpm / 60,
+        fourier.fast_length(math.ceil(3 * top_hz * length / sample_rate_hz) + 4),
+    )
     turns = (start + np.arange(points) * length / points) * shaft_hz / sample_rate_hz
     at = np.interp(turns, speed.turns, speed.seconds) * sample_rate_hz
     first = min(int(at[0]), len(samples) - _FEWEST_SAMPLES)
@@ -130,29 +140,27 @@ def _in_angle(
     return resampled(series, (at - first) * rate_hz / sample_rate_hz), points * sample_rate_hz / length
 
 
-def noise_floor(power: Array, width: int, averages: float) -> Array:
-    """The mean of the noise, from a running median that lines do not lift."""
-    step, median_over_mean = max(1, width // 2), (1 - 1 / (9 * averages)) ** 3
-    windows = np.lib.stride_tricks.sliding_window_view(power, width, axis=1)[:, ::step].astype(np.float32)
-    windows.sort()
-    medians = windows[..., width // 2] / np.float32(median_over_mean)
-    # Rounding error is not noise: nothing counts as more than 70 dB below the strongest line.
-    least = 1e-7 * power.max(axis=1, keepdims=True) + 1e-30
-    return np.maximum(
-        _straight_between(np.ascontiguousarray(medians), width / 2, step, power.shape[1]), least
-    )
-
-
 @kernel
-def _straight_between(knots: Array, first: float, step: int, bins: int) -> Array:
-    """Each row's knots lie `step` bins apart from `first` on. Beyond them it is level."""
-    rows, start = np.empty((len(knots), bins), np.float32), math.ceil(first)
-    for at in range(len(knots)):
-        row, own = rows[at], knots[at]
-        row[:start], row[start + (len(own) - 1) * step :] = own[0], own[-1]
-        for knot in range(len(own) - 1):
-            slope = (own[knot + 1] - own[knot]) / np.float32(step)
-            lowest, stretch = own[knot] + slope * np.float32(start - first), row[start + knot * step :][:step]
-            for i in range(len(stretch)):
+def over_floor(power: Array, width: int, averages: float) -> Array:
+    """In multiples of the noise's mean, which follows from a running median that lines do not lift."""
+    step, median_over_mean = max(1, width // 2), np.float32((1 - 1 / (9 * averages)) ** 3)
+    levels, start = np.empty_like(power), (width + 1) // 2
+    knots = np.empty((power.shape[1] - width) // step + 1, np.float32)
+    for at in range(len(power)):
+        row, floor = power[at], levels[at]
+        for knot in range(len(knots)):
+            knots[knot] = middle_two(row[knot * step : knot * step + width])[1] / median_over_mean
+        floor[:start], floor[start + (len(knots) - 1) * step :] = knots[0], knots[-1]
+        for knot in range(len(knots) - 1):
+            slope = (knots[knot + 1] - knots[knot]) / np.float32(step)
+            lowest, stretch = (
+                knots[knot] + slope * np.float32(start - width / 2),
+                floor[start + knot * step :],
+            )
+            for i in range(step):
                 stretch[i] = lowest + slope * np.float32(np.int32(i))
-    return rows
+        # Rounding error is not noise: nothing counts as more than 70 dB below the strongest line.
+        least = np.float32(1e-7) * largest(row) + np.float32(1e-30)
+        for i in range(len(row)):
+            floor[i] = row[i] / (floor[i] if floor[i] > least else least)
+    return levels

@@ -6,18 +6,22 @@
 import math
 
 import numpy as np
-from scipy.fft import irfft, next_fast_len, rfft
-from scipy.ndimage import gaussian_filter1d, median_filter, uniform_filter1d
+from scipy.ndimage import gaussian_filter1d
 
 from engine.control import Control
 from engine.curve import Array
+from engine.dsp.between import resampled
 from engine.dsp.compiled import kernel
-from engine.dsp.shortcuts import hann, median, squared
-from engine.envelope.demodulation import resampled
+from engine.dsp.elementary import log
+from engine.dsp.fourier import fast_length, irfft, rfft, spectrogram
+from engine.dsp.ranks import column_medians, median_of, running_median
+from engine.dsp.shortcuts import hann
 
 ORDERS = 32  # how far up the views reach
 STEP = 0.004  # of the logarithmic axis
 _BATCH_SAMPLES = 2**19  # of views that are worked on together
+_TREND_STEPS = 60  # of the axis: what changes more slowly is no line
+_OVERLAPPING = 3  # frames on either side of one
 _SLOPE_COST, _JUMP_COST = 0.08, 8.0
 
 
@@ -25,47 +29,126 @@ def frames(views: Array, turn: float, revolutions: float, control: Control) -> t
     """The lines in each short stretch along a logarithmic axis, and the middle of each stretch."""
     length = min(views.shape[1], round(revolutions * turn))
     starts = np.arange(0, views.shape[1] - length + 1, length // 4)
-    size = next_fast_len(2 * length, real=True)
+    size = fast_length(2 * length)
     orders = np.exp(np.arange(math.log(1.5), math.log(min(ORDERS, turn / 2.1)), STEP))
     places = orders * size / turn
     lines = np.zeros((len(starts), len(orders)), np.float32)
     together, bins = max(1, _BATCH_SAMPLES // (len(starts) * size)), int(places[-1])
     for first in range(0, len(views), together):
         control.check()
-        some = np.lib.stride_tricks.sliding_window_view(views[first : first + together], length, axis=1)
-        power = squared(rfft(some[:, :: length // 4] * hann(length), size))  # views x frames x bins
-        power /= power.mean(axis=2, keepdims=True) + 1e-30
-        usual, width = median(power.transpose(0, 2, 1).copy()), round(5 * size / turn) | 1
-        floor = np.array([median_filter(row, width, mode="nearest") for row in usual])
-        power /= floor[:, None] + 1e-4  # an envelope has nothing above its band's width
-        power /= 4 * median(power[..., :bins])[..., None] + 1e-30
-        tall = np.log1p(power, out=power)
-        lines += resampled((tall.var(axis=(1, 2), keepdims=True) * tall).sum(axis=0), places)
-    lines -= uniform_filter1d(lines, 60, axis=1)
-    lines *= orders**0.25  # higher up, a step of the axis holds more
-    return lines / (lines.std(axis=1, keepdims=True) + 1e-20), starts + length / 2
+        power = spectrogram(views[first : first + together], hann(length), length // 4, size)
+        lines += resampled(_tall(power, round(5 * size / turn) | 1, bins), places)
+    _level(lines, orders**0.25)  # higher up, a step of the axis holds more
+    return lines, starts + length / 2
 
 
-def matches(lines: Array, pattern: Array, reach: int) -> Array:
-    """How well each frame fits the pattern slid by -reach to reach steps, in sigmas of chance."""
-    size = next_fast_len(lines.shape[1] + max(reach, 60), real=True)
-    match = irfft(rfft(lines, size) * np.conj(rfft(pattern, size)), size)
-    match /= np.linalg.norm(pattern, axis=-1, keepdims=True) * 2 + 1e-20
-    return match[:, np.arange(-reach, reach + 1)]
+@kernel
+def _tall(power: Array, width: int, bins: int) -> Array:
+    """Logarithms of the heights over the floor, summed over the views by how much each shows."""
+    views, count, length = power.shape
+    total, ordered = np.zeros((count, length), np.float32), np.empty((count, length), np.float32)
+    usual, floor = np.empty(length, np.float32), np.empty(length, np.float32)
+    for view in range(views):
+        rows, first, second = power[view], 0.0, 0.0
+        for frame in range(count):
+            row, mean = rows[frame], np.float32(0)
+            for i in range(length):
+                mean += row[i]
+            scale = np.float32(1 / (mean / length + 1e-30))
+            for i in range(length):
+                ordered[frame, i] = row[i] = row[i] * scale
+        column_medians(ordered, usual)
+        running_median(usual, width, floor)
+        for frame in range(count):
+            row, own_first, own_second = rows[frame], np.float32(0), np.float32(0)
+            for i in range(length):
+                row[i] /= floor[i] + np.float32(1e-4)  # an envelope has nothing above its band's width
+            scale = np.float32(1 / (4 * median_of(row[:bins]) + 1e-30))
+            for i in range(length):
+                row[i] = height = log(np.float32(1) + row[i] * scale)
+                own_first, own_second = own_first + height, own_second + height * height
+            first, second = first + own_first / rows.size, second + own_second / rows.size
+        variance = np.float32(second - first * first)
+        for frame in range(count):
+            for i in range(length):
+                total[frame, i] += variance * rows[frame, i]
+    return total
 
 
-def others(lines: Array, path: Array) -> Array:
-    """For each frame, the pattern of all those that share no sample with it: none may confirm itself."""
-    at = np.arange(lines.shape[1]) + path[:, None]
-    slid = np.take_along_axis(lines, np.clip(at, 0, lines.shape[1] - 1), 1) * (
-        (at >= 0) & (at < lines.shape[1])
-    )
-    return slid.sum(axis=0) - 7 * uniform_filter1d(slid, 7, axis=0, mode="constant")
+@kernel
+def _level(lines: Array, weights: Array) -> None:
+    """Takes the trend from each frame, weighs it and brings it to unit variance."""
+    length = lines.shape[1]
+    sums = np.zeros(length + _TREND_STEPS + 1)
+    for frame in range(len(lines)):
+        row, first, second = lines[frame], 0.0, 0.0
+        for i in range(len(sums) - 1):
+            at = i - _TREND_STEPS // 2  # mirrored at the ends
+            sums[i + 1] = sums[i] + row[-1 - at if at < 0 else min(at, 2 * length - 1 - at)]
+        for i in range(length):
+            row[i] = (row[i] - (sums[i + _TREND_STEPS] - sums[i]) / _TREND_STEPS) * weights[i]
+            first, second = first + row[i], second + row[i] * row[i]
+        scale = np.float32(1 / (math.sqrt(max(second / length - (first / length) ** 2, 0.0)) + 1e-20))
+        for i in range(length):
+            row[i] *= scale
+
+
+class Matcher:
+    """How well each frame fits a pattern slid by -reach to reach steps, in sigmas of chance."""
+
+    def __init__(self, lines: Array, reach: int) -> None:
+        self._lines, self._reach = lines, reach
+        self._size = fast_length(lines.shape[1] + reach)
+        self._spectra = rfft(lines, size=self._size)
+
+    def to(self, patterns: Array) -> Array:
+        """There is one pattern for each frame, or one for all."""
+        spectra = np.conj(rfft(patterns, size=self._size)) * self._spectra
+        return _in_sigmas(irfft(spectra, self._size), patterns, self._reach)
+
+    def to_others(self, path: Array | None = None) -> Array:
+        """To the pattern of all that share no sample with the frame, since none may confirm itself."""
+        return self.to(_others(self._lines, np.zeros(len(self._lines), np.intp) if path is None else path))
+
+
+@kernel
+def _in_sigmas(circular: Array, patterns: Array, reach: int) -> Array:
+    match = np.empty((len(circular), 2 * reach + 1))
+    for frame in range(len(match)):
+        pattern, squares = patterns[min(frame, len(patterns) - 1)], np.float32(0)
+        for i in range(len(pattern)):
+            squares += pattern[i] * pattern[i]
+        scale, row, below = 1 / (2 * math.sqrt(squares) + 1e-20), circular[frame], circular[frame, -reach:]
+        for i in range(reach):
+            match[frame, i] = below[i] * scale
+        for i in range(reach + 1):
+            match[frame, np.uint64(reach + i)] = row[i] * scale
+    return match
+
+
+@kernel
+def _others(lines: Array, path: Array) -> Array:
+    count, length = lines.shape
+    sums, patterns = np.zeros((count + 1, length)), np.empty_like(lines)
+    for frame in range(count):
+        slid, kept = lines[frame, max(path[frame], 0) :], sums[frame + 1, max(-path[frame], 0) :]
+        for i in range(min(len(slid), len(kept))):
+            kept[i] = slid[i]
+        for i in range(length):
+            sums[frame + 1, i] += sums[frame, i]
+    for frame in range(count):
+        first, end = max(frame - _OVERLAPPING, 0), min(frame + _OVERLAPPING + 1, count)
+        for i in range(length):
+            patterns[frame, i] = sums[count, i] - sums[end, i] + sums[first, i]
+    return patterns
 
 
 def likeliest(match: Array) -> tuple[Array, float]:
-    """The path through the matches, in steps from the middle, that gains most after its changes' cost."""
-    path, gain = _cheapest(np.array(match, np.float64, order="C"))
+    """The path through the matches, in steps from the middle, that gains most after its changes' cost.
+
+    The matches are overwritten.
+    """
+    path, gain = _cheapest(match)
     return path - match.shape[1] // 2, gain
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.curve import Array
 from engine.envelope.peaks import SPEED_TOLERANCE, is_multiple
-from engine.speed.stories import Story, best
+from engine.speed.stories import Stories, Story, best
 
 # Evidence, in nats. The tallest lines are not independent, so chance gives a wrong speed up to about 25.
 PROOF = 30
@@ -19,7 +19,7 @@ def near(shaft_hz: Array, other_hz: float) -> Array:
     return np.abs(shaft_hz / other_hz - 1) <= SPEED_TOLERANCE
 
 
-def as_claimed(told: np.recarray, readings_hz: list[float]) -> tuple[float, Story]:
+def as_claimed(told: Stories, readings_hz: list[float]) -> tuple[float, Story]:
     """The first reading of a claim, unless another is confirmed and clearly better; and its story."""
     first, *others = ((hz, _nearest(told, hz)) for hz in readings_hz)
     better = [
@@ -28,12 +28,12 @@ def as_claimed(told: np.recarray, readings_hz: list[float]) -> tuple[float, Stor
     return max(better, key=lambda each: each[1].evidence, default=first)
 
 
-def _nearest(told: np.recarray, claimed_hz: float) -> Story:
+def _nearest(told: Stories, claimed_hz: float) -> Story:
     """The best story near the claim, each percent away from which costs a nat."""
-    inside = told[near(told.shaft_hz, claimed_hz)]
-    merit = inside.evidence - 100 * np.abs(inside.shaft_hz / claimed_hz - 1)
+    inside = near(told.shaft_hz, claimed_hz)
+    merit = np.where(inside, told.evidence - 100 * np.abs(told.shaft_hz / claimed_hz - 1), -np.inf)
     # At the edge, it may be a mistuned twin of one just outside.
-    story = best(told, np.abs(told.shaft_hz / inside.shaft_hz[merit.argmax()] - 1) < _TWIN)
+    story = best(told, np.abs(told.shaft_hz / told.shaft_hz[merit.argmax()] - 1) < _TWIN)
     assert story
     return story
 
@@ -47,11 +47,11 @@ def confirms(story: Story) -> bool:
     return story.support >= (PROOF / 2 if stands(story) else PROOF)
 
 
-def contenders(told: np.recarray, own: Story, claimed_hz: float) -> Array:
+def contenders(told: Stories, own: Story, claimed_hz: float) -> Array:
     """The stories that do clearly better than `own`, the best one at the claimed speed."""
     claimed = near(told.shaft_hz, claimed_hz)
     better = ~claimed & (told.evidence >= own.evidence + LEAD) & (told.support >= own.support)
-    if not stands(own):
+    if not (stands(own) and better.any()):
         return better
     # A speed with lines of its own yields only to far better ones, and never to its own harmonics.
     orders = told.train_hz[:, None] / np.unique(told.shaft_hz[claimed & (told.shown >= _SHOWN)])
@@ -59,17 +59,17 @@ def contenders(told: np.recarray, own: Story, claimed_hz: float) -> Array:
     return better & ((told.support >= own.support + PROOF) | outshine(told, own)) & ~in_step
 
 
-def outshine(told: np.recarray, own: Story) -> Array:
+def outshine(told: Stories, own: Story) -> Array:
     """The stories whose shaft stands fully where that of `own` does not, and that explain far more."""
     return (told.shown >= _FULLY_SHOWN) & (own.shown < _FULLY_SHOWN) & (told.evidence >= own.evidence + PROOF)
 
 
-def refuting(told: np.recarray, own: Story, rivals: Array, lines_hz: Array, bin_hz: float) -> Story | None:
+def refuting(told: Stories, own: Story, rivals: Array, lines_hz: Array, bin_hz: float) -> Story | None:
     """A rival that takes these lines from the fault that they fit at the claimed speed.
 
     Lines that no rival explains stay this bearing's, since a rival may be another shaft, unless it outshines.
     """
-    if not len(lines_hz):
+    if not (len(lines_hz) and rivals.any()):
         return None
     # A lone train of impacts is its own best story, as if it were a shaft. That says nothing against it, and
     # nor does a fraction of its rate that explains no more.
@@ -77,13 +77,13 @@ def refuting(told: np.recarray, own: Story, rivals: Array, lines_hz: Array, bin_
     lone = (np.abs(multiples - 1) < 0.01).any(axis=1)
     fraction = (np.abs(multiples / np.maximum(np.rint(multiples), 1) - 1) < 0.003).any(axis=1)
     rivals = rivals & ~lone & ~(fraction & (told.evidence <= told.evidence.max(where=lone, initial=0)))
-    leading = told[rivals & (told.evidence > told.evidence.max(where=rivals, initial=0) - LEAD / 2)]
-    in_order = (Story(*each) for each in leading[np.argsort(-leading.evidence)].tolist())
+    leading = np.flatnonzero(rivals & (told.evidence > told.evidence.max(where=rivals, initial=0) - LEAD / 2))
+    in_order = (told[at] for at in leading[np.argsort(-told.evidence[leading])])
     explaining = (story for story in in_order if _accounts_for(story, lines_hz, bin_hz))
     return next(explaining, None) or best(told, rivals & outshine(told, own))
 
 
-def with_fault(told: np.recarray, among: Array | bool = True) -> Story | None:
+def with_fault(told: Stories, among: Array | bool = True) -> Story | None:
     """A speed that has lines of its own, and at which the tallest others lie at a fault's order."""
     order = told.train_hz / told.shaft_hz
     faulty = told.fits & (np.abs(order - np.rint(order)) > 0.01)
@@ -99,7 +99,7 @@ def with_fault(told: np.recarray, among: Array | bool = True) -> Story | None:
     return None if (tied | other_bearing).any() else story
 
 
-def unaided(told: np.recarray, among: Array | bool = True, about_hz: float = 0) -> Story | None:
+def unaided(told: Stories, among: Array | bool = True, about_hz: float = 0) -> Story | None:
     """A speed whose harmonics stand in the signal's own spectrum, as those of impacts need not."""
     story = best(told)
     if not story or story.shown < _FULLY_SHOWN or story.direct_support < max(PROOF / 2, story.support / 3):

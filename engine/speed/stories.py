@@ -6,7 +6,9 @@ how much likelier it makes the tallest lines than chance does, in nats.
 """
 
 import math
-from dataclasses import dataclass, fields
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -40,13 +42,29 @@ class Story:
     shown: float  # how fully the shaft's first five harmonics stand, from 0 to 1
 
 
-def best(told: np.recarray, among: Array | bool = True) -> Story | None:
-    evidence = np.where(among, told["evidence"], -np.inf)
-    return Story(*told.item(evidence.argmax())) if evidence.max(initial=-np.inf) > -np.inf else None
+@dataclass(frozen=True, eq=False)
+class Stories:
+    """The fields of a Story, with an entry for each."""
+
+    shaft_hz: Array
+    train_hz: Array
+    evidence: Array
+    fits: Array
+    support: Array
+    direct_support: Array
+    shown: Array
+
+    def __getitem__(self, at: int | np.intp) -> Story:
+        return Story(**{name: values.item(at) for name, values in vars(self).items()})
 
 
-def stories(spectra: Spectra, bearing: Bearing | None, also_hz: list[float]) -> np.recarray:
-    """With a Story's fields, for `also_hz` and each speed that a line, sideband or fault order suggests."""
+def best(told: Stories, among: Array | bool = True) -> Story | None:
+    evidence = np.where(among, told.evidence, -np.inf)
+    return told[evidence.argmax()] if evidence.max(initial=-np.inf) > -np.inf else None
+
+
+def stories(spectra: Spectra, bearing: Bearing | None, also_hz: list[float]) -> Stories:
+    """For `also_hz` and each speed that a line, sideband or fault order suggests."""
     bin_hz, known = spectra.bin_hz, patterns(bearing)
     # A line of the envelope is the best of many bands, so chance lifts it higher.
     envelope = TallLines(spectra.levels, spectra.peaks, bin_hz, 16)
@@ -54,23 +72,19 @@ def stories(spectra: Spectra, bearing: Bearing | None, also_hz: list[float]) -> 
     suggested = [np.outer(lines.hz, (1, 1 / 2)).ravel() for lines in (envelope, direct)]
     for lines in (envelope, direct):
         suggested.append(lines.sharpened(np.outer(lines.hz, 1 / np.arange(1, 5)).ravel(), _SHAFT_HARMONICS))
-    speeds_hz = np.append(_distinct(np.concatenate(suggested), bin_hz), also_hz)
-    drafts = [_draft(speeds_hz, math.nan, None)]
-    for train_hz in _trains(envelope):
-        spacings_hz = np.abs(envelope.hz - train_hz * np.array([[1], [2]])).ravel()
-        implied_hz = [train_hz / each.order for each in known]
-        shaft_hz = _distinct(np.concatenate([speeds_hz, spacings_hz, spacings_hz / 2, implied_hz]), bin_hz)
-        for pattern in (*known, _OTHER_BEARING):
-            if (admitted := pattern.admits(train_hz / shaft_hz)).any():
-                drafts.append(_draft(shaft_hz[admitted], train_hz, pattern))
-    orders = np.array([h * each.order for each in known for h in (1, 2)])
-    columns = _told(np.hstack(drafts), envelope, direct, orders)
-    return np.rec.fromarrays(columns, names=[field.name for field in fields(Story)])  # type: ignore[call-overload]
+    speeds_hz = np.append(_distinct(np.concatenate(suggested)[None], bin_hz)[1], also_hz)
+    alone = np.empty((5, len(speeds_hz)))
+    alone[0], alone[1:3], alone[3], alone[4] = speeds_hz, math.nan, 0, True
+    drafts = np.hstack([alone, *_drafts(speeds_hz, envelope, known, bin_hz)])
+    return _told(drafts, envelope, direct, np.array([h * each.order for each in known for h in (1, 2)]))
 
 
-def _distinct(speeds_hz: Array, bin_hz: float) -> Array:
-    speeds_hz = speeds_hz[speeds_hz > 4 * bin_hz]
-    return speeds_hz[np.unique(np.round(np.log(speeds_hz) / 2e-4), return_index=True)[1]]
+def _distinct(speeds_hz: Array, bin_hz: float) -> tuple[Array, Array]:
+    """Each row's that can be told apart, rising, and the rows that they come from."""
+    fast = speeds_hz > 4 * bin_hz
+    rows, speeds_hz = fast.nonzero()[0], speeds_hz[fast]
+    firsts = np.unique(1e6 * rows + np.rint(np.log(speeds_hz) / 2e-4), return_index=True)[1]
+    return rows[firsts], speeds_hz[firsts]
 
 
 def _trains(envelope: TallLines) -> list[float]:
@@ -86,20 +100,36 @@ def _trains(envelope: TallLines) -> list[float]:
     ]
 
 
-def _draft(shaft_hz: Array, train_hz: float, pattern: Pattern | None) -> Array:
-    """A column for each speed: itself, the train, the cage that modulates that, the cost, and if it fits."""
-    cage_hz = pattern.spacing_hz(train_hz, 0) if pattern and pattern.place == "element" else math.nan
-    cost = _COST_OF_RARE if pattern and pattern.place in (None, "cage") else 0
-    draft = np.empty((5, len(shaft_hz)))
-    draft[0], draft[1:].T[:] = shaft_hz, (train_hz, cage_hz, cost, pattern is not _OTHER_BEARING)
-    return draft
+def _drafts(
+    speeds_hz: Array, envelope: TallLines, known: tuple[Pattern, ...], bin_hz: float
+) -> Iterator[Array]:
+    """A column for each story: speed, train, the cage that modulates that, the cost, and if it fits."""
+    if not len(envelope.hz):
+        return
+    trains_hz = np.array(_trains(envelope))[:, None]
+    spacings_hz = np.abs(np.hstack([envelope.hz - trains_hz, envelope.hz - 2 * trains_hz]))
+    implied_hz = trains_hz / [each.order for each in known]
+    tried_hz = np.hstack(
+        [speeds_hz[None].repeat(len(trains_hz), axis=0), spacings_hz, spacings_hz / 2, implied_hz]
+    )
+    trains, shaft_hz = _distinct(tried_hz, bin_hz)
+    train_hz = trains_hz[trains, 0]
+    orders = train_hz / shaft_hz
+    for pattern in (*known, _OTHER_BEARING):
+        admitted = pattern.admits(orders).nonzero()[0]
+        draft = np.empty((5, len(admitted)))
+        draft[0], draft[1] = shaft_hz[admitted], train_hz[admitted]
+        draft[2] = pattern.spacing_hz(draft[1], 0) if pattern.place == "element" else math.nan
+        draft[3] = _COST_OF_RARE if pattern.place in (None, "cage") else 0
+        draft[4] = pattern is not _OTHER_BEARING
+        yield draft
 
 
-def _told(drafts: Array, envelope: TallLines, direct: TallLines, orders: Array) -> list[Array]:
-    """The fields of the stories. `orders` are the bearing's, which sound ones show faintly too."""
-    shaft_hz, train_hz, cage_hz, cost, fits = drafts
+def _told(drafts: Array, envelope: TallLines, direct: TallLines, orders: Array) -> Stories:
+    """`orders` are the bearing's, which sound ones show faintly too."""
+    shaft_hz, train_hz, _, cost, fits = drafts
     (in_envelope, first), (in_direct, second) = (
-        _weigh(lines, shaft_hz, train_hz, cage_hz, orders) for lines in (envelope, direct)
+        _weigh(lines, drafts[:3].astype(np.float32), orders) for lines in (envelope, direct)
     )
     low_hz = np.arange(1, len(_LOW_HARMONICS) + 1)[:, None] * shaft_hz
     standing = (_LOW_HARMONICS[:, None] * np.maximum(envelope.height(low_hz), direct.height(low_hz))).sum(
@@ -107,13 +137,16 @@ def _told(drafts: Array, envelope: TallLines, direct: TallLines, orders: Array) 
     )
     support = in_envelope + in_direct + standing
     evidence = first + second + support - cost
-    return [shaft_hz, train_hz, evidence, fits > 0, support, in_direct, standing / _LOW_HARMONICS.sum()]
+    return Stories(
+        shaft_hz, train_hz, evidence, fits > 0, support, in_direct, standing / _LOW_HARMONICS.sum()
+    )
 
 
-def _weigh(
-    lines: TallLines, shaft_hz: Array, train_hz: Array, cage_hz: Array, orders: Array
-) -> tuple[Array, Array]:
+def _weigh(lines: TallLines, drafts: Array, orders: Array) -> tuple[Array, Array]:
     """What each speed adds to the evidence of its train alone, and that evidence."""
+    shaft_hz, train_hz, cage_hz = drafts
+    if not len(lines.hz):
+        return np.zeros(len(shaft_hz)), np.zeros(len(shaft_hz))
     train, by_cage = lines.harmonics(train_hz, _TRAIN_HARMONICS, TRAIN_DRIFT), ~np.isnan(cage_hz)
     beside = lines.sidebands(train_hz, np.where(by_cage, cage_hz, shaft_hz))
     beside[:, by_cage] = 0.7 * beside[:, by_cage] + 0.3 * lines.harmonics(cage_hz[by_cage], 5, TRAIN_DRIFT)
@@ -123,6 +156,6 @@ def _weigh(
         beside,
         lines.orders(shaft_hz, orders),
     )
-    together = np.max([lines.evidence(mixed(parts, shares)) for shares in _SHARES], axis=0)
+    together = reduce(np.maximum, (lines.evidence(mixed(parts, shares)) for shares in _SHARES))
     alone = lines.evidence(train)
     return np.maximum(together - alone, 0), alone

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d
 
 from engine.curve import Array
 from engine.envelope.peaks import MAINS_HZ, Peaks
@@ -11,6 +10,7 @@ from engine.speed import densities
 
 SHAFT_DRIFT, TRAIN_DRIFT = 0.0005, 0.0012  # of a line, as a share of its frequency; elements also slip
 _MOST_LINES = 24
+_AROUND = np.arange(-2, 3)[:, None]  # bins, in which a line must be the tallest of any band
 _CHANCE = 0.25  # the share of the lines that nothing need account for
 
 
@@ -19,16 +19,14 @@ class TallLines:
 
     def __init__(self, levels: Array, peaks: Peaks, bin_hz: float, least: float) -> None:
         """`peaks` are those of `levels`. Chance seldom gives one above `least`."""
-        pooled = levels.max(axis=0, keepdims=True)
-        peaks = peaks.where((peaks.level > least) & (peaks.hz > 3 * bin_hz))
-        tallest = maximum_filter1d(pooled[0], 5)[np.rint(peaks.hz / bin_hz).astype(int)]
-        peaks = peaks.where(peaks.level >= 0.999 * tallest)
-        peaks = peaks.where(np.argsort(-peaks.level)[:_MOST_LINES])
-        self.hz, self._bin_hz = peaks.hz, bin_hz
-        self._tops = _single(pooled[0] / least)
-        self.weight = np.minimum(np.log10(3 * peaks.level / least), 1.5) / 1.5
-        if len(self.hz):
-            self.weight *= (peaks.level / peaks.level[0]) ** 0.08
+        pooled, tall = levels.max(axis=0), (peaks.level > least) & (peaks.hz > 3 * bin_hz)
+        hz, level = peaks.hz[tall], peaks.level[tall]
+        around = pooled.take(np.rint(hz / bin_hz).astype(int) + _AROUND, mode="clip")
+        tall = (level >= 0.999 * around.max(axis=0)).nonzero()[0]
+        tall = tall[np.argsort(-level[tall])[:_MOST_LINES]]
+        self.hz, level, self._bin_hz = hz[tall], level[tall], bin_hz
+        self._tops, self._single_hz = _single(pooled / least), _single(self.hz)
+        self.weight = np.minimum(np.log10(3 * level / least), 1.5) / 1.5 * (level / level[:1]) ** 0.08
         top_hz = bin_hz * levels.shape[1]
         knee_hz = top_hz / 8  # lines crowd at the low end
         chance = 1 / (self.hz + knee_hz) / math.log1p(top_hz / knee_hz)
@@ -60,7 +58,7 @@ class TallLines:
 
     def _lines(self, drift: float) -> tuple[Array, Array]:
         """Where they are, and how far each may stray."""
-        return _single(self.hz), _single(0.25 * self._bin_hz + drift * self.hz)
+        return self._single_hz, _single(0.25 * self._bin_hz + drift * self._single_hz)
 
 
 def _single(values: Array) -> Array:

@@ -5,19 +5,22 @@ their own common pattern and the smoothest likely path is taken, as in Leclere, 
 approach. That needs neither the bearing nor the speed. The phases of the tallest lines then sharpen the path.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.fft import rfft
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from engine.control import Control
 from engine.curve import Array
-from engine.dsp.shortcuts import hann, squared
-from engine.envelope.demodulation import Band, demodulate, resampled, standardise
-from engine.envelope.spectra import noise_floor
+from engine.dsp.between import resampled
+from engine.dsp.compiled import kernel
+from engine.dsp.fourier import fast_length, spectrogram
+from engine.dsp.shortcuts import hann, median, quantile
+from engine.envelope.demodulation import Band, demodulate, standardise
+from engine.envelope.spectra import over_floor
 from engine.shaft import Speed
-from engine.speed.frames import ORDERS, STEP, frames, likeliest, matches, others, smoothed
+from engine.speed.frames import ORDERS, STEP, Matcher, frames, likeliest, smoothed
 
 _WIDEST = 1.2  # the speed may be this far, as a logarithm, from that in the frame that starts the search
 _FEWEST_REVOLUTIONS = 16
@@ -44,10 +47,11 @@ def track(
     for smoothing in (1.5, 1.5, 2, 2):
         control.check()
         pace = _corrected(pace, _by_phase(_in_angle(views, pace), turn, smoothing))
-    low, high = np.quantile(pace, [0.05, 0.95])
+    if quantile(pace, 0.95) - quantile(pace, 0.05) < _STEADY:
+        return None
     steady, followed = _sharpness(views, turn), _sharpness(_in_angle(views, pace), turn)
     # A path that the frames prove may still lose the phase at a step, which splits the lines.
-    if high - low < _STEADY or followed < (0.85 * steady if proven else steady + 8):
+    if followed < (0.85 * steady if proven else steady + 8):
         return None
     knots = np.linspace(0, len(pace) - 1, min(len(pace), round(8 * len(pace) / turn))).astype(int)
     seconds = np.append(knots / rate_hz, len(channels[0]) / sample_rate_hz)
@@ -73,18 +77,23 @@ def _coarse(views: Array, turn: float, control: Control) -> tuple[Array | None, 
     lines, middles = frames(views, turn, 6, control)
     reach = round(_WIDEST / STEP)
     control.check()
+    matcher, half = Matcher(lines, reach), (len(lines) + 1) // 2
     # Each half is matched to the other, since either side of a step matches itself.
-    early, late = np.array_split(lines, 2)
-    across = np.vstack([matches(early, late.sum(axis=0), reach), matches(late, early.sum(axis=0), reach)])
-    if np.mean(np.abs(across.argmax(axis=1) - reach) <= 2) > 0.93:
+    halves = np.repeat(
+        [lines[half:].sum(axis=0), lines[:half].sum(axis=0)], [half, len(lines) - half], axis=0
+    )
+    if np.count_nonzero(np.abs(matcher.to(halves).argmax(axis=1) - reach) <= 2) > 0.93 * len(lines):
         return None, False
-    still = matches(lines, others(lines, np.zeros(len(lines), int)), 0).sum()
+    still = matcher.to_others()[:, reach].sum()
     best, most = None, still
     for seed in np.linspace(0, len(lines) - 1, 7).astype(int)[1::2]:
-        path, gain = likeliest(matches(lines, lines[seed], reach))
+        path, gain = likeliest(matcher.to(lines[seed : seed + 1]))
         for _ in range(3):
             control.check()
-            path, gain = likeliest(matches(lines, others(lines, path - int(np.median(path))), reach))
+            before = path - int(median(path))
+            path, gain = likeliest(matcher.to_others(before))
+            if np.array_equal(path - int(median(path)), before):  # another round would give the same
+                break
         if gain > most:
             best, most = path, gain
     if best is None or np.ptp(best) * STEP < _STEADY / 2:
@@ -111,18 +120,16 @@ def _corrected(pace: Array, excess: Array) -> Array:
 
 def _slid(views: Array, turn: float, revolutions: float, reach: float, control: Control) -> Array:
     lines, middles = frames(views, turn, revolutions, control)
-    path, _ = likeliest(matches(lines, others(lines, np.zeros(len(lines), int)), round(reach / STEP)))
+    path, _ = likeliest(Matcher(lines, round(reach / STEP)).to_others())
     return np.interp(np.arange(views.shape[1]), middles, smoothed(path) * STEP)
 
 
 def _levels(views: Array, turn: float, revolutions: float) -> tuple[Array, float]:
     """Spectra over their noise floor, averaged over stretches of that length, and the samples in one."""
-    length = min(views.shape[1], round(revolutions * turn))
-    pieces = np.lib.stride_tricks.sliding_window_view(views, length, axis=1)[:, :: length // 2]
-    power = squared(rfft(pieces * hann(length))).mean(axis=1)
-    levels = power / noise_floor(
-        power, min(power.shape[1], max(64, round(2 * length / turn))), pieces.shape[1]
-    )
+    length = min(views.shape[1], fast_length(round(revolutions * turn)))
+    pieces = spectrogram(views, hann(length), length // 2)
+    _, count, bins = pieces.shape
+    levels = over_floor(pieces.mean(axis=1), min(bins, max(64, round(2 * length / turn))), float(count))
     levels[:, : round(0.7 * length / turn)] = levels[:, round(ORDERS * length / turn) :] = 0
     return levels, length
 
@@ -133,12 +140,9 @@ def _by_phase(views: Array, turn: float, revolutions: float) -> Array:
     samples = np.arange(views.shape[1])
     stride = max(1, int(turn / 2))
     starts = samples[::stride]
-    tallest = np.argsort(-tops, axis=None)[:16]
-    view, at = np.unravel_index(tallest[tops.flat[tallest] >= 3], tops.shape)
-    turned = np.exp(-2j * np.pi / length * np.arange(length)).astype(np.complex64)
-    lines = np.zeros((len(at), len(starts)), complex)
-    for line, row, cycles in zip(lines, view, at, strict=True):
-        line[:] = np.add.reduceat(views[row] * turned[cycles * samples % length], starts)
+    tall = np.flatnonzero(tops >= 3)
+    view, at = np.divmod(tall[np.argsort(-tops.flat[tall])[:16]], tops.shape[1])
+    lines = _mixed_down(views, view, at / length, stride)
     lines = gaussian_filter1d(lines, revolutions * turn / stride, mode="constant")
     turning = lines[:, 1:] * np.conj(lines[:, :-1])
     turning *= np.exp(-1j * np.angle(turning.sum(axis=1, keepdims=True)))
@@ -151,6 +155,24 @@ def _by_phase(views: Array, turn: float, revolutions: float) -> Array:
     )
     excess = gaussian_filter1d(drift / (weight + 0.05 * weight.mean()), 1)
     return np.interp(samples, starts[1:], excess)
+
+
+@kernel
+def _mixed_down(views: Array, rows: Array, cycles_per_sample: Array, stride: int) -> Array:
+    """The amplitude and phase of a line in each of those rows, over each stride."""
+    lines = np.empty((len(rows), -(-views.shape[1] // stride)), np.complex128)
+    cosines, sines = np.empty(stride, np.float32), np.empty(stride, np.float32)
+    for line in range(len(rows)):
+        angle = -2 * math.pi * cycles_per_sample[line]
+        step, onward, phase = complex(math.cos(angle), math.sin(angle)), 1 + 0j, 1 + 0j
+        for i in range(stride):
+            cosines[i], sines[i], onward = onward.real, onward.imag, onward * step
+        for at in range(lines.shape[1]):
+            piece, real, imaginary = views[rows[line], at * stride :][:stride], np.float32(0), np.float32(0)
+            for i in range(len(piece)):
+                real, imaginary = real + piece[i] * cosines[i], imaginary + piece[i] * sines[i]
+            lines[line, at], phase = phase * complex(real, imaginary), phase * onward
+    return lines
 
 
 def _sharpness(views: Array, turn: float) -> float:

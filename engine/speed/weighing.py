@@ -140,7 +140,7 @@ class Weighing:
     def _examined(self, shaft_hz: float) -> EnvelopeEvidence:
         return examine(self._spectra(shaft_hz), shaft_hz, True, self.bearing)
 
-    def _spectra(self, shaft_hz: float, bands: list[Band] | None = None) -> Spectra:
+    def _spectra(self, shaft_hz: float, bands: Sequence[Band] | None = None) -> Spectra:
         fastest_hz = fastest_order(self.bearing) * shaft_hz
         top_hz = min((HARMONICS + 0.4) * fastest_hz, self.sample_rate_hz / 2)
         bands = bands or band_bank(self.sample_rate_hz, 3 * fastest_hz)

@@ -162,7 +162,9 @@ def _amend(id: int, change: Callable[[Diagnosis], Diagnosis]) -> Diagnosis:
 
 def _body(diagnosis: Diagnosis) -> bytes:
     source = replace(diagnosis.source, path=diagnosis.source.path.absolute())
-    return zlib.compress(to_json(replace(diagnosis, source=source, model=None)), 1)
+    # Curves hold few repeats, and the search for them would take three times as long.
+    packer = zlib.compressobj(1, strategy=zlib.Z_HUFFMAN_ONLY)
+    return packer.compress(to_json(replace(diagnosis, source=source, model=None))) + packer.flush()
 
 
 @lru_cache(maxsize=8)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, pairwise
 
 from engine.control import Control
 from engine.diagnosis.result import Diagnosis
@@ -16,8 +17,10 @@ from engine.storage import history
 from engine.worker_processes import Workers
 from engine.workflows.diagnose import diagnose
 
-_FILES_PER_THREAD = 6
-_GROUP_BYTES = 128 << 20  # of files in hand at once, so that memory does not grow with the number of cores
+_FILES_PER_THREAD = 12
+_GROUP_BYTES = (
+    64 << 20
+)  # two groups are in hand at once, so that memory does not grow with the number of cores
 
 
 @dataclass(frozen=True)
@@ -93,24 +96,23 @@ def _diagnose(
 def _one_ahead(
     work: Callable[[Source], Diagnosis], sources: Sequence[Source], control: Control
 ) -> Iterator[tuple[slice, list[Diagnosis]]]:
-    """Each group once the next has been begun, so that no core waits for the history's disk."""
-    finished = None
-    for start, end in _groups(sources):
+    """Each group is awaited once the next is queued, so that no core waits for a straggler or the disk."""
+
+    def begun(group: slice) -> tuple[slice, Iterator[Diagnosis]]:
+        files = sources[group]
+        # A lone file stays on this thread, so that reading it can use the pool.
+        return group, parallel_stream(work, files, control) if len(files) > 1 else map(work, files)
+
+    groups = (begun(slice(*ends)) for ends in _groups(sources))
+    for (group, coming), _ in pairwise(chain(groups, [(slice(0), iter(()))])):
         stage = tr(
             "Diagnosing {number:,} of {total:,}: {file}",
-            number=start + 1,
+            number=group.start + 1,
             total=len(sources),
-            file=sources[start].path.name,
+            file=sources[group.start].path.name,
         )
-        control.progress(stage, start / len(sources))
-        files = sources[start:end]
-        # A lone file stays on this thread, so that reading it can use the pool.
-        coming = parallel_stream(work, files, control) if len(files) > 1 else map(work, files)
-        if finished:
-            yield finished
-        finished = slice(start, end), list(coming)
-    if finished:
-        yield finished
+        control.progress(stage, group.start / len(sources))
+        yield group, list(coming)
 
 
 def _groups(sources: Sequence[Source]) -> Iterator[tuple[int, int]]:

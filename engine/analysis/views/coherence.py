@@ -16,7 +16,7 @@ from engine.analysis.views.maps import COLUMNS, Map, pooled
 from engine.analysis.views.spectrum import hann
 from engine.control import Control
 from engine.curve import Range
-from engine.envelope.demodulation import resampled
+from engine.dsp.between import resampled
 
 _FRAME = 128
 _MOST_SAMPLES = 2**19

@@ -8,7 +8,7 @@ from scipy.fft import irfft, next_fast_len, rfft, rfftfreq
 from engine.analysis.views.scales import UNITS, units_for
 from engine.control import Control
 from engine.curve import Array
-from engine.envelope.demodulation import resampled
+from engine.dsp.between import resampled
 from engine.recording import Signal
 from engine.shaft import Speed
 

@@ -12,7 +12,7 @@ from engine.analysis.views.spectrum import LONGEST, line_spectrum
 from engine.control import Control
 from engine.curve import Array, Curve
 from engine.dsp.pops import without_pops
-from engine.envelope.spectra import noise_floor
+from engine.envelope.spectra import over_floor
 from engine.recording import Signal
 from engine.shaft import Speed
 
@@ -62,7 +62,7 @@ class Excerpt:
             return Curve(hz, heights)
         power = np.square(heights[None] / (heights.max() or 1))
         width = min(kept, max(_FLOOR_LINES, int(np.searchsorted(hz, self.shaft_hz or 0))))
-        return Curve(hz, (power / noise_floor(power, width, averages))[0])
+        return Curve(hz, over_floor(power.astype(np.float32), width, float(averages))[0])
 
     def _envelope(self, band_hz: tuple[float, float], kind: EnvelopeKind, control: Control) -> Signal:
         blocks, length = self._transformed(control)

@@ -9,8 +9,10 @@ from numba.extending import get_cython_function_address
 from threadpoolctl import threadpool_limits
 
 from engine.curve import Array
+from engine.dsp.compiled import kernel
 
 CHUNK_ROWS = 512
+_FEW_ROWS = 32  # for which a matrix product spends longer on preparing than on multiplying
 
 
 @cache
@@ -20,6 +22,8 @@ def use_one_blas_thread() -> None:
 
 
 def squared_distances(rows: Array, others: Array) -> Array:
+    if len(rows) <= _FEW_ROWS and rows.dtype == others.dtype == np.float32:
+        return _term_by_term(*(np.require(each, requirements=["C", "W"]) for each in (rows, others)))
     rows, others = np.asarray(rows, np.float64), np.asarray(others, np.float64)
     distances = (-2 * rows) @ others.T
     distances += np.einsum("ij,ij->i", rows, rows)[:, None]
@@ -27,10 +31,23 @@ def squared_distances(rows: Array, others: Array) -> Array:
     return np.maximum(distances, 0, out=distances)
 
 
+@kernel
+def _term_by_term(rows: Array, others: Array) -> Array:
+    distances = np.empty((len(rows), len(others)))
+    for other in range(len(others)):
+        for row in range(len(rows)):
+            total = np.float32(0)
+            for i in range(min(rows.shape[1], others.shape[1])):
+                gap = rows[row, i] - others[other, i]
+                total += gap * gap
+            distances[row, other] = total
+    return distances
+
+
 def rbf(distances: Array, g: float) -> Array:
     # The cap keeps products of kernel values out of the denormal range, where arithmetic crawls.
-    kernel = np.maximum(distances * -g, -60.0)
-    return np.exp(kernel, out=kernel)
+    exponents = np.maximum(distances * -g, -60.0)
+    return np.exp(exponents, out=exponents)
 
 
 def solve_positive(matrix: Array, right: Array) -> Array:

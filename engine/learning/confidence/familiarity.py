@@ -1,10 +1,12 @@
 """Whether a recording resembles the training data, or is merely nearer to one class than to the others."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from engine.curve import Array
+from engine.dsp.shortcuts import median
 from engine.learning.classifiers.algebra import CHUNK_ROWS, squared_distances
 from engine.learning.objectives import thinned
 from engine.learning.windows import Windows
@@ -69,19 +71,15 @@ class Exemplars:
 
     def radii_of(self, scaled: Array, label: int) -> Array:
         """Each window's distance from a class, in multiples of what the class's own held-out windows show."""
-        own = self.groups // 2 == label
-        distances = np.sqrt(squared_distances(scaled, self.rows[own]))
-        return (distances / self.radii[self.groups[own]]).min(axis=1)
+        own = slice(2 * label, 2 * label + 2)
+        return (self._nearest(scaled)[own] / self.radii[own, None]).min(axis=0)
 
     def likeness(self, scaled: Array, label: int) -> Likeness:
         scaled = scaled[:: len(scaled) // CHUNK_ROWS + 1]
-        distances = np.sqrt(squared_distances(scaled, self.rows))
-        typical = np.full(len(self.radii), np.inf)
-        for group in np.unique(self.groups):
-            typical[group] = np.median(distances[:, self.groups == group].min(axis=1))
+        typical = median(self._nearest(scaled))
         clean, noisy = 2 * label, 2 * label + 1
         # Enough noise makes any class look like plain noise, which must not pass for that class.
-        if np.median(np.sqrt(squared_distances(scaled, self.hiss)).min(axis=1)) < typical[noisy]:
+        if median(np.sqrt(squared_distances(scaled, self.hiss).min(axis=1))) < typical[noisy]:
             typical[noisy] = np.inf
         own = noisy if typical[noisy] < typical[clean] else clean
         rival = np.delete(typical, [clean, noisy]).min()
@@ -90,6 +88,19 @@ class Exemplars:
         return Likeness(
             distance / float(self.radii[own]), distinctness, distance / float(self.own_radii[own])
         )
+
+    def _nearest(self, scaled: Array) -> Array:
+        """Groups x windows: the distance to the nearest member, or infinity where the group has none."""
+        order, present, starts = self._by_group
+        nearest = np.full((len(self.radii), len(scaled)), np.inf)
+        distances = squared_distances(scaled, self.rows).take(order, axis=1)
+        nearest[present] = np.sqrt(np.minimum.reduceat(distances, starts, axis=1)).T
+        return nearest
+
+    @cached_property
+    def _by_group(self) -> tuple[Array, Array, Array]:
+        order = np.argsort(self.groups, kind="stable")
+        return order, *np.unique(self.groups[order], return_index=True)
 
 
 def _radii(rows: Array, windows: Windows) -> tuple[float, float]:
