@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from scipy.fft import dct, idct, ifft, next_fast_len, rfftfreq
@@ -11,7 +12,7 @@ from engine.curve import Array
 from engine.dsp import fourier
 from engine.dsp.compiled import kernel
 from engine.dsp.resample import USABLE_BAND
-from engine.dsp.shortcuts import tukey
+from engine.dsp.shortcuts import squared, tukey
 from engine.dsp.vmd import TOLERANCE
 from engine.dsp.vmd_loop import iterate
 
@@ -19,8 +20,8 @@ _TINY = 1e-9
 SPECTRUM_BANDS = 64
 _ENVELOPE_BANDS = 4
 IMPULSE_FEATURES = 4 + _ENVELOPE_BANDS
-ENVELOPE_ORDERS = np.arange(0.5, 12, 0.25)  # the fault lines of common bearings lie below 12
-SHAFT_ORDERS = np.arange(1.0, 17)
+ENVELOPE_ORDERS = tuple(quarters / 4 for quarters in range(2, 48))  # the fault lines of common bearings lie below 12
+SHAFT_ORDERS = tuple(range(1, 17))
 
 
 def band_limited(windows: Array) -> Array:
@@ -65,16 +66,16 @@ def broad_features(standard: Array, revolutions: Sequence[Array]) -> list[Array]
     """
     power, envelopes = _power(standard), _squared_envelopes(standard)
     bands = (_band_weights(standard.shape[1]) @ power.T).T
-    impulsive = [np.mean(envelope**2, axis=1) for envelope in envelopes]
+    impulsive = np.square(envelopes).mean(axis=2)
     shape = np.log(np.column_stack([bands, time_features(standard)[:, 4:], *impulsive]) + _TINY)
-    modulation = np.sum([_power(np.sqrt(envelope)) for envelope in envelopes], axis=0)
+    modulation = _power(np.sqrt(envelopes.reshape(impulsive.size, -1))).reshape(*impulsive.shape, -1).sum(axis=0)
     return [np.hstack([shape, _against_orders(power, modulation, each)]) for each in revolutions]
 
 
 def _against_orders(power: Array, modulation: Array, revolutions: Array) -> Array:
     """Against multiples of shaft speed, so they stay put when it changes."""
     rows = np.empty((len(power), len(ENVELOPE_ORDERS) + len(SHAFT_ORDERS)))
-    for turns in np.unique(revolutions):
+    for turns in set(revolutions.tolist()):
         same = revolutions == turns
         envelope = _pooled(modulation[same], turns, ENVELOPE_ORDERS, 0.25)
         tones = _pooled(power[same], turns, SHAFT_ORDERS, 1)
@@ -88,9 +89,14 @@ def _power(rows: Array) -> Array:
     return fourier.power(rows - rows.mean(axis=1, keepdims=True), tukey(length, 0.5)) / length**2
 
 
-def _pooled(power: Array, revolutions: float, orders: Array, width: float) -> Array:
-    weights = _triangles(np.arange(power.shape[1]) / revolutions, orders, width)
+def _pooled(power: Array, revolutions: float, orders: tuple[float, ...], width: float) -> Array:
+    weights = _order_weights(power.shape[1], revolutions, orders, width)
     return power[:, : len(weights)] @ weights
+
+
+@lru_cache(maxsize=16)
+def _order_weights(bins: int, revolutions: float, orders: tuple[float, ...], width: float) -> Array:
+    return _triangles(np.arange(bins) / revolutions, np.array(orders), width)
 
 
 @lru_cache(maxsize=16)
@@ -108,13 +114,21 @@ def _triangles(places: Array, centres: Array, width: float) -> Array:
     return np.maximum(0, 1 - np.abs(places[:reach, None] - centres) / width).astype(np.float32)
 
 
-def _squared_envelopes(standard: Array) -> list[Array]:
-    """Of equal bands above the shaft's tones, each with a mean of one."""
-    spectrum = fourier.rfft(standard)
-    edges = (np.linspace(0.02, USABLE_BAND, _ENVELOPE_BANDS + 1) * standard.shape[1]).astype(int)
-    length = next_fast_len(2 * int(np.diff(edges).max()))
-    envelopes = [np.abs(ifft(band, length)) ** 2 for band in np.split(spectrum, edges, axis=1)[1:-1]]
-    return [envelope / (envelope.mean(axis=1, keepdims=True) + _TINY) for envelope in envelopes]
+def _squared_envelopes(standard: Array) -> Array:
+    """Bands x windows x time: of equal bands above the shaft's tones, each with a mean of one."""
+    spectrum, (edges, length) = fourier.rfft(standard), _envelope_bands(standard.shape[1])
+    bands = np.zeros((_ENVELOPE_BANDS, len(standard), length), np.complex64)
+    for band, (low, high) in zip(bands, pairwise(edges), strict=True):
+        band[:, : high - low] = spectrum[:, low:high]
+    envelopes = squared(ifft(bands, overwrite_x=True))
+    return envelopes / (envelopes.mean(axis=2, keepdims=True) + _TINY)
+
+
+@lru_cache(maxsize=16)
+def _envelope_bands(length: int) -> tuple[list[int], int]:
+    """Their edges in bins, and the samples in an envelope."""
+    edges = (np.linspace(0.02, USABLE_BAND, _ENVELOPE_BANDS + 1) * length).astype(int)
+    return edges.tolist(), next_fast_len(2 * int(np.diff(edges).max()))
 
 
 @kernel

@@ -9,7 +9,7 @@ from engine.curve import Array
 from engine.dsp.compiled import kernel, kernel_part
 from engine.dsp.fourier_steps import FEWEST, plan, real_inverse, real_transform, room
 from engine.dsp.lanes import LANES
-from engine.dsp.shortcuts import flat, squared
+from engine.dsp.shortcuts import flat, pieces_of, squared
 
 
 @lru_cache(maxsize=256)
@@ -34,8 +34,8 @@ def spectrogram(series: Array, taper: Array, hop: int, size: int | None = None) 
     """Rows x pieces x bins: the squared magnitudes of tapered pieces that start `hop` samples apart."""
     size = size or len(taper)
     if size != fast_length(size):
-        pieces = np.lib.stride_tricks.sliding_window_view(_single(series), len(taper), axis=1)[:, ::hop]
-        return squared(scipy.fft.rfft(pieces * taper, size))
+        pieces = pieces_of(_single(series), np.arange(0, series.shape[1] - len(taper) + 1, hop), len(taper))
+        return squared(scipy.fft.rfft(np.multiply(pieces, taper, order="C"), size))
     return _spectra(_single(series), taper, hop, size // 2, plan(size // 2), True)
 
 

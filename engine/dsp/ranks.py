@@ -97,3 +97,12 @@ def _exchange(ordered: Array, old: np.float32, new: np.float32, result: Array) -
         low, high = previous if previous < old else own, own if own < old else following
         kept = high if high < new else new
         result[i + 1] = low if low > kept else kept
+
+
+@kernel_part
+def sort_few(values: Array) -> None:
+    """Of any type, by insertion. Numba's own sort takes seconds to compile."""
+    for at in range(1, len(values)):
+        while at and values[at - 1] > values[at]:
+            values[at - 1], values[at] = values[at], values[at - 1]
+            at -= 1

@@ -10,9 +10,11 @@ from engine.dsp.compiled import kernel, kernel_part
 from engine.dsp.elementary import log
 from engine.envelope.line_sums import LineSums, cell_at, excess_between, lift
 from engine.envelope.patterns import Pattern
+from engine.envelope.peaks import NOISE_PEAK
 
 _SPREADS = (0.001, 0.006)  # of a line, as a share of its frequency: steady running, and wandering slip
 _SIDEBAND_WEIGHT = 0.3
+_RUN = 16  # trials that are ruled out together
 _ONE = np.float32(1)
 
 
@@ -34,8 +36,7 @@ class Sought(NamedTuple):
 
 def sought(pattern: Pattern, shaft_hz: float, doubt: float, bin_hz: float) -> Sought:
     return Sought(
-        np.array(pattern.ranges, float),
-        np.array(pattern.lines, float),
+        *pattern.tables,
         pattern.harmonics,
         float(pattern.order),
         float(pattern.sideband_order),
@@ -93,20 +94,22 @@ def best_fits(comb: Sought, sums: LineSums, clutter: Array, whitened: Array) -> 
         # A wide line gathers more by chance, so it has to do clearly better, in a band cleared of tones.
         steady[trial] = spread == _SPREADS[0]
         in_whitened[trial] = 1.0 if steady[trial] else 0.0 if near_shaft_line(comb, hz) else 0.85
-    fits, excess, heights = (
-        np.empty((len(clutter), 3)),
-        np.empty(count, np.float32),
-        np.empty(count, np.float32),
-    )
+    fits, spans = np.empty((len(clutter), 3)), _spans(cells)
+    excess, heights = np.zeros(_RUN, np.float32), np.zeros(count + _RUN, np.float32)
     for band in range(len(clutter)):
         for trial in range(count):
             heights[trial] = 0
+        scale = np.float32(1 / clutter[band])
         for line in range(lines):
-            for trial in range(count):
-                excess[trial] = excess_between(sums, band, cells[line, trial, 0], cells[line, trial, 1])
-            _add_heights(
-                heights, excess, lifts[line], np.float32(weights[line]), np.float32(1 / clutter[band])
-            )
+            for run in range(spans.shape[1]):
+                # Most bands are noise at most places, and no trial there can rise above the clutter.
+                if excess_between(sums, band, spans[line, run, 0], spans[line, run, 1]) + NOISE_PEAK > clutter[band]:
+                    first, end = run * _RUN, min(run * _RUN + _RUN, count)
+                    for trial in range(first, end):
+                        excess[trial - first] = lifts[line, trial] + excess_between(
+                            sums, band, cells[line, trial, 0], cells[line, trial, 1]
+                        )
+                    _add_heights(heights[first:], excess, np.float32(weights[line]), scale)
         shares, best, most = in_whitened if whitened[band] else steady, 0, np.float32(0)
         for trial in range(count):
             if heights[trial] * shares[trial] > most:
@@ -116,10 +119,23 @@ def best_fits(comb: Sought, sums: LineSums, clutter: Array, whitened: Array) -> 
 
 
 @kernel_part
-def _add_heights(heights: Array, excess: Array, lifts: Array, weight: np.float32, scale: np.float32) -> None:
+def _spans(cells: Array) -> Array:
+    """For each line, the lowest and the highest cell of each run of trials."""
+    spans = np.empty((len(cells), -(-cells.shape[1] // _RUN), 2), np.uint32)
+    for line in range(len(cells)):
+        for trial in range(cells.shape[1]):
+            low, high, run = cells[line, trial, 0], cells[line, trial, 1], trial // _RUN
+            if trial % _RUN:
+                low, high = min(low, spans[line, run, 0]), max(high, spans[line, run, 1])
+            spans[line, run, 0], spans[line, run, 1] = low, high
+    return spans
+
+
+@kernel_part
+def _add_heights(heights: Array, levels: Array, weight: np.float32, scale: np.float32) -> None:
     """Apart from its caller, where LLVM would not give it vectors."""
-    for trial in range(len(heights)):
-        ratio = (excess[trial] + lifts[trial]) * scale
+    for trial in range(_RUN):
+        ratio = levels[trial] * scale
         heights[trial] += weight * log(ratio if ratio > _ONE else _ONE)
 
 

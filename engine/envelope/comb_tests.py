@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.curve import Array
 from engine.dsp.compiled import kernel, kernel_part
+from engine.dsp.ranks import sort_few
 from engine.envelope.comb_fit import Sought, near_shaft_line, sideband_spacing_hz, stray_hz
 from engine.envelope.line_sums import LineSums, level_near, power_near
 
@@ -41,21 +42,25 @@ def tested(
 ) -> Array:
     """Rows of certainty, depth, margin, and the sidebands' height with the shaft and with the cage.
 
-    The first three are 1 where the comb just passes. `free` are the lines that it may claim.
+    The first three are 1 where the comb just passes, and all are 0 where it has no harmonics. `free` are the lines that it may claim.
     """
-    results = np.empty((5, len(fits)))
+    results = np.zeros((5, len(fits)))
     levels, scratch = np.empty(comb.harmonics), np.empty(max(len(_NEARBY), comb.harmonics))
     for band in range(len(fits)):
         found, whitened = _Found(band, fits[band, 0], fits[band, 1], comb.bin_hz), backdrop.whitened[band]
-        tallest = 0.0
-        for at in range(comb.harmonics):
+        tallest = levels[0] = _own_level(free, found, found.hz, scratch)
+        if tallest == 0:
+            continue
+        for at in range(1, comb.harmonics):
             levels[at] = _own_level(free, found, (at + 1) * found.hz, scratch)
             tallest = max(tallest, levels[at])
-        with_shaft, tallest_sideband = _shaft_sidebands(comb, every, found)
-        with_cage = _cage_sidebands(comb, every, found)
         certainty = _certainty(
             levels, tallest, whitened, backdrop.independent_bins, len(fits), trials, scratch
         )
+        if certainty == 0:
+            continue
+        with_shaft, tallest_sideband = _shaft_sidebands(comb, every, found)
+        with_cage = _cage_sidebands(comb, every, found)
         if (
             # Beating tones scatter lines everywhere; a fault's are the strongest of their band, or nearly.
             tallest < 0.3 * backdrop.strongest[band]
@@ -64,7 +69,7 @@ def tested(
             # An element passes through the load with the cage, not the shaft.
             or (comb.is_element and with_shaft >= max(1.4 * with_cage, 0.2))
             or (comb.is_race and _are_satellites(comb, every, found))
-            or (certainty > 0 and _part_of_slower_comb(comb, every, found, (levels[0] + levels[1]) / 2))
+            or _part_of_slower_comb(comb, every, found, (levels[0] + levels[1]) / 2)
         ):
             certainty = 0.0
         depth = _depth(comb, free, found, whitened)
@@ -100,7 +105,7 @@ def _certainty(
     for at in range(len(levels)):
         # Minus the log of the chance of the level, allowing for the error of the floor under it.
         surprise[at] = independent * math.log1p(levels[at] / independent)
-    _sort(surprise)
+    sort_few(surprise)
     others = 0.0
     for at in range(len(levels) - 1):
         others += max(surprise[at] - 4, 0.0)
@@ -200,14 +205,5 @@ def _part_of_slower_comb(comb: Sought, every: LineSums, found: _Found, own_level
 @kernel_part
 def _median(values: Array) -> float:
     """Leaves them sorted."""
-    _sort(values)
+    sort_few(values)
     return float(values[(len(values) - 1) // 2] + values[len(values) // 2]) / 2
-
-
-@kernel_part
-def _sort(values: Array) -> None:
-    """By insertion: they are few, and Numba's own sort takes seconds to compile."""
-    for at in range(1, len(values)):
-        while at and values[at - 1] > values[at]:
-            values[at - 1], values[at] = values[at], values[at - 1]
-            at -= 1

@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from engine.curve import Array
-from engine.dsp.shortcuts import quantile
+from engine.dsp.compiled import kernel, kernel_part
+from engine.dsp.ranks import sort_few
 from engine.envelope.comb_fit import best_fits, sought
 from engine.envelope.comb_tests import LINE_LEVEL, Backdrop, tested
 from engine.envelope.evidence import Strength
@@ -44,12 +45,11 @@ class CombSearch:
         self._spectra, self._shaft_hz, self._doubt = spectra, shaft_hz, doubt
         self._candidates, self._sums = candidates, spectra.sums(candidates)
         bands, peaks = len(spectra.bands), spectra.peaks
-        ranked = np.sort(_by_band(candidates.where(candidates.hz > 0.25 * shaft_hz), bands))
-        self._clutter = np.maximum(LINE_LEVEL, ranked[:, -_CLUTTER_RANK])
-        loudest = np.zeros(bands)
-        np.maximum.at(loudest, peaks.band, peaks.level * (peaks.hz > 0.9 * shaft_hz))
+        ranked = _tallest(candidates.band, candidates.hz, candidates.level, 0.25 * shaft_hz, bands)
+        self._clutter, strongest = np.maximum(LINE_LEVEL, ranked[:, -1]), ranked[:, 0].copy()
+        loudest = _tallest(peaks.band, peaks.hz, peaks.level, 0.9 * shaft_hz, bands)[:, 0].copy()
         whitened = np.array([band.whitened for band in spectra.bands])
-        self._backdrop = Backdrop(whitened, ranked[:, -1].copy(), loudest, spectra.floor_bins / 3)
+        self._backdrop = Backdrop(whitened, strongest, loudest, spectra.floor_bins / 3)
 
     def without(self, taken: Array) -> Self:
         """A search among the other candidates, which still have to stand out beside those taken."""
@@ -61,30 +61,48 @@ class CombSearch:
         comb = sought(pattern, self._shaft_hz, self._doubt, self._spectra.bin_hz)
         fits, trials = best_fits(comb, self._sums, self._clutter, self._backdrop.whitened)
         results = tested(comb, self._sums, self._spectra.all_sums, self._backdrop, fits, trials)
-        (hz, spread, height), (certainty, depth, margin) = fits.T, results[:3]
-        # Bands overlap, so true impacts pass in several. One of dozens can pass narrowly by luck.
-        second, first = np.sort(margin)[-2:].tolist()
-        most = max(second, first / _ALONE)
-        rank = (np.minimum(margin, most) >= 1).astype(int) + ((certainty >= 0.9) & (depth >= 0.7))
-        score = height * np.minimum(certainty, 1) * np.minimum(depth, 1) ** 2
-        band = int(np.lexsort((score, rank))[-1])
-        with_shaft, with_cage = quantile(results[3:, rank >= min(1, rank[band])], 0.6).tolist()
-        return Comb(
-            pattern,
-            band,
-            float(hz[band]),
-            float(spread[band]),
-            float(score[band]),
-            _STRENGTHS[rank[band]],
-            most,
-            with_shaft,
-            with_cage,
-        )
+        band, rank, score, margin, with_shaft, with_cage = _best_band(fits, results)
+        hz, spread, _ = fits[band].tolist()
+        return Comb(pattern, band, hz, spread, score, _STRENGTHS[rank], margin, with_shaft, with_cage)
 
 
-def _by_band(peaks: Peaks, bands: int) -> Array:
-    """A row of levels for each band, filled up with zeros."""
-    place = np.arange(len(peaks.band)) - np.searchsorted(peaks.band, np.arange(bands))[peaks.band]
-    levels = np.zeros((bands, max(_CLUTTER_RANK, place.max(initial=0) + 1)))
-    levels[peaks.band, place] = peaks.level
-    return levels
+@kernel
+def _best_band(fits: Array, results: Array) -> tuple[int, int, float, float, float, float]:
+    """It, its rank and its score; then the margin and the two heights of sidebands, which all bands decide."""
+    certainty, depth, margin = results[0], results[1], results[2]
+    first = second = 0.0
+    for each in margin:
+        first, second = max(first, each), max(second, min(first, each))
+    # Bands overlap, so true impacts pass in several. One of dozens can pass narrowly by luck.
+    most, best, seen, sidebands = max(second, first / _ALONE), (0, 0.0, 0), 0, np.zeros((2, len(fits)))
+    for band in range(len(fits)):
+        rank = int(min(margin[band], most) >= 1) + int(certainty[band] >= 0.9 and depth[band] >= 0.7)
+        score = fits[band, 2] * min(certainty[band], 1.0) * min(depth[band], 1.0) ** 2
+        if rank > best[0] or (rank == best[0] and score >= best[1]):
+            best = rank, score, band
+        if rank:
+            sidebands[0, seen], sidebands[1, seen] = results[3, band], results[4, band]
+            seen += 1
+    with_shaft, with_cage = _typical(sidebands[0, : max(seen, 1)]), _typical(sidebands[1, : max(seen, 1)])
+    return best[2], best[0], best[1], most, with_shaft, with_cage
+
+
+@kernel_part
+def _typical(heights: Array) -> float:
+    sort_few(heights)
+    place = 0.6 * (len(heights) - 1)
+    below, above = heights[int(place)], heights[min(int(place) + 1, len(heights) - 1)]
+    return float(below + (above - below) * (place % 1))
+
+
+@kernel
+def _tallest(band: Array, hz: Array, level: Array, lowest_hz: float, bands: int) -> Array:
+    """A row for each band: the level of its tallest peak above that frequency, then of its next lines."""
+    tallest = np.zeros((bands, _CLUTTER_RANK))
+    for i in range(len(band)):
+        own, at = band[i], _CLUTTER_RANK - 1
+        if hz[i] > lowest_hz and level[i] > min(max(tallest[own, at], LINE_LEVEL), tallest[own, 0]):
+            while at and tallest[own, at - 1] < level[i]:
+                tallest[own, at], at = tallest[own, at - 1], at - 1
+            tallest[own, at] = level[i]
+    return tallest

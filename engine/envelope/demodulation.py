@@ -59,14 +59,14 @@ def demodulate(
     """
     blocks = math.ceil(len(samples) / _BLOCK_SAMPLES)
     block = prev_fast_len(len(samples) // blocks, real=True)
-    points = fast_length(2 * math.ceil(top_hz * block / sample_rate_hz) + 2)
+    kept = math.ceil(top_hz * block / sample_rate_hz) + 1  # bins
     stretch = round(_STRETCH_REVOLUTIONS / shaft_hz * sample_rate_hz)
     pieces = [
-        _envelopes(_without_knocks(piece, stretch), sample_rate_hz, bands, points, control)
+        _envelopes(_without_knocks(piece, stretch), sample_rate_hz, bands, kept, control)
         for piece in samples[: blocks * block].reshape(blocks, block)
     ]
-    series = np.hstack(pieces) if blocks > 1 else pieces[0]
-    _limit_knocks(series[:-1], max(1, stretch * points // block))
+    series, points = np.hstack(pieces) if blocks > 1 else pieces[0], pieces[0].shape[1]
+    _limit_knocks(series[:-1], max(1.0, stretch * points / block))
     return series, sample_rate_hz * points / block
 
 
@@ -112,39 +112,39 @@ def _jolts(piece: Array, frame: int) -> tuple[Array, Array, float]:
         centred[i] = (piece[i] - mean) / (np.int64(peak).view(np.float64) if peak else 1.0)
     for i in range(count - 1):
         steps[i] = abs(centred[i + 1] - centred[i]) + np.float32(1e-20)
-    jolts = _peaks(steps, frame)
-    return centred, jolts, median_of(_peaks(jolts, np.intp(_FRAMES_PER_STRETCH)))
+    jolts = _peaks(steps, float(frame))
+    return centred, jolts, median_of(_peaks(jolts, float(_FRAMES_PER_STRETCH)))
 
 
 @kernel_part
-def _peaks(values: Array, run: int) -> Array:
-    peaks = np.empty(-(-len(values) // run), np.float32)
+def _peaks(values: Array, run: float) -> Array:
+    peaks = np.empty(math.ceil(len(values) / run), np.float32)
     for at in range(len(peaks)):
-        peaks[at] = largest(values[at * run : (at + 1) * run])
+        peaks[at] = largest(values[int(at * run) : int((at + 1) * run)])
     return peaks
 
 
 def _envelopes(
-    piece: Array, sample_rate_hz: float, bands: Sequence[Band], points: int, control: Control
+    piece: Array, sample_rate_hz: float, bands: Sequence[Band], kept: int, control: Control
 ) -> Array:
-    """Each band's squared envelope in `points` samples, then the slow part of the signal itself."""
-    spectrum = rfft(piece[None], tukey(len(piece), 0.01))
+    """Each band's squared envelope, then the signal itself, with no more than their first `kept` bins."""
+    spectrum, points = rfft(piece[None], tukey(len(piece), 0.01)), fast_length(2 * kept)
     series, parts = np.empty((len(bands) + 1, points), np.float32), spectrum[0].view(np.float32)
-    for size, rows in _batches(tuple(bands), len(piece) / sample_rate_hz, points):
+    for size, rows in _batches(tuple(bands), len(piece) / sample_rate_hz, kept):
         control.check()
-        _squared_envelopes(parts, rows, size, plan(size), plan(size // 2), plan(points // 2), series)
-    series[-1] = irfft(spectrum[:, : points // 2], points)
+        _squared_envelopes(parts, rows, kept, size, (plan(size), plan(size // 2), plan(points // 2)), series)
+    series[-1] = irfft(spectrum[:, :kept], points)
     return series
 
 
 @lru_cache(maxsize=16)
-def _batches(bands: tuple[Band, ...], bins_per_hz: float, points: int) -> list[tuple[int, Array]]:
+def _batches(bands: tuple[Band, ...], bins_per_hz: float, kept: int) -> list[tuple[int, Array]]:
     """Sizes of transform, each with rows of a band's number, its two ends in bins, and if it is whitened."""
     by_size: dict[int, list[tuple[int, int, int, int]]] = {}
     for at, band in enumerate(bands):
         low, high = round(band.low_hz * bins_per_hz), round(band.high_hz * bins_per_hz)
         # Padded just enough that squaring folds nothing back below the highest frequency kept.
-        size = max(points, fast_length(high - low + points // 2))
+        size = fast_length(max(high - low, kept) + kept)
         by_size.setdefault(size, []).append((at, low, high, band.whitened))
     return [
         (size, np.array(rows[first : first + together]))
@@ -156,7 +156,7 @@ def _batches(bands: tuple[Band, ...], bins_per_hz: float, points: int) -> list[t
 
 @kernel
 def _squared_envelopes(
-    spectrum: Array, rows: Array, size: int, whole: Array, half: Array, kept: Array, series: Array
+    spectrum: Array, rows: Array, kept: int, size: int, plans: tuple[Array, Array, Array], series: Array
 ) -> None:
     """`spectrum` has real and imaginary parts in turn. The plans are for `size`, its half and half a row."""
     planes, spare, points = room(size), room(size), series.shape[1]
@@ -169,9 +169,9 @@ def _squared_envelopes(
             # Cepstral pre-whitening: phase alone, so that tones and resonances weigh no more than noise.
             scale = plain / (np.sqrt(x * x + y * y) + np.float32(1e-18)) if whitened else plain
             real[i], imaginary[i] = scale * x, -scale * y  # conjugate, for the inverse transform
-        planes, spare = transform(planes, spare, size, whole)
+        planes, spare = transform(planes, spare, size, plans[0])
         real, imaginary = planes[0], planes[1]
-        if size == points:
+        if rows[at, 2] - rows[at, 1] <= kept:  # and so `size` is a row's
             for i in range(points):
                 row[i] = real[i] * real[i] + imaginary[i] * imaginary[i]
             continue
@@ -179,13 +179,13 @@ def _squared_envelopes(
         for i in range(size // 2):
             even[i] = real[2 * i] * real[2 * i] + imaginary[2 * i] * imaginary[2 * i]
             odd[i] = real[2 * i + 1] * real[2 * i + 1] + imaginary[2 * i + 1] * imaginary[2 * i + 1]
-        planes, spare = real_transform(spare, planes, size // 2, half)
-        planes[0, points // 2] = 0
-        real_inverse(planes, spare, points // 2, kept, row)
+        planes, spare = real_transform(spare, planes, size // 2, plans[1])
+        planes[0, kept : points // 2 + 1] = planes[1, kept : points // 2 + 1] = 0
+        real_inverse(planes, spare, points // 2, plans[2], row)
 
 
 @kernel
-def _limit_knocks(envelopes: Array, stretch: int) -> None:
+def _limit_knocks(envelopes: Array, stretch: float) -> None:
     """Caps, in place, what towers over the peaks that recur all along. A knock may show in one band only."""
     for at in range(len(envelopes)):
         row = envelopes[at]

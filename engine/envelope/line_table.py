@@ -1,8 +1,8 @@
 """Each line of a pattern: where the geometry expects it, and what was found there."""
 
 import math
-
-import numpy as np
+from bisect import bisect_left
+from itertools import accumulate
 
 from engine.envelope.bursts import Bursts
 from engine.envelope.comb_fit import Sought, line_places, sought
@@ -42,28 +42,28 @@ def comb_evidence(comb: Comb, free: Peaks, shaft_hz: float, spectra: Spectra) ->
 def _tall(peaks: Peaks, comb: Comb) -> Tall:
     if comb.strength == "none":
         return []
-    tall = peaks.where((peaks.band == comb.band) & (peaks.level >= LINE_LEVEL))
-    return list(zip(tall.hz.tolist(), tall.level.tolist(), strict=True))
+    own = slice(*peaks.band.searchsorted((comb.band, comb.band + 1)))
+    lines = zip(peaks.hz[own].tolist(), peaks.level[own].tolist(), strict=True)
+    return [line for line in lines if line[1] >= LINE_LEVEL]
 
 
 def _family_hz(comb: Comb, family: Sought, tall: Tall) -> float:
     """The fundamental that its harmonics agree on. The search's own is only as fine as its grid."""
+    if not tall:
+        return comb.hz
     places = line_places(family, comb.hz, comb.spread).tolist()
     votes = sorted(
-        (found[0] / harmonic, np.log(found[1]))
+        (found[0] / harmonic, math.log(found[1]))
         for (harmonic, side), (place, reach) in zip(comb.pattern.lines, places, strict=True)
         if not side and (found := _tallest(tall, place, reach + family.bin_hz / 4))
     )
-    if not votes:
-        return comb.hz
-    hz, weights = np.array(votes).T
-    return float(hz[np.searchsorted(np.cumsum(weights), weights.sum() / 2)])
+    passed = list(accumulate(weight for _, weight in votes))
+    return votes[bisect_left(passed, passed[-1] / 2)][0] if votes else comb.hz
 
 
 def _tallest(tall: Tall, hz: float, reach_hz: float) -> tuple[float, float] | None:
-    return max(
-        (line for line in tall if abs(line[0] - hz) <= reach_hz), key=lambda line: line[1], default=None
-    )
+    near = [line for line in tall if abs(line[0] - hz) <= reach_hz]
+    return max(near, key=lambda line: line[1]) if near else None
 
 
 def bursts_evidence(comb: Comb, bursts: Bursts, shaft_hz: float) -> PlaceEvidence:

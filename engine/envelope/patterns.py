@@ -33,6 +33,11 @@ class Pattern:
         sidebands = [(h, side) for h in (1, 2, 3) for side in (-1, 1)] if self.sideband_order else []
         return [(h, 0) for h in range(1, self.harmonics + 1)] + sidebands
 
+    @cached_property
+    def tables(self) -> tuple[Array, Array]:
+        """The ranges and the lines, for kernels."""
+        return np.array(self.ranges, float), np.array(self.lines, float)
+
     def admits(self, order: Array) -> Array:
         return reduce(np.logical_or, [(order >= low) & (order <= high) for low, high in self.ranges])
 

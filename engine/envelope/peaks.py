@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.curve import Array
 from engine.dsp.compiled import kernel
+from engine.dsp.ranks import largest
 
 SPEED_TOLERANCE = 0.05  # how far off a stated speed may be
 NOISE_PEAK = 3.0  # a level that noise passes in one bin of twenty
@@ -30,33 +31,30 @@ class Peaks:
 
 
 def find_peaks(levels: Array, depths: Array, bin_hz: float) -> Peaks:
-    band, index, offset = _maxima(np.ascontiguousarray(levels, np.float32))
-    return Peaks(
-        band, (index + offset) * bin_hz, *(each[band, index].astype(float) for each in (levels, depths))
-    )
+    return Peaks(*_maxima(*(np.ascontiguousarray(each, np.float32) for each in (levels, depths)), bin_hz))
 
 
 @kernel
-def _maxima(levels: Array) -> tuple[Array, Array, Array]:
-    """The band and the bin of each, and how far from that bin it lies."""
+def _maxima(levels: Array, depths: Array, bin_hz: float) -> tuple[Array, Array, Array, Array]:
     bands, bins = levels.shape
-    most, count = levels.size // 2 + 1, 0
-    band, index, offset = np.empty(most, np.intp), np.empty(most, np.intp), np.empty(most)
+    tops, count = np.empty(levels.size // 2 + 1, np.intp), 0
     for at in range(bands):
         row = levels[at]
-        for i in range(1, bins - 1):
-            if row[i] <= NOISE_PEAK or not row[i - 1] < row[i] >= row[i + 1]:
-                continue
-            # The taper's side lobes and the skirt of a strong line are not lines of their own.
-            tallest = row[i]
-            for near in range(max(i - 6, 0), min(i + 7, bins)):
-                tallest = max(tallest, row[near])
-            if row[i] > 0.01 * tallest:
-                before, top, after = np.sqrt(row[i - 1]), np.sqrt(row[i]), np.sqrt(row[i + 1])
-                band[count], index[count] = at, i
-                offset[count] = 2 * (after - before) / (before + 2 * top + after)  # exact under a Hann taper
-                count += 1
-    return band[:count], index[:count], offset[:count]
+        for i in range(1, bins - 1):  # with no branch, which noise would make a guess
+            tops[count] = at * bins + i
+            count += (row[i] > NOISE_PEAK) & (row[i] > row[i - 1]) & (row[i] >= row[i + 1])
+    band, hz, level, depth = np.empty(count, np.intp), np.empty(count), np.empty(count), np.empty(count)
+    kept = 0
+    for each in range(count):
+        at, i = divmod(tops[each], bins)
+        # The taper's side lobes and the skirt of a strong line are not lines of their own.
+        if levels[at, i] > 0.01 * largest(levels[at, max(i - 6, 0) : i + 7]):
+            before, top, after = np.sqrt(levels[at, i - 1]), np.sqrt(levels[at, i]), np.sqrt(levels[at, i + 1])
+            offset = 2 * (after - before) / (before + 2 * top + after)  # exact under a Hann taper
+            band[kept], hz[kept] = at, (i + offset) * bin_hz
+            level[kept], depth[kept] = levels[at, i], depths[at, i]
+            kept += 1
+    return band[:kept], hz[:kept], level[:kept], depth[:kept]
 
 
 def is_mains(peaks: Peaks, bin_hz: float, unconfirmed_hz: float | None) -> Array:

@@ -128,10 +128,8 @@ def _explained(comb: Comb, hz: Array, shaft_hz: float, bin_hz: float) -> Array:
         (pattern.spacing_hz(comb.hz, shaft_hz), 3) if pattern.place == "element" else (shaft_hz, SIDES)
     )
     reach = bin_hz + max(comb.spread, 0.002) * hz
-    explained = np.zeros(len(hz), bool)
-    for side in (0,) if pattern.place == "cage" else range(-sides, sides + 1):
-        carrier = hz - side * spacing
-        explained |= np.abs(carrier - comb.hz * np.rint(carrier / comb.hz)) <= reach
+    carriers = hz - spacing * (0 if pattern.place == "cage" else np.arange(-sides, sides + 1)[:, None])
+    explained: Array = np.atleast_2d(np.abs(carriers - comb.hz * np.rint(carriers / comb.hz)) <= reach).any(axis=0)
     if pattern.place != "cage":
         explained |= hz < 0.7 * shaft_hz  # the cage's own line
     return explained

@@ -1,5 +1,7 @@
 """Regular impacts that no fault of the bearing explains."""
 
+import math
+
 import numpy as np
 
 from engine.envelope.combs import Comb, CombSearch
@@ -7,18 +9,25 @@ from engine.envelope.patterns import Pattern
 from engine.envelope.peaks import Peaks
 
 _SLOWEST_ORDER = 0.3
-_LINES_TRIED = 6
+_PEAKS_SEEN, _LINES_TRIED = 60, 6
 
 
 def strongest_train(search: CombSearch, peaks: Peaks, shaft_hz: float) -> Comb | None:
     """Clear impacts at any rate that one of the tallest of these peaks suggests."""
-    peaks = peaks.where(peaks.hz > _SLOWEST_ORDER * shaft_hz)
-    tallest = peaks.hz[np.argsort(-peaks.level)[:60]] / shaft_hz
-    _, firsts = np.unique(np.round(np.log(tallest) / 0.005), return_index=True)  # of each line, in any band
-    orders = np.outer(tallest[np.sort(firsts)[:_LINES_TRIED]], (1, 1 / 2, 1 / 3)).ravel()
-    ranges = tuple((0.999 * order, 1.001 * order) for order in orders[orders > _SLOWEST_ORDER].tolist())
-    comb = search.best(Pattern(None, 1, ranges)) if ranges else None
-    return comb if comb and comb.strength == "clear" else None
+    levels = peaks.level * (peaks.hz > _SLOWEST_ORDER * shaft_hz)
+    most = min(_PEAKS_SEEN, np.count_nonzero(levels))
+    if not most:
+        return None
+    tall = np.argpartition(-levels, most - 1)[:most]
+    lines: dict[int, float] = {}  # each once, in whichever band
+    for order in (peaks.hz[tall[np.argsort(-levels[tall])]] / shaft_hz).tolist():
+        lines.setdefault(round(math.log(order) / 0.005), order)
+        if len(lines) == _LINES_TRIED:
+            break
+    orders = [order / part for order in lines.values() for part in (1, 2, 3)]
+    ranges = tuple((0.999 * order, 1.001 * order) for order in orders if order > _SLOWEST_ORDER)
+    comb = search.best(Pattern(None, 1, ranges))
+    return comb if comb.strength == "clear" else None
 
 
 def belongs_to(stranger: Comb, fault: Comb, shaft_hz: float) -> bool:

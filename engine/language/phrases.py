@@ -50,7 +50,7 @@ Value = Text | int | float | Sequence[Text] | None
 
 
 def phrase(text: str, /, **values: object) -> Phrase:
-    return Phrase(text).given(**values)
+    return Phrase(text).given(**values) if values else Phrase(text)
 
 
 def phrase_as(context: str, text: str, /, **values: object) -> Phrase:

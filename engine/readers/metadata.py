@@ -64,7 +64,8 @@ def statements_in(line: str) -> list[Statement]:
 
 def metadata_from(statements: Iterable[Statement]) -> Metadata:
     """A fact that is stated twice, differently, counts as not stated."""
-    pairs = list(statements)
+    if not (pairs := list(statements)):
+        return Metadata()
     keys = [_key(key) for key, _ in pairs]
     each = [_fact(key, value) for key, value in pairs]
     stated = {item.name: {getattr(one, item.name) for one in each} - {None} for item in fields(Metadata)}

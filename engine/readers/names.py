@@ -71,6 +71,7 @@ def is_mere_letter(text: str) -> bool:
     return text in ("A", "K", "N", "S", "a", "k", "n")
 
 
+@lru_cache(maxsize=512)
 def unit_in(name: str) -> Unit | None:
     """The unit of 'Accel (g)', 'a [m/s²]', 'time_ms' or 'U/V'."""
     name = plain(name)
@@ -83,6 +84,7 @@ def unit_in(name: str) -> Unit | None:
     return find_unit(suffix[1] or suffix[2]) if suffix else None
 
 
+@lru_cache(maxsize=512)
 def role_in(name: str) -> Role | None:
     """Only a hint: X105_DE_time is vibration."""
     own = own_part(without_brackets(name))

@@ -17,7 +17,7 @@ from engine.storage import history
 from engine.worker_processes import Workers
 from engine.workflows.diagnose import diagnose
 
-_FILES_PER_THREAD = 12
+_FILES_PER_THREAD = 16
 _GROUP_BYTES = (
     64 << 20
 )  # two groups are in hand at once, so that memory does not grow with the number of cores
@@ -87,21 +87,24 @@ def _diagnose(
     model: Model | None,
     bench: BenchProfile | None,
     band_hz: tuple[float, float] | None,
-    source: Source,
+    sources: Sequence[Source],
     control: Control,
-) -> Diagnosis:
-    return diagnose(source, model, bench, control, band_hz)
+) -> list[Diagnosis]:
+    return [diagnose(source, model, bench, control, band_hz) for source in sources]
 
 
 def _one_ahead(
-    work: Callable[[Source], Diagnosis], sources: Sequence[Source], control: Control
+    work: Callable[[Sequence[Source]], list[Diagnosis]], sources: Sequence[Source], control: Control
 ) -> Iterator[tuple[slice, list[Diagnosis]]]:
     """Each group is awaited once the next is queued, so that no core waits for a straggler or the disk."""
 
-    def begun(group: slice) -> tuple[slice, Iterator[Diagnosis]]:
+    def begun(group: slice) -> tuple[slice, Iterator[list[Diagnosis]]]:
         files = sources[group]
+        # A few at a time, since a worker process stands still while it is handed the next.
+        few = -(-len(files) // (2 * thread_count()))
+        handfuls = [files[first : first + few] for first in range(0, len(files), few)]
         # A lone file stays on this thread, so that reading it can use the pool.
-        return group, parallel_stream(work, files, control) if len(files) > 1 else map(work, files)
+        return group, parallel_stream(work, handfuls, control) if len(files) > 1 else map(work, handfuls)
 
     groups = (begun(slice(*ends)) for ends in _groups(sources))
     for (group, coming), _ in pairwise(chain(groups, [(slice(0), iter(()))])):
@@ -112,7 +115,7 @@ def _one_ahead(
             file=sources[group.start].path.name,
         )
         control.progress(stage, group.start / len(sources))
-        yield group, list(coming)
+        yield group, list(chain.from_iterable(coming))
 
 
 def _groups(sources: Sequence[Source]) -> Iterator[tuple[int, int]]:
