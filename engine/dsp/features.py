@@ -20,7 +20,9 @@ _TINY = 1e-9
 SPECTRUM_BANDS = 64
 _ENVELOPE_BANDS = 4
 IMPULSE_FEATURES = 4 + _ENVELOPE_BANDS
-ENVELOPE_ORDERS = tuple(quarters / 4 for quarters in range(2, 48))  # the fault lines of common bearings lie below 12
+ENVELOPE_ORDERS = tuple(
+    quarters / 4 for quarters in range(2, 48)
+)  # the fault lines of common bearings lie below 12
 SHAFT_ORDERS = tuple(range(1, 17))
 
 
@@ -68,7 +70,9 @@ def broad_features(standard: Array, revolutions: Sequence[Array]) -> list[Array]
     bands = (_band_weights(standard.shape[1]) @ power.T).T
     impulsive = np.square(envelopes).mean(axis=2)
     shape = np.log(np.column_stack([bands, time_features(standard)[:, 4:], *impulsive]) + _TINY)
-    modulation = _power(np.sqrt(envelopes.reshape(impulsive.size, -1))).reshape(*impulsive.shape, -1).sum(axis=0)
+    modulation = (
+        _power(np.sqrt(envelopes.reshape(impulsive.size, -1))).reshape(*impulsive.shape, -1).sum(axis=0)
+    )
     return [np.hstack([shape, _against_orders(power, modulation, each)]) for each in revolutions]
 
 

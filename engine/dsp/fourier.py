@@ -44,6 +44,14 @@ def power(rows: Array, taper: Array, size: int | None = None) -> Array:
     return spectrogram(rows, taper, 1, size)[:, 0]
 
 
+def filtered(samples: Array, taps: Array) -> Array:
+    """Convolved with an odd number of taps, and not delayed. By overlapping pieces."""
+    size, lead = fast_length(8 * len(taps)), len(taps) - 1
+    padded = np.pad(samples, (lead // 2, size))
+    pieces = pieces_of(padded, np.arange(0, len(samples), size - lead), size)
+    return irfft(rfft(pieces) * rfft(taps[None], size=size), size)[:, lead:].ravel()[: len(samples)]
+
+
 def dct(rows: Array) -> Array:
     return _cosines(rows, inverse=False)
 

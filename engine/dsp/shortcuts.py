@@ -34,25 +34,33 @@ def pieces_of(samples: Array, starts: Array, length: int) -> Array:
 
 @lru_cache(maxsize=16)
 def hann(length: int) -> Array:
-    """The periodic window. It is shared, so it cannot be written to."""
-    window: Array = (np.hanning(length + 1)[:-1] if length > 1 else np.ones(length)).astype(np.float32)
-    window.flags.writeable = False
-    return window
+    """The periodic window."""
+    return _shared(np.hanning(length + 1)[:-1] if length > 1 else np.ones(length))
 
 
 @lru_cache(maxsize=16)
 def tukey(length: int, share: float) -> Array:
-    """SciPy's window, which takes as long to import as fifty short files to diagnose. It is shared too."""
+    """SciPy's window, which takes as long to import as fifty short files to diagnose."""
     from_end = np.minimum(np.arange(length), np.arange(length)[::-1]) / max(1, length - 1)
-    window: Array = (np.sin(np.pi * np.minimum(from_end / share, 0.5)) ** 2).astype(np.float32)
-    window.flags.writeable = False
-    return window
+    return _shared(np.sin(np.pi * np.minimum(from_end / share, 0.5)) ** 2)
+
+
+@lru_cache(maxsize=4)
+def blackman_harris(length: int) -> Array:
+    """The periodic window, whose side lobes lie 92 dB down."""
+    waves = np.cos(2 * np.pi / length * np.outer(np.arange(length), np.arange(4)))
+    return _shared((waves * (0.35875, -0.48829, 0.14128, -0.01168)).sum(axis=1))
 
 
 @lru_cache(maxsize=16)
 def flat(length: int) -> Array:
     """No window at all, in the form of one."""
-    window = np.ones(length, np.float32)
+    return _shared(np.ones(length))
+
+
+def _shared(window: Array) -> Array:
+    """In float32, and not to be written to."""
+    window = window.astype(np.float32)
     window.flags.writeable = False
     return window
 

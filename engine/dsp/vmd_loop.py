@@ -196,11 +196,13 @@ def _emit_mode(
 ) -> None:
     """new = (residual + old) / (1 + offset^2), where `offset` is the frequency less the mode's centre."""
     add, multiply, multiply_add = vectors.add, vectors.multiply, vectors.multiply_add
-    offsets = [offset]
+    # The even and the odd vectors each keep sums of their own, so that no step waits for its neighbour.
+    offsets, stride = [offset, add(offset, step)], add(step, step)
     while len(offsets) < vectors.in_block:
-        offsets.append(add(offsets[-1], step))
+        offsets.append(add(offsets[-2], stride))
     divisors = [multiply_add(each, each, vectors.one) for each in offsets]
     powers: list[Any] = []  # running sums
+    earlier = None  # their own sum, but for the last two
     changed = builder.load(sums[_CHANGE])
     for j, (place, held) in enumerate(zip(mode, residual, strict=True)):
         old = builder.load(place)
@@ -213,13 +215,16 @@ def _emit_mode(
             new = vectors.divide(share, divisors[j])
         builder.store(new, place)
         builder.store(vectors.subtract(share, new), held)
-        powers.append(multiply_add(new, new, powers[-1]) if powers else multiply(new, new))
+        powers.append(multiply_add(new, new, powers[-2]) if j >= 2 else multiply(new, new))
+        if j < len(mode) - 2:
+            earlier = add(earlier, powers[-1]) if j else powers[-1]
         if measure:
             change = vectors.subtract(new, old)
             changed = multiply_add(change, change, changed)
     if measure:
         builder.store(changed, sums[_CHANGE])
     # Summation by parts: the moment follows from the running sums, with no product for each vector.
-    moment = multiply_add(powers[-1], offsets[-1], builder.load(sums[_MOMENT]))
-    builder.store(vectors.subtract(moment, multiply(step, reduce(add, powers[:-1]))), sums[_MOMENT])
-    builder.store(add(powers[-1], builder.load(sums[_POWER])), sums[_POWER])
+    moment = multiply_add(powers[-2], offsets[-2], builder.load(sums[_MOMENT]))
+    moment = multiply_add(powers[-1], offsets[-1], moment)
+    builder.store(vectors.subtract(moment, multiply(stride, earlier)), sums[_MOMENT])
+    builder.store(reduce(add, powers[-2:], builder.load(sums[_POWER])), sums[_POWER])

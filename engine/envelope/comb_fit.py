@@ -103,7 +103,10 @@ def best_fits(comb: Sought, sums: LineSums, clutter: Array, whitened: Array) -> 
         for line in range(lines):
             for run in range(spans.shape[1]):
                 # Most bands are noise at most places, and no trial there can rise above the clutter.
-                if excess_between(sums, band, spans[line, run, 0], spans[line, run, 1]) + NOISE_PEAK > clutter[band]:
+                if (
+                    excess_between(sums, band, spans[line, run, 0], spans[line, run, 1]) + NOISE_PEAK
+                    > clutter[band]
+                ):
                     first, end = run * _RUN, min(run * _RUN + _RUN, count)
                     for trial in range(first, end):
                         excess[trial - first] = lifts[line, trial] + excess_between(

@@ -49,7 +49,11 @@ def _maxima(levels: Array, depths: Array, bin_hz: float) -> tuple[Array, Array, 
         at, i = divmod(tops[each], bins)
         # The taper's side lobes and the skirt of a strong line are not lines of their own.
         if levels[at, i] > 0.01 * largest(levels[at, max(i - 6, 0) : i + 7]):
-            before, top, after = np.sqrt(levels[at, i - 1]), np.sqrt(levels[at, i]), np.sqrt(levels[at, i + 1])
+            before, top, after = (
+                np.sqrt(levels[at, i - 1]),
+                np.sqrt(levels[at, i]),
+                np.sqrt(levels[at, i + 1]),
+            )
             offset = 2 * (after - before) / (before + 2 * top + after)  # exact under a Hann taper
             band[kept], hz[kept] = at, (i + offset) * bin_hz
             level[kept], depth[kept] = levels[at, i], depths[at, i]

@@ -129,7 +129,9 @@ def _explained(comb: Comb, hz: Array, shaft_hz: float, bin_hz: float) -> Array:
     )
     reach = bin_hz + max(comb.spread, 0.002) * hz
     carriers = hz - spacing * (0 if pattern.place == "cage" else np.arange(-sides, sides + 1)[:, None])
-    explained: Array = np.atleast_2d(np.abs(carriers - comb.hz * np.rint(carriers / comb.hz)) <= reach).any(axis=0)
+    explained: Array = np.atleast_2d(np.abs(carriers - comb.hz * np.rint(carriers / comb.hz)) <= reach).any(
+        axis=0
+    )
     if pattern.place != "cage":
         explained |= hz < 0.7 * shaft_hz  # the cage's own line
     return explained

@@ -5,12 +5,12 @@ import math
 import numpy as np
 from scipy.fft import irfft, next_fast_len, rfft, rfftfreq
 from scipy.signal import periodogram
-from scipy.signal.windows import tukey
 
 from engine.control import Control
 from engine.curve import Array
 from engine.dsp.indicators import TO_VELOCITY
 from engine.dsp.resample import USABLE_BAND
+from engine.dsp.shortcuts import tukey
 from engine.grading.bands import BANDS_HZ, SHORTEST_S
 from engine.notice import Notice, notice
 from engine.recording import Signal

@@ -58,3 +58,9 @@ def test_a_bad_row_does_not_spoil_the_next():
     rows = noise(2, 576)
     rows[0, 5] = np.nan
     assert_close(fourier.rfft(rows)[1], scipy.fft.rfft(rows[1]))
+
+
+@given(st.integers(101, 5000))
+def test_filtering_is_a_centred_convolution(length):
+    samples, taps = noise(length), noise(101)
+    assert_close(fourier.filtered(samples, taps), np.convolve(samples, taps, "same"))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.stats import beta
+from scipy.special import betaincinv
 
 from engine import VERSION
 from engine.bearings.bearing import Bearing
@@ -105,7 +105,7 @@ def _acceptance(split: SplitKind, outcomes: list[HeldOut], norm: GoodNorm, mater
     def at_most(more: int) -> float:
         """Clopper and Pearson's bound, if that many more are tried and pass."""
         passed = len(groups) + more - failed
-        return float(beta.ppf(_SURE, failed + 1, passed)) if passed > 0 else 1.0
+        return float(betaincinv(failed + 1, passed, _SURE)) if passed > 0 else 1.0
 
     aim = next((aim for aim in _AIMS if aim < 0.8 * at_most(0)), at_most(0) / 2)
     low, high = 0, 1
