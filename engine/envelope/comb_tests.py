@@ -42,7 +42,8 @@ def tested(
 ) -> Array:
     """Rows of certainty, depth, margin, and the sidebands' height with the shaft and with the cage.
 
-    The first three are 1 where the comb just passes, and all are 0 where it has no harmonics. `free` are the lines that it may claim.
+    The first three are 1 where the comb just passes, and all are 0 where it has no harmonics.
+    `free` are the lines that it may claim.
     """
     results = np.zeros((5, len(fits)))
     levels, scratch = np.empty(comb.harmonics), np.empty(max(len(_NEARBY), comb.harmonics))

@@ -68,7 +68,7 @@ class CombSearch:
 
 @kernel
 def _best_band(fits: Array, results: Array) -> tuple[int, int, float, float, float, float]:
-    """It, its rank and its score; then the margin and the two heights of sidebands, which all bands decide."""
+    """It, its rank and its score; then the margin and the sidebands' heights, which all bands decide."""
     certainty, depth, margin = results[0], results[1], results[2]
     first = second = 0.0
     for each in margin:

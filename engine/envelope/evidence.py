@@ -38,6 +38,10 @@ class PlaceEvidence:
         found = (line.found_hz / line.harmonic for line in own if line.found_hz)
         return next(found, self.expected_hz)
 
+    @property
+    def has_sidebands(self) -> bool:
+        return sum(bool(line.side and line.found_hz and not line.shared) for line in self.lines) > 1
+
 
 @dataclass(frozen=True)
 class Impacts:

@@ -104,14 +104,12 @@ def _evidence(
 
 
 def _lines_seen(seen: PlaceEvidence, bursts: bool) -> Notice:
-    found = [line for line in seen.lines if line.found_hz and not line.shared]
-    harmonics = [line for line in found if not line.side]
-    sidebands = len(found) - len(harmonics) > 1
+    harmonics = [line for line in seen.lines if line.found_hz and not (line.side or line.shared)]
     if bursts:
         code = "humps"
     elif seen.strength == "weak":
         code = "weak_cage_lines" if seen.place == "cage" else "weak_lines"
-    elif sidebands:
+    elif seen.has_sidebands:
         code = "clear_lines_cage_sidebands" if seen.place == "element" else "clear_lines_shaft_sidebands"
     else:
         code = "clear_lines"

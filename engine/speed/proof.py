@@ -99,6 +99,12 @@ def with_fault(told: Stories, among: Array | bool = True) -> Story | None:
     return None if (tied | other_bearing).any() else story
 
 
+def standing(told: Stories, among: Array) -> Story | None:
+    """The best speed whose own harmonics prove it, unless another story does clearly better."""
+    story = best(told, among & (told.shown >= _FULLY_SHOWN) & (told.support >= PROOF))
+    return story if story and story.evidence > told.evidence.max() - LEAD else None
+
+
 def unaided(told: Stories, among: Array | bool = True, about_hz: float = 0) -> Story | None:
     """A speed whose harmonics stand in the signal's own spectrum, as those of impacts need not."""
     story = best(told)

@@ -16,7 +16,7 @@ from engine.envelope.spectra import Spectra, envelope_spectra
 from engine.notice import Notice, notice
 from engine.shaft import Speed
 from engine.speed import proof
-from engine.speed.stories import best, stories
+from engine.speed.stories import Stories, best, stories
 
 USUAL_HZ = 30.0
 _SURVEYS_HZ = (USUAL_HZ, 6.0, 150.0)  # each finds a shaft up to several times slower or faster
@@ -80,6 +80,11 @@ class Weighing:
             return self._corrected(claimed, seen)
         confirmed = proof.confirms(own)
         evidence = examine(spectra, own.shaft_hz if confirmed else claimed_hz, confirmed, self.bearing)
+        if not (confirmed or evidence.faults) and (bursts := self._with_bursts(told, plausible)):
+            return self._corrected(claimed, bursts)
+        if confirmed and self.bearing and "element" in evidence.faults:
+            # A damaged element swells once per cage turn, and that comb is no other shaft's.
+            contenders &= ~proof.near(told.shaft_hz, self.bearing.ftf * own.shaft_hz)
         faults_hz = np.array([each.hz for each in evidence.clear])
         rival = proof.refuting(told, own, contenders, faults_hz, spectra.bin_hz)
         # A comb that much faster than the claim is likelier a bearing's impacts than its shaft.
@@ -110,6 +115,8 @@ class Weighing:
             told = stories(spectra, self.bearing, [])
             if (story := proof.with_fault(told)) and (seen := self._examined(story.shaft_hz)).faults:
                 return self._at_measured(seen)
+            if bursts := self._with_bursts(told, told.shaft_hz < _FASTEST_UNAIDED_HZ):
+                return self._at_measured(bursts)
             unaided = unaided or examine_without_speed(spectra)
             story = proof.unaided(told, told.shaft_hz < _FASTEST_UNAIDED_HZ)
             if story and not (unaided.impacts and proof.near(np.array(unaided.impacts.hz), story.shaft_hz)):
@@ -119,6 +126,12 @@ class Weighing:
                 break
         assert unaided
         return Weighed(None, unaided, False)
+
+    def _with_bursts(self, told: Stories, among: Array) -> EnvelopeEvidence | None:
+        """Stories know lines alone, so a ball's humps are sought at the speed that stands best."""
+        story = proof.standing(told, among) if self.bearing else None
+        seen = self._examined(story.shaft_hz) if story else None
+        return seen if seen and seen.faults and seen.notices[0].code == "humps" else None
 
     def _at_measured(self, evidence: EnvelopeEvidence) -> Weighed:
         assert evidence.shaft_hz
@@ -150,8 +163,12 @@ class Weighing:
 
 
 def _unless_narrow(evidence: EnvelopeEvidence) -> EnvelopeEvidence:
-    """A search over every speed gives chance many tries, and may have found another shaft than this one."""
-    if evidence.faults and evidence.margin < WIDE_MARGIN:
+    """A search over every speed gives chance many tries, and may have found another shaft than this one.
+
+    Sidebands at this shaft's speed, or its cage's, tie the impacts to it.
+    """
+    tied = all(each.has_sidebands for each in evidence.clear)
+    if evidence.faults and evidence.margin < WIDE_MARGIN and not tied:
         return evidence.doubted(notice("narrow_at_found_speed", place=evidence.faults[0]))
     return evidence
 
