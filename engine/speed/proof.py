@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.curve import Array
-from engine.envelope.peaks import SPEED_TOLERANCE, is_multiple
+from engine.envelope.peaks import MAINS_HZ, SPEED_TOLERANCE, is_multiple
 from engine.speed.stories import Stories, Story, best
 
 # Evidence, in nats. The tallest lines are not independent, so chance gives a wrong speed up to about 25.
@@ -13,6 +13,8 @@ _SHOWN = 0.55  # the shaft's own line and one or two harmonics
 _FULLY_SHOWN = 0.8
 ROUGHLY = 0.3
 _TWIN = 0.006
+_HUM_HZ = np.outer(MAINS_HZ, (1, 2))
+_HUM_PLAY = 0.002  # a loaded induction motor lags the mains by more
 
 
 def near(shaft_hz: Array, other_hz: float) -> Array:
@@ -93,16 +95,23 @@ def with_fault(told: Stories, among: Array | bool = True) -> Story | None:
         return None
     others = ~near(told.shaft_hz, story.shaft_hz)
     tied = others & faulty & (told.evidence > story.evidence - LEAD / 2)
-    # The same impacts beside a shaft that stands more clearly: the bearing is wrong, not the speed.
-    same_train = others & (told.train_hz == story.train_hz) & (order > 2) & (order < 11)
+    # The same impacts beside a shaft that stands more clearly: another bearing's, or that shaft's gear's.
+    meshing = _is_whole(order) & (told.shown >= _FULLY_SHOWN)
+    same_train = others & (told.train_hz == story.train_hz) & (order > 2) & ((order < 11) | meshing)
     other_bearing = same_train & (told.support > story.support + LEAD)
-    return None if (tied | other_bearing).any() else story
+    return None if (tied | other_bearing).any() else _unless_hum(story)
 
 
 def standing(told: Stories, among: Array) -> Story | None:
     """The best speed whose own harmonics prove it, unless another story does clearly better."""
     story = best(told, among & (told.shown >= _FULLY_SHOWN) & (told.support >= PROOF))
-    return story if story and story.evidence > told.evidence.max() - LEAD else None
+    return _unless_hum(story) if story and story.evidence > told.evidence.max() - LEAD else None
+
+
+def is_in_view(story: Story) -> bool:
+    """Whether its comb is a shaft's: in the signal itself, or with a bearing's impacts beside it."""
+    beside_impacts = stands(story) and min(story.support, story.evidence - story.support) >= PROOF
+    return story.direct_support >= PROOF / 2 or beside_impacts
 
 
 def unaided(told: Stories, among: Array | bool = True, about_hz: float = 0) -> Story | None:
@@ -122,7 +131,7 @@ def unaided(told: Stories, among: Array | bool = True, about_hz: float = 0) -> S
         told.evidence > story.evidence - LEAD
     )
     return (
-        story
+        _unless_hum(story)
         if (among & near(told.shaft_hz, story.shaft_hz)).any() and not (others & doubted).any()
         else None
     )
@@ -136,6 +145,11 @@ def _accounts_for(story: Story, lines_hz: Array, bin_hz: float) -> bool:
         return False
     carriers_hz = lines_hz[:, None] + story.shaft_hz * np.arange(-3, 4)
     return bool(is_multiple(carriers_hz, story.train_hz, bin_hz + 0.006 * lines_hz[:, None]).any())
+
+
+def _unless_hum(story: Story) -> Story | None:
+    """Hum has harmonics as a shaft has, so only a claim can put a shaft at its frequency."""
+    return story if np.abs(story.shaft_hz / _HUM_HZ - 1).min() > _HUM_PLAY else None
 
 
 def _is_whole(ratio: Array | float) -> Array:

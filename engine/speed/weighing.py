@@ -80,8 +80,8 @@ class Weighing:
             return self._corrected(claimed, seen)
         confirmed = proof.confirms(own)
         evidence = examine(spectra, own.shaft_hz if confirmed else claimed_hz, confirmed, self.bearing)
-        if not (confirmed or evidence.faults) and (bursts := self._with_bursts(told, plausible)):
-            return self._corrected(claimed, bursts)
+        if not (proof.stands(own) or evidence.faults) and (untold := self._untold(told, plausible)):
+            return self._corrected(claimed, untold)
         if confirmed and self.bearing and "element" in evidence.faults:
             # A damaged element swells once per cage turn, and that comb is no other shaft's.
             contenders &= ~proof.near(told.shaft_hz, self.bearing.ftf * own.shaft_hz)
@@ -113,25 +113,26 @@ class Weighing:
         for survey_hz in _SURVEYS_HZ:
             spectra = self._spectra(survey_hz)
             told = stories(spectra, self.bearing, [])
+            slow = told.shaft_hz < _FASTEST_UNAIDED_HZ
             if (story := proof.with_fault(told)) and (seen := self._examined(story.shaft_hz)).faults:
                 return self._at_measured(seen)
-            if bursts := self._with_bursts(told, told.shaft_hz < _FASTEST_UNAIDED_HZ):
-                return self._at_measured(bursts)
+            if untold := self._untold(told, slow):
+                return self._at_measured(untold)
             unaided = unaided or examine_without_speed(spectra)
-            story = proof.unaided(told, told.shaft_hz < _FASTEST_UNAIDED_HZ)
+            story = proof.unaided(told, slow)
             if story and not (unaided.impacts and proof.near(np.array(unaided.impacts.hz), story.shaft_hz)):
                 return self._at_measured(self._examined(story.shaft_hz))
             leader = best(told)
-            if leader and leader.direct_support >= proof.PROOF / 2:  # a shaft is in view, but no one speed
+            if leader and proof.is_in_view(leader):  # though at no one speed
                 break
         assert unaided
         return Weighed(None, unaided, False)
 
-    def _with_bursts(self, told: Stories, among: Array) -> EnvelopeEvidence | None:
-        """Stories know lines alone, so a ball's humps are sought at the speed that stands best."""
+    def _untold(self, told: Stories, among: Array) -> EnvelopeEvidence | None:
+        """A fault that no story holds, at the speed that stands best: humps, or lines beside taller ones."""
         story = proof.standing(told, among) if self.bearing else None
         seen = self._examined(story.shaft_hz) if story else None
-        return seen if seen and seen.faults and seen.notices[0].code == "humps" else None
+        return seen if seen and seen.faults and (seen.notices[0].code == "humps" or _tied(seen)) else None
 
     def _at_measured(self, evidence: EnvelopeEvidence) -> Weighed:
         assert evidence.shaft_hz
@@ -162,13 +163,14 @@ class Weighing:
         return replace(spectra, set_aside_hz=self.set_aside_hz)
 
 
-def _unless_narrow(evidence: EnvelopeEvidence) -> EnvelopeEvidence:
-    """A search over every speed gives chance many tries, and may have found another shaft than this one.
+def _tied(evidence: EnvelopeEvidence) -> bool:
+    """Whether sidebands at this shaft's speed, or its cage's, tie the impacts to it."""
+    return all(each.has_sidebands for each in evidence.clear)
 
-    Sidebands at this shaft's speed, or its cage's, tie the impacts to it.
-    """
-    tied = all(each.has_sidebands for each in evidence.clear)
-    if evidence.faults and evidence.margin < WIDE_MARGIN and not tied:
+
+def _unless_narrow(evidence: EnvelopeEvidence) -> EnvelopeEvidence:
+    """A search over every speed gives chance many tries, and may have found another shaft than this one."""
+    if evidence.faults and evidence.margin < WIDE_MARGIN and not _tied(evidence):
         return evidence.doubted(notice("narrow_at_found_speed", place=evidence.faults[0]))
     return evidence
 

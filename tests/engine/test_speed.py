@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from engine.control import Control
-from engine.simulation.signal import Specimen, simulate, tacho
+from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate, tacho
 from engine.speed.tacho import speed_from_pulses
 from engine.wording.findings import reason_text
 from engine.workflows.diagnose import diagnose
-from tests.disturbances import DISTURBANCES
+from tests.disturbances import DISTURBANCES, bursts
 from tests.in_memory import analysed, codes, judged, recorded
 
 PLACES = ["outer", "inner", "element"]
@@ -43,6 +43,32 @@ def test_a_missing_speed_is_measured_and_marked(place, rpm):
     diagnosis = judged(analysed(recorded(damaged(place, rpm), None)))
     assert (diagnosis.findings.location, diagnosis.measurement.speed_source) == (place, "measured")
     assert diagnosis.measurement.rpm == pytest.approx(rpm, rel=0.003)
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("claimed", [None, 2600])
+def test_hum_is_not_taken_for_the_shaft(seed, claimed):
+    """At 50 or 60 Hz, these inner races' impacts would be an outer race's."""
+    for rpm in (1985, 2382):
+        samples = damaged("inner", rpm)
+        hum = DISTURBANCES["hum"](np.random.default_rng(seed), len(samples), 12_000, rpm / 60)
+        assert analysed(recorded(samples + hum, claimed)).evidence.faults in ((), ("inner",))
+
+
+@pytest.mark.parametrize("claimed", [None, 1400, 2000])
+def test_a_balls_bursts_are_found_at_the_true_speed(claimed):
+    sound = simulate(Specimen("healthy"), 1730, seconds=10)
+    struck = sound + bursts(len(sound), 12_000, 2 * SIMULATED_BEARING.bsf * 1730 / 60)
+    analysis = analysed(recorded(struck, claimed))
+    assert analysis.evidence.faults == ("element",)
+    assert analysis.speed.mean_rpm == pytest.approx(1730, rel=0.003)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_gear_is_no_fault_at_any_speed(seed):
+    rng, sound = np.random.default_rng(seed), simulate(Specimen("healthy"), 2830, seed=seed)
+    geared = sound + DISTURBANCES["gears"](rng, len(sound), 12_000, 2830 / 60)
+    assert not analysed(recorded(geared, 2830 * rng.uniform(1.2, 2))).evidence.faults
 
 
 def test_noise_has_no_speed():

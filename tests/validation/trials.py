@@ -55,6 +55,8 @@ def _other_bearings(data):
     for name in ("NICE", "N205EM", "ZA-2115"):
         cases = [case.with_bearing(name) for case in the_96(data) if case.bearing.name != name]
         yield f"The 96 as {name}, where that is wrong", cases, 0, int(name == "NICE")
+    unaided = [case.with_bearing("6203").with_speed(None) for case in the_96(data)]
+    yield "The 96 as a 6203, with no speed", unaided, 0, 0
     estimated = [case.with_bearing("25x52") for case in clear_faults(data) if case.bearing.name == "6205"]
     yield "The clear 6205 faults as 25 × 52 mm", estimated, 44, 0
 

@@ -38,8 +38,11 @@ class LineJudge:
         kept = max(_LEAST_KEPT, ballot.likeness.recognition)
         outputs[measured] = kept * outputs[measured] + (1 - kept) * chances[:, self.places[machine.classes]]
         answers = machine.classes[outputs.argmax(axis=1)]
-        places = self.places[answers]
-        at_leading_place = answers[places == np.bincount(places).argmax()]
+        leading = np.bincount(self.places[answers]).argmax()
+        # Where both put the recording in one place, a span's stray lines take no window away from it.
+        if self.places[ballot.label] == leading:
+            answers = np.where(self.places[ballot.answers] == leading, ballot.answers, answers)
+        at_leading_place = answers[self.places[answers] == leading]
         return replace(ballot, answers=answers, label=int(np.bincount(at_leading_place).argmax()))
 
 
