@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from numbers import Number
+from pathlib import Path
 from typing import Any
 
 import llvmlite.binding
@@ -52,6 +53,9 @@ def _used_by(function: Any) -> Iterator[object]:
         if called := getattr(value, "py_func", None):
             yield called.__code__.co_code, called.__code__.co_names, called.__code__.co_consts
             yield from _used_by(called)
+        elif written := getattr(value, "_defn", None):  # an intrinsic, which its whole file goes into
+            with suppress(OSError):  # a frozen program has no source, and never changes
+                yield hashlib.sha256(Path(written.__code__.co_filename).read_bytes()).digest()
         elif isinstance(value, Number | tuple):
             yield value
 

@@ -1,4 +1,4 @@
-"""SciPy's transforms of float32 rows, about three times as fast where `fast_length` chose the size."""
+"""SciPy's transforms of float32 rows, up to three times as fast where `fast_length` chose the size."""
 
 from functools import lru_cache
 

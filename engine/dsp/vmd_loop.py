@@ -2,8 +2,6 @@
 
 A bin's update needs only the centres of the iteration before. So the bins are cut into blocks, and all the
 modes of a block are updated in turn while its residual stays in registers.
-
-Numba's cache notices a change to this file only, so the step must stay beside the kernel that uses it.
 """
 
 from functools import partial, reduce

@@ -124,14 +124,11 @@ def _same_lines(comb: Comb, leader: Comb) -> bool:
 def _explained(comb: Comb, hz: Array, shaft_hz: float, bin_hz: float) -> Array:
     """The peaks that this fault can account for: all its harmonics, and any sidebands they may carry."""
     pattern = comb.pattern
-    spacing, sides = (
-        (pattern.spacing_hz(comb.hz, shaft_hz), 3) if pattern.place == "element" else (shaft_hz, SIDES)
-    )
+    spacing = pattern.spacing_hz(comb.hz, shaft_hz) if pattern.place == "element" else shaft_hz
+    sides = {"element": 3, "cage": 0}.get(str(pattern.place), SIDES)
     reach = bin_hz + max(comb.spread, 0.002) * hz
-    carriers = hz - spacing * (0 if pattern.place == "cage" else np.arange(-sides, sides + 1)[:, None])
-    explained: Array = np.atleast_2d(np.abs(carriers - comb.hz * np.rint(carriers / comb.hz)) <= reach).any(
-        axis=0
-    )
+    carriers = hz - spacing * np.arange(-sides, sides + 1)[:, None]
+    explained = np.logical_or.reduce(np.abs(carriers - comb.hz * np.rint(carriers / comb.hz)) <= reach)
     if pattern.place != "cage":
         explained |= hz < 0.7 * shaft_hz  # the cage's own line
     return explained

@@ -15,7 +15,7 @@ _PEAKS_SEEN, _LINES_TRIED = 60, 6
 def strongest_train(search: CombSearch, peaks: Peaks, shaft_hz: float) -> Comb | None:
     """Clear impacts at any rate that one of the tallest of these peaks suggests."""
     levels = peaks.level * (peaks.hz > _SLOWEST_ORDER * shaft_hz)
-    most = min(_PEAKS_SEEN, np.count_nonzero(levels))
+    most = min(_PEAKS_SEEN, int(np.count_nonzero(levels)))
     if not most:
         return None
     tall = np.argpartition(-levels, most - 1)[:most]

@@ -144,7 +144,7 @@ def _told(drafts: Array, envelope: TallLines, direct: TallLines, orders: Array) 
 
 def _weigh(lines: TallLines, drafts: Array, orders: Array) -> tuple[Array, Array]:
     """What each speed adds to the evidence of its train alone, and that evidence."""
-    shaft_hz, train_hz, cage_hz = drafts
+    shaft_hz, train_hz, cage_hz = drafts[0], drafts[1], drafts[2]
     if not len(lines.hz):
         return np.zeros(len(shaft_hz)), np.zeros(len(shaft_hz))
     train, by_cage = lines.harmonics(train_hz, _TRAIN_HARMONICS, TRAIN_DRIFT), ~np.isnan(cage_hz)

@@ -6,6 +6,8 @@ from engine.analysis.analyse import analyse
 from engine.analysis.result import AnalysisOptions
 from engine.control import Control
 from engine.dsp.entropy import sample_entropy
+from engine.dsp.vmd import vmd
+from engine.learning.classifiers.algebra import squared_distances
 from engine.learning.recipe import Recipe
 from engine.recording import Recording, Signal
 from engine.shaft import Speed
@@ -19,6 +21,7 @@ def warm_up() -> None:
     # A changing speed leads through every kernel of the analysis.
     signal = Signal("", simulate(Specimen("outer"), np.array([1700, 1900]), 6000, 1), 6000)
     analyse(Recording((signal,), Speed.steady(1800)), AnalysisOptions(SIMULATED_BEARING), Control())
-    windows = np.random.default_rng(0).standard_normal((1, 256))
-    Recipe("modes", 2, 1000.0, 2).extract(windows, None, Control())
-    sample_entropy(windows[0])
+    windows = np.random.default_rng(0).standard_normal((1, 512))
+    rows = Recipe("modes", 2, 1000.0, 2).extract(windows, None, Control()).astype(np.float32)
+    squared_distances(rows, rows)
+    sample_entropy(vmd(windows[0], 2, 1000.0).modes[0])
