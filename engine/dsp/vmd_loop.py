@@ -67,14 +67,17 @@ def iterate(
             halfway = excess / 2 / (fall if fall > _SLOWEST_FALL else _SLOWEST_FALL)
             wait = 1 if halfway < 1 else int(halfway) if halfway < _LONGEST_WAIT else _LONGEST_WAIT
             due = iterations + wait
-    order = np.argsort(centres)
-    spectra = np.empty((count, size), np.float32)
+    spectra, rising = np.empty((count, size), np.float32), np.empty(count)
     for k in range(count):
+        rank = 0
+        for other in range(count):  # Numba's own sort takes a second to compile
+            rank += centres[other] < centres[k] or (other < k and not centres[other] > centres[k])
+        rising[rank] = centres[k] / root
         for block in range(blocks):
-            source, target = work[block, order[k]], spectra[k, block * width : (block + 1) * width]
+            source, target = work[block, k], spectra[rank, block * width : (block + 1) * width]
             for i in range(len(target)):
                 target[i] = source[i]
-    return spectra, centres[order] / root, iterations, converged
+    return spectra, rising, iterations, converged
 
 
 class _Vectors:

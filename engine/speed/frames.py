@@ -21,6 +21,7 @@ ORDERS = 32  # how far up the views reach
 STEP = 0.004  # of the logarithmic axis
 _BATCH_SAMPLES = 2**19  # of views that are worked on together
 _TREND_STEPS = 60  # of the axis: what changes more slowly is no line
+_FLOOR_FRAMES = 512  # enough for a median
 _OVERLAPPING = 3  # frames on either side of one
 _SLOPE_COST, _JUMP_COST = 0.08, 8.0
 
@@ -46,7 +47,8 @@ def frames(views: Array, turn: float, revolutions: float, control: Control) -> t
 def _tall(power: Array, width: int, bins: int) -> Array:
     """Logarithms of the heights over the floor, summed over the views by how much each shows."""
     views, count, length = power.shape
-    total, ordered = np.zeros((count, length), np.float32), np.empty((count, length), np.float32)
+    every = -(-count // _FLOOR_FRAMES)
+    total, ordered = np.zeros((count, length), np.float32), np.empty((-(-count // every), length), np.float32)
     usual, floor = np.empty(length, np.float32), np.empty(length, np.float32)
     for view in range(views):
         rows, first, second = power[view], 0.0, 0.0
@@ -56,7 +58,7 @@ def _tall(power: Array, width: int, bins: int) -> Array:
                 mean += row[i]
             scale = np.float32(1 / (mean / length + 1e-30))
             for i in range(length):
-                ordered[frame, i] = row[i] = row[i] * scale
+                ordered[frame // every, i] = row[i] = row[i] * scale
         column_medians(ordered, usual)
         running_median(usual, width, floor)
         for frame in range(count):
@@ -129,17 +131,23 @@ def _in_sigmas(circular: Array, patterns: Array, reach: int) -> Array:
 @kernel
 def _others(lines: Array, path: Array) -> Array:
     count, length = lines.shape
-    sums, patterns = np.zeros((count + 1, length)), np.empty_like(lines)
+    slid, patterns, rest = (
+        np.zeros((count, length), np.float32),
+        np.empty_like(lines),
+        np.zeros(length, np.float32),
+    )
     for frame in range(count):
-        slid, kept = lines[frame, max(path[frame], 0) :], sums[frame + 1, max(-path[frame], 0) :]
-        for i in range(min(len(slid), len(kept))):
-            kept[i] = slid[i]
+        source, target = lines[frame, max(path[frame], 0) :], slid[frame, max(-path[frame], 0) :]
+        for i in range(min(len(source), len(target))):
+            target[i] = source[i]
         for i in range(length):
-            sums[frame + 1, i] += sums[frame, i]
+            rest[i] += slid[frame, i]
     for frame in range(count):
-        first, end = max(frame - _OVERLAPPING, 0), min(frame + _OVERLAPPING + 1, count)
         for i in range(length):
-            patterns[frame, i] = sums[count, i] - sums[end, i] + sums[first, i]
+            patterns[frame, i] = rest[i]
+        for near in range(max(frame - _OVERLAPPING, 0), min(frame + _OVERLAPPING + 1, count)):
+            for i in range(length):
+                patterns[frame, i] -= slid[near, i]
     return patterns
 
 

@@ -25,6 +25,7 @@ from engine.speed.frames import ORDERS, STEP, Matcher, frames, likeliest, smooth
 _WIDEST = 1.2  # the speed may be this far, as a logarithm, from that in the frame that starts the search
 _FEWEST_REVOLUTIONS = 16
 _STEADY = 0.02  # a smaller change is no more than the elements' slip
+_LARGE = 0.1
 
 
 def track(
@@ -47,11 +48,13 @@ def track(
     for smoothing in (1.5, 1.5, 2, 2):
         control.check()
         pace = _corrected(pace, _by_phase(_in_angle(views, pace), turn, smoothing))
-    if quantile(pace, 0.95) - quantile(pace, 0.05) < _STEADY:
+    change = quantile(pace, 0.95) - quantile(pace, 0.05)
+    if change < _STEADY:
         return None
     steady, followed = _sharpness(views, turn), _sharpness(_in_angle(views, pace), turn)
-    # A path that the frames prove may still lose the phase at a step, which splits the lines.
-    if followed < (0.85 * steady if proven else steady + 8):
+    # A path that the frames prove may lose the phase at a large step, which splits the lines.
+    # One that noise or a knock has bent is small, and sharpens nothing.
+    if followed < (steady + 8 if not proven else steady + 3 if change < _LARGE else 0.85 * steady):
         return None
     knots = np.linspace(0, len(pace) - 1, min(len(pace), round(8 * len(pace) / turn))).astype(int)
     seconds = np.append(knots / rate_hz, len(channels[0]) / sample_rate_hz)

@@ -6,6 +6,7 @@ import pytest
 from engine.control import Control
 from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate, tacho
 from engine.speed.tacho import speed_from_pulses
+from engine.speed.tracking import track
 from engine.wording.findings import reason_text
 from engine.workflows.diagnose import diagnose
 from tests.disturbances import DISTURBANCES, bursts
@@ -89,6 +90,15 @@ def test_a_changing_speed_is_followed(course, place, with_tacho):
         true = np.interp(at, np.linspace(0, 1, len(rpm)), rpm)
         assert np.interp(4 * at, shown.x, shown.y) == pytest.approx(true, rel=0.02)
         assert diagnosis.measurement.speed_source == ("tacho" if with_tacho else "measured")
+
+
+def test_noise_and_knocks_seldom_pass_for_a_change_of_speed():
+    changing = 0
+    for seed in range(200):
+        rng, sound = np.random.default_rng(seed), simulate(Specimen("healthy"), seconds=1, seed=seed)
+        knocked = sound + DISTURBANCES["knocks"](rng, len(sound), 12_000, 30)
+        changing += track([knocked], 12_000, 30, Control()) is not None
+    assert changing <= 2
 
 
 @pytest.mark.parametrize("seed", range(4))
