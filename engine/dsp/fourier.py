@@ -20,20 +20,22 @@ def fast_length(least: int) -> int:
 def rfft(rows: Array, taper: Array | None = None, size: int | None = None) -> Array:
     """Each row under `taper`, padded to `size`."""
     taper, size = flat(rows.shape[1]) if taper is None else taper, size or rows.shape[1]
-    if size != fast_length(size):
+    if not _is_fast(size, len(taper)):
         return scipy.fft.rfft(_single(rows) * taper, size)
     return _spectra(_single(rows), taper, 1, size // 2, plan(size // 2), False)[:, 0].view(np.complex64)
 
 
 def irfft(spectra: Array, size: int) -> Array:
-    """`size` must be a fast length. Bins are cut off or padded to suit it."""
+    """Bins are cut off or padded to suit `size`."""
+    if not _is_fast(size):
+        return scipy.fft.irfft(spectra.astype(np.complex64), size)
     return _waves(np.ascontiguousarray(spectra, np.complex64).view(np.float32), size // 2, plan(size // 2))
 
 
 def spectrogram(series: Array, taper: Array, hop: int, size: int | None = None) -> Array:
     """Rows x pieces x bins: the squared magnitudes of tapered pieces that start `hop` samples apart."""
     size = size or len(taper)
-    if size != fast_length(size):
+    if not _is_fast(size, len(taper)):
         pieces = pieces_of(_single(series), np.arange(0, series.shape[1] - len(taper) + 1, hop), len(taper))
         return squared(scipy.fft.rfft(np.multiply(pieces, taper, order="C"), size))
     return _spectra(_single(series), taper, hop, size // 2, plan(size // 2), True)
@@ -60,13 +62,17 @@ def idct(rows: Array) -> Array:
     return _cosines(rows, inverse=True)
 
 
+def _is_fast(size: int, samples: int = 0) -> bool:
+    return size == fast_length(size) and samples <= size
+
+
 def _single(rows: Array) -> Array:
     return np.ascontiguousarray(rows, np.float32)
 
 
 def _cosines(rows: Array, inverse: bool) -> Array:
     size = rows.shape[1]
-    if size != fast_length(size):
+    if not _is_fast(size):
         return (scipy.fft.idct if inverse else scipy.fft.dct)(_single(rows))
     return _by_makhoul(_single(rows), _quarter_steps(size), plan(size // 2), inverse)
 

@@ -13,7 +13,7 @@ from numba import extending, types
 from numba.core import cgutils
 
 from engine.curve import Array
-from engine.dsp.compiled import aligned, kernel
+from engine.dsp.compiled import aligned, kernel, kernel_part
 
 intrinsic: Any = extending.intrinsic  # whose types count an argument that callers do not give
 
@@ -67,17 +67,24 @@ def iterate(
             halfway = excess / 2 / (fall if fall > _SLOWEST_FALL else _SLOWEST_FALL)
             wait = 1 if halfway < 1 else int(halfway) if halfway < _LONGEST_WAIT else _LONGEST_WAIT
             due = iterations + wait
+    spectra, rising = _in_order(work, centres / root, size)
+    return spectra, rising, iterations, converged
+
+
+@kernel_part
+def _in_order(work: Array, centres: Array, size: int) -> tuple[Array, Array]:
+    blocks, count, width = len(work), len(centres), work.shape[2]
     spectra, rising = np.empty((count, size), np.float32), np.empty(count)
     for k in range(count):
         rank = 0
         for other in range(count):  # Numba's own sort takes a second to compile
             rank += centres[other] < centres[k] or (other < k and not centres[other] > centres[k])
-        rising[rank] = centres[k] / root
+        rising[rank] = centres[k]
         for block in range(blocks):
             source, target = work[block, k], spectra[rank, block * width : (block + 1) * width]
             for i in range(len(target)):
                 target[i] = source[i]
-    return spectra, rising, iterations, converged
+    return spectra, rising
 
 
 class _Vectors:

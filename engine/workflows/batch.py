@@ -11,16 +11,14 @@ from engine.errors import InputError
 from engine.language.phrases import phrase, tr
 from engine.learning.model import Model
 from engine.notice import Notice, notice
-from engine.parallel import parallel_stream, size_of, thread_count
+from engine.parallel import are_short, parallel_stream, size_of, thread_count
 from engine.recording import BenchProfile, Source
 from engine.storage import history
 from engine.worker_processes import Workers
 from engine.workflows.diagnose import diagnose
 
 _FILES_PER_THREAD = 16
-_GROUP_BYTES = (
-    64 << 20
-)  # two groups are in hand at once, so that memory does not grow with the number of cores
+_GROUP_BYTES = 64 << 20  # two groups are in hand at once, however many cores there are
 
 
 @dataclass(frozen=True)
@@ -103,8 +101,9 @@ def _one_ahead(
         # A few at a time, since a worker process stands still while it is handed the next.
         few = -(-len(files) // (2 * thread_count()))
         handfuls = [files[first : first + few] for first in range(0, len(files), few)]
-        # A lone file stays on this thread, so that reading it can use the pool.
-        return group, parallel_stream(work, handfuls, control) if len(files) > 1 else map(work, handfuls)
+        # A long or only file stays on this thread, so that reading it can use the pool.
+        shared = len(sources) > 1 and are_short(each.path for each in files)
+        return group, parallel_stream(work, handfuls, control) if shared else map(work, handfuls)
 
     groups = (begun(slice(*ends)) for ends in _groups(sources))
     for (group, coming), _ in pairwise(chain(groups, [(slice(0), iter(()))])):

@@ -25,7 +25,7 @@ def test_a_fast_length_wastes_little(least):
     assert least <= size <= max(512, 1.13 * least) and fourier.fast_length(size) == size
 
 
-@given(SIZES | st.integers(8, 2000), st.floats(0.3, 1))
+@given(SIZES | st.integers(8, 2000), st.floats(0.3, 1.2))
 def test_padded_and_tapered_spectra_are_scipys(size, share):
     rows = noise(3, length := round(share * size))
     expected = scipy.fft.rfft(rows * hann(length), size)
@@ -33,7 +33,7 @@ def test_padded_and_tapered_spectra_are_scipys(size, share):
     assert_close(fourier.power(rows, hann(length), size), np.abs(expected) ** 2)
 
 
-@given(SIZES, st.floats(0.3, 1.5))
+@given(SIZES | st.integers(8, 2000), st.floats(0.3, 1.5))
 def test_the_inverse_cuts_and_pads_as_scipy_does(size, share):
     spectra = noise(2, 2 * round(share * (size // 2 + 1))).view(complex)
     assert_close(fourier.irfft(spectra, size), scipy.fft.irfft(spectra, size))

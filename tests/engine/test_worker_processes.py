@@ -60,6 +60,15 @@ def test_the_thread_does_what_a_worker_cannot(tmp_path):
         assert workers("die")[0] == workers("work")[0] == os.getpid()
 
 
+def test_processes_started_early_are_the_next_jobs(tmp_path):
+    paths = [tmp_path] * FEWEST_FILES
+    worker_processes.start_early(paths, "engine.workflows.batch")
+    (early,) = multiprocessing.active_children()
+    with Workers(partial(obey, os.getpid()), paths, Control()) as workers:
+        once_a_worker_answers(workers, "work")
+        assert workers("work")[0] == early.pid and multiprocessing.active_children() == [early]
+
+
 def test_a_cancel_does_not_wait_for_a_worker(tmp_path):
     control = Control()
     with Workers(partial(obey, os.getpid()), [tmp_path] * FEWEST_FILES, control) as workers:

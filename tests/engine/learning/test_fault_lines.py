@@ -9,11 +9,13 @@ from sklearn.linear_model import LogisticRegression
 
 from engine.control import Control
 from engine.errors import InputError
+from engine.learning.confidence.familiarity import Likeness
 from engine.learning.lines.logistic import chances_of, fitted_weights
 from engine.learning.lines.strengths import LineGauge, is_measured
 from engine.learning.reliance import LINES
 from engine.learning.tuning import Tuner
 from engine.learning.validation.splits import folds_by
+from engine.learning.windows import cut
 from engine.reports.summaries import training_text
 from engine.settings import TrainSettings
 from engine.shaft import Speed
@@ -147,6 +149,20 @@ def test_the_lines_add_no_verdict_and_no_confidence(model, condition, rpm, beari
     assert with_lines.confidence is None or with_lines.confidence <= without.confidence
     assert with_lines.faults in ((), without.faults)
     assert with_lines.verdict in (without.verdict, "inconclusive")
+
+
+def test_stray_lines_take_no_window_from_a_place_that_both_agree_on(model):
+    voter, judge = model.judge.voter, model.line_judge
+    samples = {place: simulate(Specimen(place, 1.5), seconds=2) for place in ("outer", "inner")}
+    starts = model.card.window * np.arange(5)
+    rows = model.recipe.extract(cut(samples["outer"], starts, model.card.window), None, Control())
+    gauge = LineGauge(SIMULATED_BEARING, Speed.steady(1800), 12_000)
+    outer, inner = (gauge.strengths(each, starts, 5, Control()) for each in samples.values())
+    ballot = replace(voter.vote(rows), likeness=Likeness(9, 0, 9))
+
+    stray = judge.revised(ballot, voter, rows, np.concatenate([outer[:3], inner[3:]]))
+    assert (stray.answers == ballot.label).all()
+    assert judge.revised(ballot, voter, rows, inner).label != ballot.label
 
 
 def test_lines_that_dispute_a_sure_classifier_leave_the_verdict_open(model):
