@@ -13,6 +13,7 @@ SENSITIVITIES = (0.01, 20_000.0)
 _POINT = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:[, ']\d{3})+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?"
 _COMMA = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d+)?|,\d+)(?:[eE][+-]?\d+)?"
 _PATTERNS = {".": re.compile(_POINT, re.ASCII), ",": re.compile(_COMMA, re.ASCII)}
+_AS_PYTHON = {".": str.maketrans("", "", " ',"), ",": str.maketrans(",", ".", " '.")}
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
@@ -29,7 +30,7 @@ def number(text: str, decimal: str) -> float | None:
     text = plain(text).removeprefix("'")
     if len(text) > 64 or not _PATTERNS[decimal].fullmatch(text):
         return None
-    return float(re.sub(r"[ ',]" if decimal == "." else r"[ '.]", "", text).replace(",", "."))
+    return float(text.translate(_AS_PYTHON[decimal]))
 
 
 def readings(text: str) -> set[float]:

@@ -34,15 +34,15 @@ def rate_of_step(step_s: float, precision: float = 5e-6) -> float:
 
 def timebase(clock: Channel) -> Timebase:
     at, times = _ticks(clock.values)
-    if len(at) < 2 or np.median(np.diff(times)) <= 0:
+    counts, spans = np.diff(at), np.diff(times)
+    if len(at) < 2 or (typical := float(np.median(spans))) <= 0:
         return Timebase(
             doubt=phrase("The time in “{name}” does not advance enough to give a rate.", name=clock.name)
         )
-    counts, spans = np.diff(at), np.diff(times)
-    jumps, scatter = _jumps(counts, spans)
+    jumps, scatter = _jumps(counts, spans, typical)
     step, wander = _fit(at, times, jumps)
     length = float(counts[~jumps].sum() * step)
-    if step <= 0 or (wander > 0.01 * length and wander > 1.5 * np.median(spans)):
+    if step <= 0 or (wander > 0.01 * length and wander > 1.5 * typical):
         doubt = phrase("The time steps in “{channel}” are too uneven to give a rate.", channel=clock.name)
         return Timebase(remarks=(notice("time_too_uneven", channel=clock.name),), doubt=doubt)
     first_time = float(clock.values[at[0]])
@@ -107,30 +107,30 @@ def _ticks(values: Array) -> tuple[Array, Array]:
     """Sample numbers and their times. Of a coarse clock, only the samples at which it moves on."""
     at = np.arange(0, len(values), len(values) // _MOST_POINTS + 1)
     times = values[at].astype(np.float64)
-    at, times = at[np.isfinite(times)], times[np.isfinite(times)]
-    moved = np.flatnonzero(np.diff(times)) + 1
+    known = np.isfinite(times)
+    at, times = at[known], times[known]
+    moved = np.flatnonzero(times[1:] != times[:-1]) + 1
     if len(moved) < 0.99 * (len(at) - 1):
         at, times = at[moved], times[moved]
     return at, times - times[:1].sum()
 
 
-def _jumps(counts: Array, spans: Array) -> tuple[Array, float]:
+def _jumps(counts: Array, spans: Array, typical: float) -> tuple[Array, float]:
     """The steps that stand out from the rest, and how far the rest stray."""
-    usual = np.abs(spans - np.median(spans)) <= 1.01 * np.median(spans)
+    usual = np.abs(spans - typical) <= 1.01 * typical
     if not usual.any():
         return np.zeros(len(spans), bool), 0.0
     step = spans[usual].sum() / counts[usual].sum()
     strays = np.abs(spans - counts * step)
-    scatter = float(np.quantile(strays, 0.97, method="lower"))
+    scatter = float(np.sort(strays)[int(0.97 * (len(strays) - 1))])
     rounding = 1.01 * step if counts.min() != counts.max() else 0
     return strays > max(0.75 * step, 3 * scatter, rounding), scatter
 
 
 def _fit(at: Array, times: Array, jumps: Array) -> tuple[float, float]:
     """One least-squares step for all the stretches between jumps, and the furthest a time lies from it."""
-    stretch = np.concatenate([[0], np.cumsum(jumps)])
-    sizes = np.bincount(stretch)
-    x = at - (np.bincount(stretch, at) / sizes)[stretch]
-    y = times - (np.bincount(stretch, times) / sizes)[stretch]
+    starts = np.append(0, np.flatnonzero(jumps) + 1)
+    sizes = np.append(starts[1:], len(at)) - starts
+    x, y = (each - (np.add.reduceat(each, starts) / sizes).repeat(sizes) for each in (at, times))
     step = float((x * y).sum() / max((x * x).sum(), 1e-300))
     return step, float(np.abs(y - step * x).max())

@@ -37,6 +37,15 @@ def short_files(folder, count):
     return folder
 
 
+def as_tables(folder, source):
+    """The same as CSV, with a header and a time column."""
+    folder.mkdir()
+    for path in source.iterdir():
+        table = np.c_[np.arange(12_000) / 12_000, np.load(path)]
+        np.savetxt(folder / f"{path.stem}.csv", table, "%.7f", ",", header="Time (s),Accel (g)", comments="")
+    return folder
+
+
 def main(share):
     print(processor())
     with both_trees() as (first, now):
@@ -59,7 +68,10 @@ def main(share):
         for tree in (first, now):
             tree.bearinglab("train", manifest, "-o", model := now.scratch / f"{tree.name}.blmodel")
             timings.append(tree.bearinglab(*command, "--model", model))
-        print(side_by_side("The same with a model", *timings, TARGET))
+        print(side_by_side("The same with a model", *timings, TARGET), flush=True)
+        command = "diagnose", as_tables(now.scratch / "tables", folder), "--rpm", 1800, "--bearing", "6205"
+        timings = first.bearinglab(*command), now.bearinglab(*command)
+        print(side_by_side("The same as CSV, with no model", *timings, TARGET))
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ from engine.readers.tables.text_blocks import LONGEST_LINE, SPACES, Dialect, rea
 _SEPARATORS = ("\t", ";", ",", "|", SPACES)
 _MOST_HEADER_LINES = 2000
 _SAMPLE_LINES = 60
+_BARE = re.compile(r"\s*[+-]?\d+(,\d+([eE][+-]?\d+)?)?\s*")
 
 
 def read_text(
@@ -74,7 +75,7 @@ def _split(line: str, separator: str) -> TextRow:
             cell.strip('"')
             for cell in re.findall(r'"[^"]*"|[^ \t]+(?: +[(\[][^)\]]*[)\]])?', line.lstrip("#% "))
         ]
-    if separator == ",":
+    if separator == "," and (":" in line or "=" in line):
         # "Rate: 25,600 Hz" is one cell.
         line = re.sub(r'^([^,"]*[^\d,"][:=] *\d{1,3},\d{3}(?!\d)[^,"]*)', r'"\1"', line)
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
@@ -106,11 +107,11 @@ def _separator(lines: list[str]) -> str:
         return good / sum(len(cell.strip()) for cell in cells) * shapes.count(usual)
 
     # -0,052 is one number: no whole number is written -0 or 052.
-    bare = [line.strip() for line in lines if re.fullmatch(r"\s*[+-]?\d+(,\d+([eE][+-]?\d+)?)?\s*", line)]
+    bare = [line.strip() for line in lines if _BARE.fullmatch(line)]
     if len(bare) > len(lines) / 2 and any(re.match(r"-0,|.*,0\d|.*[eE]", line) for line in bare):
         return ";"
     present = [mark for mark in _SEPARATORS if sum(mark in line for line in lines) >= len(lines) / 4]
-    fits = {mark: fit(mark) for mark in [*present, ","]}
+    fits = {mark: fit(mark) for mark in dict.fromkeys([*present, ","])}
     best = max(fits, key=fits.__getitem__)
     # Tabs and semicolons are not there by chance, whereas commas and spaces occur inside cells.
     return next((mark for mark in present if mark in "\t;" and fits[mark] > 0.3 * fits[best]), best)

@@ -48,9 +48,9 @@ def read_table(blocks: Iterable[pd.DataFrame], layout: Layout, expected_rows: in
         limits.check_values(sum(held.values()))
         blanks.append(_blank_rows(block, channels[0].values[count : count + len(block)]))
         count += len(block)
-        for extra in block.columns[block.columns >= layout.width]:
-            cells = block[extra].dropna().head(_MOST_BAD_CELLS)
-            overflowing += [row for row, cell in cells.items() if spellings.readings(str(cell))]
+        for extra in (block[name].to_numpy() for name in block.columns.tolist() if name >= layout.width):
+            filled = np.flatnonzero(pd.notna(extra))[:_MOST_BAD_CELLS]
+            overflowing += [int(block.index[at]) for at in filled if spellings.readings(str(extra[at]))]
     for column, channel in zip(layout.columns, channels, strict=True):
         channel.values = channel.values[: held[channel]]
         if column.is_clock:
