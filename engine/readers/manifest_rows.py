@@ -1,6 +1,7 @@
 """A manifest's cells, from text or a workbook, and how a manifest is told from a recording."""
 
 import csv
+import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -15,6 +16,7 @@ from engine.readers.tables.cells import TextRow
 
 MOST_BYTES = 50_000_000
 _MOST_TITLE_ROWS = 30
+_LONGEST_LINE = 20_000  # characters, when only looking for the header
 _MOST_WORKBOOK_BYTES = 5_000_000
 _SPELLINGS = {
     "file": "filename filepath path recording 文件 文件名",
@@ -36,16 +38,20 @@ _SPELLINGS = {
     "manifest_version": "",
 }  # not shown
 COLUMNS = tuple(_SPELLINGS)
+_OWN = {name.replace("_", ""): name for name in COLUMNS}
+_LETTER = re.compile(r"[^\W\d_eE]")  # that no number holds
 _ALIASES = {other: name for name, others in _SPELLINGS.items() for other in others.split()}
 
 
 def column_names(header: TextRow) -> list[str | None]:
     """The manifest's own name for each heading, or None for a column of notes."""
     keys = ["".join(words(cell)) for cell in header]
-    own = {name.replace("_", ""): name for name in COLUMNS}
+    own = [_OWN.get(key) for key in keys]
     # "class" stands in for "label" only where there is no such column.
-    aliases = {key: name for key, name in _ALIASES.items() if name.replace("_", "") not in keys}
-    return [own.get(key) or aliases.get(key) for key in keys]
+    return [
+        name or (None if _ALIASES.get(key) in own else _ALIASES.get(key))
+        for key, name in zip(keys, own, strict=True)
+    ]
 
 
 def is_manifest(path: Path) -> bool:
@@ -81,7 +87,7 @@ def _find(
     best: tuple[int, int, list[TextRow]] = (0, 0, [])
     for rows in splittings(path, most_rows, keep_spaces):
         for number, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-            names = column_names(row)
+            names = column_names(row) if any(map(_LETTER.search, row)) else []
             if "file" in names and (known := sum(map(bool, names))) > best[0]:
                 best = known, number, rows
     known, number, rows = best
@@ -106,9 +112,10 @@ def splittings(path: Path, most_rows: int | None, keep_spaces: bool) -> Iterator
     with path.open(
         encoding=encoding_of(path, 4096 if most_rows else MOST_BYTES), errors="replace", newline=""
     ) as text:
-        lines = text.read(65_536).splitlines(True) if most_rows else text.readlines()
+        lines = [text.readline(_LONGEST_LINE) for _ in range(most_rows)] if most_rows else text.readlines()
+    top = "".join(lines[:_MOST_TITLE_ROWS])
     for separator in ",;\t|":
-        if separator == "," or any(separator in line for line in lines[:_MOST_TITLE_ROWS]):
+        if separator == "," or separator in top:
             yield list(
                 islice(csv.reader(lines, delimiter=separator, skipinitialspace=not keep_spaces), most_rows)
             )
