@@ -27,9 +27,10 @@ def evenly(last: int, count: int) -> Array:
 
 def pieces_of(samples: Array, starts: Array, length: int) -> Array:
     """A copy of those from each start, along the last axis."""
-    samples = np.ascontiguousarray(samples)
     shape = *samples.shape[:-1], samples.shape[-1] - length + 1, length
-    return np.ndarray(shape, samples.dtype, samples, 0, (*samples.strides, samples.itemsize))[..., starts, :]
+    return np.lib.stride_tricks.as_strided(samples, shape, (*samples.strides, samples.strides[-1]))[
+        ..., starts, :
+    ]
 
 
 @lru_cache(maxsize=16)

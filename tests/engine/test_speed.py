@@ -72,6 +72,13 @@ def test_a_gear_is_no_fault_at_any_speed(seed):
     assert not analysed(recorded(geared, 2830 * rng.uniform(1.2, 2))).evidence.faults
 
 
+@pytest.mark.parametrize("factor", [1 / 1.51, 1 / 1.31, 1, 1.31, 1.51])
+@pytest.mark.parametrize("place", PLACES)
+def test_a_shaft_at_mains_frequency_needs_its_speed_stated(place, factor):
+    faults = analysed(recorded(damaged(place, 3000), factor * 3000)).evidence.faults
+    assert faults == ((place,) if factor == 1 else ())
+
+
 def test_noise_has_no_speed():
     analysis = analysed(recorded(np.random.default_rng(0).standard_normal(48_000), None))
     assert analysis.speed is None and "no_speed" in codes(judged(analysis).findings.reasons)

@@ -39,9 +39,9 @@ class LineJudge:
         outputs[measured] = kept * outputs[measured] + (1 - kept) * chances[:, self.places[machine.classes]]
         answers = machine.classes[outputs.argmax(axis=1)]
         leading = np.bincount(self.places[answers]).argmax()
-        # Where both put the recording in one place, a span's stray lines take no window away from it.
-        if self.places[ballot.label] == leading:
-            answers = np.where(self.places[ballot.answers] == leading, ballot.answers, answers)
+        # Where the lines bear out the place of every window, a span's stray ones take none away from it.
+        if (self.places[ballot.answers] == leading).all():
+            return ballot
         at_leading_place = answers[self.places[answers] == leading]
         return replace(ballot, answers=answers, label=int(np.bincount(at_leading_place).argmax()))
 
