@@ -12,6 +12,7 @@ from engine.readers.kinds import FORMAT_NAMES
 
 # A table has too few letters to choose among all the encodings that there are.
 _LIKELY = [
+    "ascii",  # settled at a glance; without it, each of the others is scored
     "utf-8",
     "utf-8-sig",
     "utf-16",
@@ -32,4 +33,5 @@ def encoding_of(path: Path, sample_bytes: int = 16_384) -> str:
             phrase("The file is neither text nor in a format that BearingLab reads."),
             phrase("Export it as {formats}.", formats=FORMAT_NAMES),
         )
-    return codecs.lookup(encoding).name
+    # Only the start is known to be ASCII.
+    return "utf-8" if encoding == "ascii" else codecs.lookup(encoding).name

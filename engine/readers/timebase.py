@@ -122,7 +122,8 @@ def _jumps(counts: Array, spans: Array, typical: float) -> tuple[Array, float]:
         return np.zeros(len(spans), bool), 0.0
     step = spans[usual].sum() / counts[usual].sum()
     strays = np.abs(spans - counts * step)
-    scatter = float(np.sort(strays)[int(0.97 * (len(strays) - 1))])
+    rank = int(0.97 * (len(strays) - 1))
+    scatter = float(np.partition(strays, rank)[rank])
     rounding = 1.01 * step if counts.min() != counts.max() else 0
     return strays > max(0.75 * step, 3 * scatter, rounding), scatter
 

@@ -102,6 +102,12 @@ def test_names_survive_their_encoding(write, read, signal, name, encoding):
     )
 
 
+def test_a_long_plain_start_does_not_spoil_later_characters(write, read, signal):
+    text = "t;x\n" + lines("{t:.7f};{x}", signal)
+    path = write(text[:-500] + text[-500:].replace(";-", ";\N{MINUS SIGN}"))
+    assert read(path).signals[0].samples == pytest.approx(signal)
+
+
 def test_one_column_of_decimal_commas_is_not_two_columns(write, read, signal):
     path = write(lines("{x:.5f}", signal).replace(".", ","))
     assert read(path, sample_rate_hz=1000).signals[0].samples == pytest.approx(signal)
