@@ -97,6 +97,8 @@ class _Vectors:
         self.in_block = max(_FEWEST_VECTORS, self.lanes)
         # Intel's divider takes longer than three multiplications, and AMD's does not.
         self.divides_slowly = triple.startswith("x86") and not name.startswith("znver")
+        # Zen 4's divider holds up the rest by a little, so it is spared some of the vectors.
+        self.spares_divider = name == "znver4" and self.lanes == 16
         self._type = ir.VectorType(ir.FloatType(), self.lanes)
         self.one, self.zero = self._type([1.0] * self.lanes), self._type(None)
         self.add, self.subtract, self.multiply, self.divide = (
@@ -106,6 +108,15 @@ class _Vectors:
 
     def multiply_add(self, one: Any, other: Any, addend: Any) -> Any:
         return self.add(self.multiply(one, other), addend)
+
+    def divide_by_estimate(self, numerator: Any, divisor: Any) -> Any:
+        """AVX-512's reciprocal of 14 bits, and one Newton step."""
+        every_lane = ir.IntType(self.lanes)(-1)
+        kind = ir.FunctionType(self._type, [self._type, self._type, every_lane.type])
+        function = cgutils.get_or_insert_function(self._builder.module, kind, "llvm.x86.avx512.rcp14.ps.512")
+        estimate = self._builder.call(function, [divisor, self.zero, every_lane])
+        rough = self.multiply(numerator, estimate)
+        return self.multiply_add(rough, self.subtract(self.one, self.multiply(divisor, estimate)), rough)
 
     def repeated(self, value: Any) -> Any:
         first = self._builder.insert_element(self.zero, value, cgutils.int32_t(0))
@@ -219,6 +230,8 @@ def _emit_mode(
             if j % 2 == 0:
                 both = vectors.divide(vectors.one, multiply(divisors[j], divisors[j + 1]))
             new = multiply(share, multiply(both, divisors[j ^ 1]))
+        elif vectors.spares_divider and j % 4 == 3:
+            new = vectors.divide_by_estimate(share, divisors[j])
         else:
             new = vectors.divide(share, divisors[j])
         builder.store(new, place)
