@@ -6,7 +6,7 @@ from typing import Literal
 from engine.curve import Array
 from engine.language.phrases import Text
 
-Tone = Literal["good", "warning", "danger", "unusual", "muted"]
+Tone = Literal["good", "warning", "danger", "unusual", "muted", "accent"]
 Colour = str | int  # a Tone, in the window any role of its theme, or the number of a series colour
 
 

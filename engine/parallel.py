@@ -25,6 +25,15 @@ def thread_count() -> int:
     return max(1, int(chosen)) if chosen.isdecimal() else _cores()
 
 
+@cache
+def use_one_blas_thread() -> None:
+    """Our own threads fill the cores. More would fight them and make results depend on their number."""
+    import scipy.linalg  # noqa: F401  (only libraries that are loaded can be limited)
+    from threadpoolctl import threadpool_limits
+
+    threadpool_limits(1, "blas")
+
+
 def size_of(path: Path) -> int:
     """Nothing for a file that cannot be reached; its reader says what is wrong."""
     with suppress(OSError, ValueError):

@@ -2,29 +2,34 @@
 
 from dataclasses import replace
 
-from engine.analysis.lines import by_stretches, speed_and_faults
 from engine.analysis.result import Analysis, AnalysisOptions
 from engine.analysis.shaft_faults import shaft_faults
+from engine.analysis.speed_search import as_hertz, speed_and_faults
+from engine.analysis.stretches import by_stretches
 from engine.control import Control
-from engine.dsp.pops import without_pops
-from engine.dsp.quality import assess
+from engine.dsp.mending import mended
+from engine.dsp.quality import too_short
 from engine.dsp.stretches import PASSING_DB, loud_stretch
+from engine.envelope.hypotheses import SURVEYS_HZ
 from engine.errors import InputError
 from engine.language.phrases import phrase
 from engine.notice import Notice, notice
 from engine.recording import Recording
-from engine.speed.weighing import USUAL_HZ
 
 
 def analyse(recording: Recording, options: AnalysisOptions, control: Control) -> Analysis:
     _check_band(options.band_hz, recording.sample_rate_hz)
     analysis = _usable(recording, options)
     control.check()
-    if analysis.problem or options.levels_only:
+    if analysis.problem:
         return analysis
-    usable = replace(recording, signals=analysis.signals)
-    weighed = speed_and_faults(usable, options, control)
-    shaft_hz = weighed.speed.mean_rpm / 60 if weighed.speed else USUAL_HZ
+    usable, brief = replace(recording, signals=analysis.signals), too_short(recording.seconds, recording.rpm)
+    if options.levels_only:
+        return replace(analysis, problem=brief)
+    weighed = (as_hertz if brief else speed_and_faults)(usable, options, control)
+    if weighed is None:
+        return replace(analysis, problem=brief)
+    shaft_hz = weighed.speed.mean_rpm / 60 if weighed.speed else SURVEYS_HZ[0]
     loud = loud_stretch([signal.samples for signal in usable.signals], usable.sample_rate_hz, shaft_hz)
     only_there = False
     if loud and (loud.excess_db > PASSING_DB or not weighed.evidence.faults):
@@ -63,13 +68,12 @@ def _check_band(band_hz: tuple[float, float] | None, sample_rate_hz: float) -> N
 
 
 def _usable(recording: Recording, options: AnalysisOptions) -> Analysis:
-    """A pop costs its stretch, and a bad channel that channel."""
+    """A pop or a brief dropout costs its stretch, and a bad channel that channel."""
     signals, problems = [], []
     remarks: list[Notice] = list(recording.notices)
     for signal in recording.signals:
-        signal, pops = without_pops(signal)
-        quality = assess(signal, recording.rpm)
-        remarks += [*pops, *quality.remarks]
+        signal, quality = mended(signal)
+        remarks += quality.remarks
         if quality.problem:
             problems.append((signal.name, quality.problem))
         else:

@@ -10,12 +10,12 @@ from engine.diagnosis.healthy import between_doubt, level_doubt, loudness, stret
 from engine.diagnosis.result import Opinion
 from engine.dsp.resample import resample, resampled_length
 from engine.learning.card import ModelCard
-from engine.learning.classifiers.algebra import use_one_blas_thread
 from engine.learning.dataset import FEWEST_REVOLUTIONS
 from engine.learning.lines.strengths import LineGauge, is_measured, unmeasured
 from engine.learning.model import Model
 from engine.learning.windows import cut, has_signal
 from engine.notice import Notice, notice
+from engine.parallel import use_one_blas_thread
 from engine.recording import Signal
 from engine.shaft import Speed
 

@@ -19,6 +19,10 @@ from engine.shaft import SpeedSource
 
 Verdict = Literal["fault", "unfamiliar", "inconclusive", "bad_signal", "error", "healthy"]
 
+# What an inconclusive verdict comes to.
+Finding = Literal["suspect", "cannot_tell", "nothing_found"]
+Outcome = Verdict | Finding
+
 Severity = Literal["early", "advancing", "severe"]
 
 # Its English text is the label that a model from good bearings gives to all else.
@@ -53,6 +57,13 @@ class Findings:
     label: str | None = None  # one of the model's classes
     confidence: float | None = None  # 0 to 1; only with a fault or healthy verdict
     sign_offs: tuple[SignOff, ...] = ()  # oldest first; the last one stands
+    finding: Finding | None = None  # only with an inconclusive verdict; earlier releases kept none
+    detection_limit_db: float | None = None  # only where nothing was found
+
+    @property
+    def outcome(self) -> Outcome:
+        """What the window and the reports lead with."""
+        return self.finding or self.verdict
 
     @property
     def location(self) -> Location | None:

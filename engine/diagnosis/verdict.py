@@ -1,9 +1,9 @@
 """The findings from two witnesses: the envelope spectrum and the classifier, which may be absent."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.bearings.places import Condition, Location
-from engine.diagnosis.result import Fault, Findings, Opinion, Severity
+from engine.diagnosis.result import Fault, Finding, Findings, Opinion, Severity
 from engine.diagnosis.severity import stage_of
 from engine.envelope.evidence import EnvelopeEvidence
 from engine.learning.card import FaultClass
@@ -19,12 +19,28 @@ class Testimony:
 
     evidence: EnvelopeEvidence
     reasons: tuple[Notice, ...]  # on the speed and the lines
-    confidence: float  # in clear lines
+    finding: Finding  # unless the lines name a fault
     reservations: tuple[Notice, ...] = ()  # why it cannot be called healthy as a whole
 
 
 def decide(testimony: Testimony, opinion: Opinion | None, classes: tuple[FaultClass, ...]) -> Findings:
     said = next((each.location for each in classes if opinion and each.label == opinion.label), None)
+    findings = _weighed(testimony, opinion, classes, said)
+    if findings.verdict != "inconclusive":
+        return findings
+    finding = testimony.finding
+    if opinion and (opinion.doubt or said not in ("healthy", None)):
+        finding = "suspect"
+    if finding != "nothing_found":
+        return replace(findings, finding=finding)
+    limit_db = testimony.evidence.detection_limit_db
+    reasons = *findings.reasons, notice("detection_limit", limit_db=limit_db), notice("wear_makes_no_lines")
+    return replace(findings, reasons=reasons, finding=finding, detection_limit_db=limit_db)
+
+
+def _weighed(
+    testimony: Testimony, opinion: Opinion | None, classes: tuple[FaultClass, ...], said: Condition | None
+) -> Findings:
     if opinion and len(classes) == 1:
         return _against_good_bearings(testimony, opinion)
     if testimony.evidence.faults:
@@ -49,6 +65,7 @@ def decide(testimony: Testimony, opinion: Opinion | None, classes: tuple[FaultCl
         )
     if said != "healthy":
         faults = (Fault(said, "both" if hinted else "model", _severity(opinion)),)
+        lines = tuple(each for each in lines if each.code != "strong_lines_unplaced")
         return Findings(
             "fault", (matches, *lines), _repair(faults), faults, opinion.label, opinion.confidence
         )
@@ -66,7 +83,7 @@ def _against_good_bearings(testimony: Testimony, opinion: Opinion) -> Findings:
     if testimony.evidence.faults:
         faults = tuple(Fault(place, "lines", _severity(opinion)) for place in testimony.evidence.faults)
         reasons = *testimony.reasons, *(doubts or [notice("within_good_but_lines")])
-        return Findings("fault", reasons, _repair(faults), faults, None, testimony.confidence)
+        return Findings("fault", reasons, _repair(faults), faults, None, testimony.evidence.confidence)
     lines = *testimony.reservations, *testimony.reasons
     if not opinion.familiar:
         actions = notice("check_model"), notice("set_aside_if_same_bench")
@@ -82,7 +99,7 @@ def _against_good_bearings(testimony: Testimony, opinion: Opinion) -> Findings:
 def _with_clear_lines(testimony: Testimony, opinion: Opinion | None, said: Condition | None) -> Findings:
     """A model never hides them: it was taught a few bearings, and they follow from the geometry."""
     places: tuple[Location, ...] = testimony.evidence.faults
-    label, confidence, agreed = None, testimony.confidence, False
+    label, confidence, agreed = None, testimony.evidence.confidence, False
     aside: list[Notice] = []
     if opinion and not opinion.familiar:
         aside = [notice("unlike_so_no_class")]
@@ -94,7 +111,7 @@ def _with_clear_lines(testimony: Testimony, opinion: Opinion | None, said: Condi
         aside += filter(None, [opinion.doubt])
         if said == "combined" or places == (said,):
             # Both read the same signal, so their chances are not multiplied.
-            label, confidence = opinion.label, max(confidence, opinion.confidence)
+            label, confidence = opinion.label, max(confidence or 0, opinion.confidence)
         if said == "combined" and len(places) == 1:
             places = ("combined",)
     faults = tuple(
@@ -105,16 +122,15 @@ def _with_clear_lines(testimony: Testimony, opinion: Opinion | None, said: Condi
 
 
 def _without_model(testimony: Testimony) -> Findings:
-    evidence, reasons = testimony.evidence, (*testimony.reasons, *testimony.reservations)
-    if evidence.strength == "none" and evidence.places and not testimony.reservations:
-        # Some real damage, above all on rolling elements, leaves no line.
-        return Findings("inconclusive", (*reasons, notice("proves_no_health")), (notice("use_model"),))
-    return Findings("inconclusive", reasons, (_next_step(evidence),))
+    action = notice("use_model") if testimony.finding == "nothing_found" else _next_step(testimony.evidence)
+    return Findings("inconclusive", (*testimony.reasons, *testimony.reservations), (action,))
 
 
 def _next_step(evidence: EnvelopeEvidence) -> Notice:
     if not evidence.places:
         return notice("give_bearing" if evidence.shaft_hz else "give_bearing_and_speed")
+    if evidence.obstacle:
+        return replace(evidence.obstacle, code=f"{evidence.obstacle.code}_remedy")
     unexplained = evidence.in_doubt or (evidence.impacts and not evidence.impacts.with_shaft)
     return notice("check_bearing_and_speed" if unexplained else "record_again")
 

@@ -1,4 +1,4 @@
-"""Logarithm and exponential for kernels, in float32. Unlike the C library's, they let a loop use vectors."""
+"""A logarithm for kernels, in float32. Unlike the C library's, it lets a loop use vectors."""
 
 import numpy as np
 
@@ -7,7 +7,6 @@ from engine.dsp.compiled import kernel_part
 _ONE, _LOG_2 = np.float32(1), np.float32(np.log(2))
 _ROOT_HALF_BITS = int(np.float32(0.5**0.5).view(np.int32))
 _LOG_SERIES = tuple(np.float32(2 / power) for power in (7, 5, 3, 1))
-_EXP_SERIES = tuple(np.float32(-1 / 32 / power) for power in range(7, 0, -1))
 
 
 @kernel_part
@@ -19,14 +18,3 @@ def log(value: np.float32) -> np.float32:
     ratio = (near_one - _ONE) / (near_one + _ONE)
     square, (a, b, c, d) = ratio * ratio, _LOG_SERIES
     return np.float32(np.int32(exponent)) * _LOG_2 + ratio * (((a * square + b) * square + c) * square + d)
-
-
-@kernel_part
-def decay(x: np.float32) -> np.float32:
-    """exp(-x) for x from 0 to 25, to about 1e-6: the series of exp(-x / 32), squared five times."""
-    a, b, c, d, e, f, g = _EXP_SERIES
-    root = _ONE + d * x * (_ONE + c * x * (_ONE + b * x * (_ONE + a * x)))
-    root = _ONE + g * x * (_ONE + f * x * (_ONE + e * x * root))
-    for _ in range(5):
-        root *= root
-    return root

@@ -27,6 +27,7 @@ _LONG_RUN = 8  # equal samples
 class Quality:
     problem: Notice | None = None  # why it cannot be judged
     remarks: tuple[Notice, ...] = ()
+    gaps: tuple[slice, ...] = ()  # where it drops out
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +40,12 @@ class _Survey:
     inside_limits: int  # samples just inside them
     step: float  # the smallest change between neighbours: the converter's resolution
     repeat_share: float  # of samples equal to the one before, outside the longest runs
-    runs: Array  # the lengths of the long runs of equal samples, clipped ones aside
+    runs: Array  # the start and length of each long run of equal samples, clipped ones aside
     means: Array  # per block
     deviations: Array  # per block
 
 
-def assess(signal: Signal, rpm: float | None) -> Quality:
+def assess(signal: Signal) -> Quality:
     samples = signal.samples
     if len(samples) < _FEWEST_SAMPLES:
         return Quality(notice("few_samples", count=len(samples)))
@@ -53,12 +54,12 @@ def assess(signal: Signal, rpm: float | None) -> Quality:
         return Quality(notice("flat"))
     survey = _survey(samples, low, high)
     clipped = survey.at_limits / len(samples) if _is_clipped(survey) else 0.0
+    gaps = _gaps(survey)
     problem = (
         _heavy_clipping(clipped, survey)
-        or _dropouts(signal, survey)
+        or _dropouts(signal, gaps)
         or _stopped(signal, survey)
         or _fades_out(survey)
-        or _too_short(signal, rpm)
         or _settling(survey)
     )
     remarks = []
@@ -68,15 +69,15 @@ def assess(signal: Signal, rpm: float | None) -> Quality:
         remarks.append(notice("few_steps"))
     if not problem and _featureless(signal):
         remarks.append(notice("plain_noise"))
-    return Quality(problem, tuple(remarks))
+    return Quality(problem, tuple(remarks), gaps)
 
 
 def _survey(samples: Array, low: float, high: float) -> _Survey:
     samples = np.require(samples, float, ["C", "W"])  # the one kind that the kernels are compiled for
     # A clipped signal passes close by its limit. An extreme value far from all others fills a gap instead.
     limits = [limit for limit in (low, high) if _around(samples, limit, 0.2 * (high - low))[1]]
-    step, repeats, runs, held = _runs(samples)
-    long_runs = runs[~(held[:, None] == limits).any(axis=1)]
+    step, repeats, runs = _runs(samples)
+    long_runs = runs[~(samples[runs[:, :1]] == limits).any(axis=1)]
     counts = [_around(samples, limit, max(0.01 * (high - low), 1.5 * step)) for limit in limits]
     return _Survey(
         low,
@@ -84,7 +85,7 @@ def _survey(samples: Array, low: float, high: float) -> _Survey:
         sum(at for at, _ in counts),
         sum(beside for _, beside in counts),
         step,
-        repeats / max(1, len(samples) - int(long_runs.sum())),
+        repeats / max(1, len(samples) - int(long_runs[:, 1].sum())),
         long_runs,
         *_block_moments(samples, min(_BLOCKS, len(samples) // 16)),
     )
@@ -101,9 +102,9 @@ def _around(samples: Array, value: float, reach: float) -> tuple[int, int]:
 
 
 @kernel
-def _runs(samples: Array) -> tuple[float, int, Array, Array]:
-    """The smallest change, the repeats within short runs, and the length and the value of each long run."""
-    lengths, values = np.empty(len(samples) // _LONG_RUN, np.intp), np.empty(len(samples) // _LONG_RUN)
+def _runs(samples: Array) -> tuple[float, int, Array]:
+    """The smallest change, the repeats within short runs, and the start and length of each long run."""
+    runs = np.empty((len(samples) // _LONG_RUN, 2), np.intp)
     step, repeats, count, start = np.inf, 0, 0, 0
     for i in range(1, len(samples) + 1):
         if i < len(samples):
@@ -113,10 +114,10 @@ def _runs(samples: Array) -> tuple[float, int, Array, Array]:
         if i - start < _LONG_RUN:
             repeats += i - start - 1
         else:
-            lengths[count], values[count] = i - start, samples[start]
+            runs[count, 0], runs[count, 1] = start, i - start
             count += 1
         start = i
-    return step, repeats, lengths[:count], values[:count]
+    return step, repeats, runs[:count]
 
 
 @kernel
@@ -150,15 +151,18 @@ def _heavy_clipping(share: float, survey: _Survey) -> Notice | None:
     return notice("clipped", share=share)
 
 
-def _dropouts(signal: Signal, survey: _Survey) -> Notice | None:
+def _gaps(survey: _Survey) -> tuple[slice, ...]:
     # Coarse steps repeat values by chance, and a smooth signal lingers at its turning points.
     if survey.deviations.max() < 2 * survey.step:
-        return None
+        return ()
     by_chance = 8 + 2000 * survey.repeat_share**2 + 60 * math.sqrt(survey.repeat_share)
-    gaps = survey.runs[survey.runs >= max(by_chance, 16)]
-    if not len(gaps):
-        return None
-    return notice("dropouts", milliseconds=float(1000 * gaps.sum() / signal.sample_rate_hz), count=len(gaps))
+    held = survey.runs[survey.runs[:, 1] >= max(by_chance, 16)]
+    return tuple(slice(start, start + length) for start, length in held.tolist())
+
+
+def _dropouts(signal: Signal, gaps: tuple[slice, ...]) -> Notice | None:
+    milliseconds = 1000 * sum(gap.stop - gap.start for gap in gaps) / signal.sample_rate_hz
+    return notice("dropouts", milliseconds=milliseconds, count=len(gaps)) if gaps else None
 
 
 def _fades_out(survey: _Survey) -> Notice | None:
@@ -197,7 +201,7 @@ def _settling(survey: _Survey) -> Notice | None:
     return notice("settling")
 
 
-def _too_short(signal: Signal, rpm: float | None) -> Notice | None:
-    if not rpm or (revolutions := signal.seconds * rpm / 60) >= FEWEST_REVOLUTIONS:
+def too_short(seconds: float, rpm: float | None) -> Notice | None:
+    if not rpm or (revolutions := seconds * rpm / 60) >= FEWEST_REVOLUTIONS:
         return None
     return notice("few_revolutions", revolutions=revolutions, fewest=FEWEST_REVOLUTIONS, seconds=3000 / rpm)

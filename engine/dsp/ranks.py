@@ -12,15 +12,6 @@ _HALF, _INFINITE_BITS = np.float32(0.5), np.float32(np.inf).view(np.int32)
 
 
 @kernel_part
-def largest(values: Array) -> np.float32:
-    """Or zero, if that is larger."""
-    most = np.int32(0)
-    for i in range(len(values)):
-        most = max(most, np.float32(values[i]).view(np.int32))
-    return np.int32(most).view(np.float32)
-
-
-@kernel_part
 def middle_two(values: Array) -> tuple[np.float32, np.float32]:
     """Of values that are not negative; the same one twice if their number is odd. By bisection."""
     wanted, low, high, reached = (len(values) + 1) // 2, np.int32(0), _INFINITE_BITS, np.int32(len(values))
@@ -97,12 +88,3 @@ def _exchange(ordered: Array, old: np.float32, new: np.float32, result: Array) -
         low, high = previous if previous < old else own, own if own < old else following
         kept = high if high < new else new
         result[i + 1] = low if low > kept else kept
-
-
-@kernel_part
-def sort_few(values: Array) -> None:
-    """Of any type, by insertion. Numba's own sort takes seconds to compile."""
-    for at in range(1, len(values)):
-        while at and values[at - 1] > values[at]:
-            values[at - 1], values[at] = values[at], values[at - 1]
-            at -= 1

@@ -1,6 +1,6 @@
 """What envelope analysis found in one recording."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from engine.bearings.places import Place
@@ -9,7 +9,6 @@ from engine.notice import Notice
 
 # clear: names a place on its own. weak: a hint, never enough alone. none: no fault lines.
 Strength = Literal["clear", "weak", "none"]
-WIDE_MARGIN = 1.5
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,7 @@ class PlaceEvidence:
     score: float  # near 0 for noise; comparable between recordings
     strength: Strength
     lines: tuple[Line, ...]
+    probability: float | None = None  # that the damage is here; earlier releases kept none
 
     @property
     def hz(self) -> float:
@@ -58,7 +58,6 @@ class EnvelopeEvidence:
 
     strength: Strength
     named: tuple[Place, ...]  # the clear faults, strongest first, or the one that weak lines point to
-    margin: float  # how many times over they meet the hardest condition for "clear"
     notices: tuple[Notice, ...]  # what the spectrum shows
     shaft_hz: float | None
     channel: int  # of the recording's signals, the one that shows it best
@@ -67,19 +66,15 @@ class EnvelopeEvidence:
     spectrum: Curve  # the squared envelope spectrum of that band: Hz against multiples of the noise floor
     places: tuple[PlaceEvidence, ...]  # all four, given a bearing and a speed
     impacts: Impacts | None = None
-    in_doubt: bool = False  # strong lines name no place, for the reason in `notices`
-
-    def doubted(self, doubt: Notice) -> "EnvelopeEvidence":
-        """Its lines stand, but name no place."""
-        places = tuple(
-            replace(each, strength="weak") if each.strength == "clear" else each for each in self.places
-        )
-        strong = self.in_doubt or self.strength == "clear"
-        return replace(self, strength="weak", named=(), notices=(doubt,), places=places, in_doubt=strong)
+    in_doubt: bool = False  # there is damage for certain, but the lines name no place
+    suspect: bool = False  # there may be damage, at a named place or none
+    obstacle: Notice | None = None  # why finding no lines would say little
+    detection_limit_db: float | None = None  # None with an obstacle, or with no bearing or speed
 
     @property
-    def clear(self) -> list[PlaceEvidence]:
-        return [each for each in self.places if each.strength == "clear"]
+    def confidence(self) -> float | None:
+        """The probability of the least certain of the named places."""
+        return min((each.probability or 0 for each in self.places if each.place in self.named), default=None)
 
     @property
     def faults(self) -> tuple[Place, ...]:

@@ -1,116 +1,187 @@
-"""What the envelope spectra show at one shaft speed. It needs no model."""
+"""From the scored hypotheses to what an analyst can check: a band, its spectrum and its lines."""
 
-from dataclasses import replace
-from itertools import product
+import math
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.bearings.bearing import Bearing
-from engine.curve import peaks_kept
-from engine.envelope.combs import Comb, CombSearch
+from engine.bearings.places import FAULT_LINES, Place
+from engine.curve import Array, peaks_kept
+from engine.dsp.noise_floor import floor_from
+from engine.envelope.demodulation import WHITENED
+from engine.envelope.detection_limit import detection_limit_db
 from engine.envelope.evidence import EnvelopeEvidence, Impacts, PlaceEvidence, Strength
-from engine.envelope.line_table import bursts_evidence, comb_evidence
-from engine.envelope.patterns import fastest_order, patterns
-from engine.envelope.peaks import Peaks, is_mains, is_multiple, is_set_aside
-from engine.envelope.places import SIDES, Ranking, rank_places
-from engine.envelope.spectra import Spectra
-from engine.envelope.strangers import belongs_to, strongest_train
+from engine.envelope.hypotheses import HARMONICS, SYNCHRONOUS, UNEXPLAINED, hump_heights, in_step, places_of
+from engine.envelope.line_table import LINE_LEVEL, hump_table, line_table
+from engine.envelope.patterns import fastest_order
+from engine.envelope.weighing import SAME_SPEED, SURE, SUSPECT, Weighing
 from engine.notice import Notice, notice
 
-_UNCONFIRMED = 0.03  # how far off a speed is taken to be where no line confirms it, slip aside
+_WORTH_SHOWING = 0.1  # the probability from which a place's lines are listed, and it may be the runner-up
+_FEWEST_REVOLUTIONS = 15  # with fewer, fault lines run into the shaft's, so finding none says little
+_FEWEST_SAMPLES_PER_IMPACT = 10
 _SPECTRUM_POINTS = 2000
 
 
-def examine(spectra: Spectra, shaft_hz: float, confirmed: bool, bearing: Bearing | None) -> EnvelopeEvidence:
-    """`confirmed` where the recording's own lines gave `shaft_hz`."""
-    peaks, bin_hz = spectra.peaks, spectra.bin_hz
-    hum = is_mains(peaks, bin_hz, None if confirmed else shaft_hz)
-    free = peaks.where(~hum & ~is_multiple(peaks.hz, shaft_hz, bin_hz))
-    # The sidebands of what was set aside would pass for another fault.
-    for own_hz, side in product(spectra.set_aside_hz, range(-SIDES, SIDES + 1)):
-        free = free.where(~is_set_aside(free.hz - side * shaft_hz, own_hz, bin_hz))
-    search = CombSearch(spectra, free, shaft_hz, 0 if confirmed else _UNCONFIRMED)
-    ranking = rank_places(search, spectra, free, shaft_hz, bearing) if bearing else Ranking([])
-    stranger, seen = strongest_train(search, free, shaft_hz), ranking.seen
-    if stranger and seen:
-        # A verdict must account for the tallest lines.
-        if stranger.score < seen[0].score or any(belongs_to(stranger, comb, shaft_hz) for comb in seen):
-            stranger = None
-        else:
-            ranking = replace(ranking, doubt=notice("outweighed", hz=seen[0].hz, place=seen[0].pattern.place))
-    if not (stranger or any(comb.strength == "clear" for comb in seen)):
-        turning = peaks.where(~hum & is_multiple(peaks.hz, shaft_hz / 2, bin_hz))
-        stranger = strongest_train(CombSearch(spectra, turning, shaft_hz, 0), turning, shaft_hz)
-    evidence = _evidence(ranking, stranger, spectra, free, shaft_hz, bearing)
-    return evidence.doubted(ranking.doubt) if ranking.doubt else evidence
+class _View(NamedTuple):
+    """The spectrum that shows one source best."""
+
+    rate: float
+    band: int
+    whitened: int
+    height_db: float  # the mean of its harmonics, over what noise reaches
+    humped: bool = False
 
 
-def examine_without_speed(spectra: Spectra) -> EnvelopeEvidence:
-    """All that can be told then is the rate of any regular impacts."""
-    peaks = spectra.peaks
-    free = peaks.where(~is_mains(peaks, spectra.bin_hz, None))
-    scale_hz = spectra.top_hz / 37  # stands in for the shaft, and is no multiple of anything
-    stranger = strongest_train(CombSearch(spectra, free, scale_hz, 0), free, scale_hz)
-    evidence = _evidence(Ranking([]), stranger, spectra, free, scale_hz, None)
-    return replace(evidence, shaft_hz=None, impacts=Impacts(stranger.hz, None, False) if stranger else None)
-
-
-def _evidence(
-    ranking: Ranking,
-    stranger: Comb | None,
-    spectra: Spectra,
-    free: Peaks,
-    shaft_hz: float,
-    bearing: Bearing | None,
-) -> EnvelopeEvidence:
-    bursts, seen = ranking.bursts, ranking.seen
-    places = [
-        bursts_evidence(comb, bursts, shaft_hz)
-        if bursts and comb in seen
-        else comb_evidence(comb, free, shaft_hz, spectra)
-        for comb in ranking.combs
-    ]
-    strength: Strength = seen[0].strength if seen else "none"
-    shown = [each for each in places if each.strength == "clear"] or places[: bool(seen)]
-    notices = [_lines_seen(each, bool(bursts)) for each in shown]
-    impacts = None
-    if stranger:
-        with_shaft = bool(is_multiple(np.array(stranger.hz), shaft_hz / 2, spectra.bin_hz))
-        impacts = Impacts(stranger.hz, stranger.hz / shaft_hz, with_shaft)
-    elif bearing and not seen:
-        out_of_reach = 2 * fastest_order(bearing) * shaft_hz > spectra.top_hz
-        notices = [notice("rate_too_low" if out_of_reach else "no_pattern")]
-    best = seen[0] if strength == "clear" and not ranking.doubt else stranger or next(iter(seen), None)
-    index = best.band if best else next(at for at, band in enumerate(spectra.bands) if band.whitened)
-    band, levels = (
-        spectra.bands[index],
-        bursts.levels if bursts and best is not stranger else spectra.levels[index],
-    )
-    order = [pattern.place for pattern in patterns(bearing)]
+def examine(weighing: Weighing) -> EnvelopeEvidence:
+    spectra, bearing, shaft_hz = weighing.combs.spectra, weighing.bearing, weighing.shaft_hz
+    searched = places_of(bearing) if bearing and shaft_hz else ()
+    views = {place: _view(weighing, source, place) for source, place in enumerate(searched)}
+    places = [_place(weighing, source, place, views[place]) for source, place in enumerate(searched)]
+    ranked = sorted(places, key=lambda each: -(each.probability or 0))
+    clear = [each for each in ranked if each.strength == "clear"]
+    shown = clear or [each for each in ranked[:1] if (each.probability or 0) >= SUSPECT]
+    notices = [_lines_seen(each, views[each.place].humped) for each in shown]
+    notices += [] if clear else _other_speed(weighing)
+    notices += _runner_up(ranked[len(shown) :]) if shown else []
+    impacts, of_impacts = _impacts(weighing, shown)
+    obstacle = _obstacle(weighing) if searched else None
+    suspect = bool(shown) or bool(weighing.scores.damage >= SUSPECT)
+    if suspect and not shown and (not impacts or impacts.with_shaft):
+        of_impacts = _view(weighing, UNEXPLAINED)
+        notices.append(notice("suspect_impacts", hz=weighing.hz(of_impacts.rate)))
+    if obstacle and not clear:
+        notices.append(obstacle)
+    elif searched and not (suspect or impacts):
+        notices.append(notice("no_pattern"))
+    limit_db = detection_limit_db(spectra, shaft_hz) if searched and shaft_hz and not obstacle else None
+    view = views[shown[0].place] if shown else of_impacts or _overview(weighing)
     return EnvelopeEvidence(
-        strength=strength,
-        # Modulation at FTF that dies away comes from an element as well as from the cage.
-        named=tuple(each.place for each in shown if (each.place, strength) != ("cage", "weak")),
-        margin=min((comb.margin for comb in seen if comb.strength == strength), default=0.0),
+        strength="clear" if clear else "weak" if shown else "none",
+        named=tuple(each.place for each in shown),
         notices=tuple(notices),
         shaft_hz=shaft_hz,
-        channel=band.channel,
-        band_hz=(band.low_hz, band.high_hz),
-        whitened=band.whitened,
-        spectrum=peaks_kept(np.arange(len(levels)) * spectra.bin_hz, levels, _SPECTRUM_POINTS),
-        places=tuple(sorted(places, key=lambda each: order.index(each.place))),
+        channel=int(spectra.channels[view.band]),
+        band_hz=spectra.band_hz(view.band),
+        whitened=bool(view.whitened),
+        spectrum=peaks_kept(
+            np.arange(spectra.bins) * spectra.bin_hz, _levels(weighing, view), _SPECTRUM_POINTS
+        ),
+        places=tuple(sorted(places, key=lambda each: list(FAULT_LINES).index(each.place))),
         impacts=impacts,
+        in_doubt=bool(weighing.scores.damage >= SURE) and not clear,
+        suspect=suspect,
+        obstacle=obstacle,
+        detection_limit_db=limit_db,
     )
 
 
-def _lines_seen(seen: PlaceEvidence, bursts: bool) -> Notice:
-    harmonics = [line for line in seen.lines if line.found_hz and not (line.side or line.shared)]
-    if bursts:
+def _view(weighing: Weighing, source: int, place: Place | None = None) -> _View:
+    at, combs = weighing.likeliest if weighing.chosen is None else weighing.chosen, weighing.combs
+    rate, band = float(weighing.tried.rates[at, source]), int(weighing.tried.bands[at, source, 0])
+    levels = combs.tops[:, band, combs.bin_at(rate * HARMONICS)]
+    heights = 10 * np.log10(np.maximum(levels / LINE_LEVEL, 1)) @ HARMONICS**-0.5 / np.sum(HARMONICS**-0.5)
+    if place == "element":
+        humps_db = float(hump_heights(combs.spectra, np.array([rate]))[0, band]) * 10 / math.log(10)
+        if humps_db > 2 * heights.max():
+            return _View(rate, band, WHITENED, humps_db / 3, True)
+    return _View(rate, band, int(heights.argmax()), float(heights.max()))
+
+
+def _overview(weighing: Weighing) -> _View:
+    """With nothing to show, the widest band shows that best."""
+    return _View(0, int(np.ptp(weighing.combs.spectra.edges, axis=1).argmax()), WHITENED, 0)
+
+
+def _levels(weighing: Weighing, view: _View) -> Array:
+    spectra = weighing.combs.spectra
+    levels, floors = spectra.levels[view.whitened, view.band], spectra.floors[view.whitened, view.band]
+    if not view.humped:
+        return levels
+    # The floor follows humps, so they show only against a level one.
+    return levels * floor_from(floors, spectra.block, spectra.bins) / np.median(floors)
+
+
+def _place(weighing: Weighing, source: int, place: Place, view: _View) -> PlaceEvidence:
+    assert weighing.shaft_hz
+    probability = float(weighing.places[source])
+    order = float(weighing.tried.expected[weighing.chosen, source])
+    strength: Strength = (
+        "clear" if probability >= SURE else "weak" if probability >= _WORTH_SHOWING else "none"
+    )
+    expected_hz = order * weighing.shaft_hz
+    if view.humped and strength != "none":
+        lines = hump_table(weighing, expected_hz, view.rate, view.band)
+    else:
+        levels = None if strength == "none" else _levels(weighing, view)
+        lines = line_table(weighing, place, order, view.rate, levels)
+    found_hz, score = lines[0].found_hz if lines else None, view.height_db * probability
+    return PlaceEvidence(place, expected_hz, found_hz, score, strength, lines, probability)
+
+
+def _runner_up(others: list[PlaceEvidence]) -> list[Notice]:
+    close = [each for each in others[:1] if each.strength == "weak"]
+    return [notice("runner_up", place=each.place, probability=each.probability) for each in close]
+
+
+def _other_speed(weighing: Weighing) -> list[Notice]:
+    """Return a notice of the likeliest speed, where that is not sure enough to be judged at."""
+    hz = weighing.hz(weighing.tried.speeds[weighing.likeliest])
+    probability = float(weighing.scores.speeds[weighing.likeliest])
+    if probability < SUSPECT or abs((weighing.shaft_hz or 0) / hz - 1) < SAME_SPEED:
+        return []
+    return [notice("other_speed_likely", rpm=60 * hz, probability=probability)]
+
+
+def _impacts(weighing: Weighing, shown: list[PlaceEvidence]) -> tuple[Impacts | None, _View | None]:
+    """Return any regular impacts that the places shown do not account for."""
+    shaft_hz = weighing.shaft_hz
+    chances = weighing.scores.sources[weighing.likeliest if weighing.chosen is None else weighing.chosen]
+    for source in (UNEXPLAINED, SYNCHRONOUS):
+        if chances[source] < SURE or (shown and source == SYNCHRONOUS):
+            continue
+        view = _view(weighing, source)
+        hz = weighing.hz(view.rate)
+        if not any(_is_of(hz, each, shaft_hz or 0) for each in shown):
+            with_shaft = shaft_hz and in_step(np.array(view.rate), np.array(shaft_hz / 2 / weighing.hz(1)))
+            return Impacts(hz, hz / shaft_hz if shaft_hz else None, bool(with_shaft)), view
+    return None, None
+
+
+def _is_of(hz: float, place: PlaceEvidence, shaft_hz: float) -> bool:
+    """Return whether it is a low harmonic or a near sideband of that place's lines."""
+    lines = place.hz * np.array([[0.5], [1], [2], [3]]) + shaft_hz * np.arange(-2, 3)
+    return bool(np.abs(lines / hz - 1).min() < 0.02)
+
+
+def _obstacle(weighing: Weighing) -> Notice | None:
+    """Return why finding no lines would say little."""
+    spectra, shaft_hz = weighing.combs.spectra, weighing.shaft_hz
+    assert shaft_hz
+    fastest_hz = fastest_order(weighing.bearing) * shaft_hz
+    if spectra.sample_rate_hz < _FEWEST_SAMPLES_PER_IMPACT * fastest_hz:
+        return notice("rate_too_low", needed_hz=4 * _FEWEST_SAMPLES_PER_IMPACT * fastest_hz)
+    if (revolutions := shaft_hz / spectra.bin_hz) < _FEWEST_REVOLUTIONS:
+        return notice("too_few_turns", revolutions=revolutions, seconds=50 / shaft_hz)
+    if weighing.speed_probability < 1 - SURE:
+        return notice("speed_unlikely", rpm=60 * shaft_hz)
+    return None
+
+
+def _lines_seen(seen: PlaceEvidence, humped: bool) -> Notice:
+    harmonics = [line for line in seen.lines if line.found_hz and not line.side]
+    if seen.strength == "weak":
+        code = "suspect_humps" if humped else "suspect_lines"
+    elif humped:
         code = "humps"
-    elif seen.strength == "weak":
-        code = "weak_cage_lines" if seen.place == "cage" else "weak_lines"
     elif seen.has_sidebands:
         code = "clear_lines_cage_sidebands" if seen.place == "element" else "clear_lines_shaft_sidebands"
     else:
         code = "clear_lines"
-    return notice(code, place=seen.place, harmonics=len(harmonics), hz=seen.hz, expected_hz=seen.expected_hz)
+    values = {
+        "place": seen.place,
+        "harmonics": len(harmonics),
+        "hz": seen.hz,
+        "expected_hz": seen.expected_hz,
+    }
+    return notice(code, probability=seen.probability, **values)

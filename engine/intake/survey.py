@@ -10,8 +10,7 @@ import numpy as np
 from engine.control import Control
 from engine.curve import Array
 from engine.dsp.landmarks import Landmarks, landmarks_of
-from engine.dsp.pops import without_pops
-from engine.dsp.quality import assess
+from engine.dsp.mending import mended
 from engine.dsp.resample import resample
 from engine.errors import InputError, within_memory
 from engine.intake.load import OpenFile, load, open_for, recording_from
@@ -43,7 +42,9 @@ class Survey:
         return replace(self, recording=replace(self.recording, signals=hollow))
 
     def channels_at(self, rate: float, control: Control) -> list[Array]:
-        kept = self.recording if self.recording.seconds else _mended(load(self.source, self.bench, control))
+        kept = (
+            self.recording if self.recording.seconds else _mended(load(self.source, self.bench, control))[0]
+        )
         return [resample(signal.samples, signal.sample_rate_hz, rate, control) for signal in kept.signals]
 
     def samples_at(self, rate: float, control: Control) -> Array:
@@ -90,10 +91,9 @@ def _surveyed(source: Source, bench: BenchProfile | None, control: Control) -> S
 
 def _survey(source: Source, bench: BenchProfile | None, control: Control) -> Survey | Notice:
     file = open_for(source, bench, control)
-    recording = _mended(recording_from(file, source, bench))
-    for signal in recording.signals:
-        if problem := assess(signal, None).problem:
-            return problem
+    recording, problem = _mended(recording_from(file, source, bench))
+    if problem:
+        return problem
     samples = recording.signals[0].samples
     return Survey(
         source,
@@ -107,8 +107,12 @@ def _survey(source: Source, bench: BenchProfile | None, control: Control) -> Sur
     )
 
 
-def _mended(recording: Recording) -> Recording:
-    return replace(recording, signals=tuple(without_pops(signal)[0] for signal in recording.signals))
+def _mended(recording: Recording) -> tuple[Recording, Notice | None]:
+    """Return the recording with its pops and dropouts bridged, and any problem that is left."""
+    signals, qualities = zip(*map(mended, recording.signals), strict=True)
+    return replace(recording, signals=signals), next(
+        (each.problem for each in qualities if each.problem), None
+    )
 
 
 def _twin(file: OpenFile, name: str) -> str | None:

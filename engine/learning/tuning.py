@@ -11,7 +11,6 @@ from engine.dsp.features import band_limited
 from engine.dsp.vmd import vmd
 from engine.language.phrases import Phrase, phrase, tr
 from engine.learning.card import Score, SearchRecord, SplitKind, Stage
-from engine.learning.classifiers.algebra import use_one_blas_thread
 from engine.learning.classifiers.by_name import CLASSIFIER_TYPES
 from engine.learning.classifiers.classifier import Classifier
 from engine.learning.confidence.voting import Voter
@@ -32,6 +31,7 @@ from engine.learning.recipe import Recipe
 from engine.learning.windows import Fold, has_signal
 from engine.optimizers.search import cached_across_cores, search
 from engine.optimizers.space import Dimension
+from engine.parallel import use_one_blas_thread
 from engine.settings import PARAMETERS, VMD_OBJECTIVES, Method, TrainSettings
 
 TUNING_ROWS = 1000  # every candidate costs the cube of this

@@ -25,12 +25,22 @@ from engine.reports.content import (
 )
 from engine.reports.model import model_blocks
 from engine.reports.recording import TONES, recording_blocks
-from engine.wording.findings import VERDICT_NAMES, confidence_text, found_text, reason_text, verdict_text
+from engine.wording.findings import (
+    VERDICT_NAMES,
+    brief_reason_text,
+    confidence_text,
+    found_text,
+    reason_text,
+    verdict_text,
+)
 
 _COUNTED = {
     "fault": phrase("{count:,} with a fault"),
     "unfamiliar": phrase("{count:,} unfamiliar"),
     "inconclusive": phrase("{count:,} inconclusive"),
+    "suspect": phrase("{count:,} suspect"),
+    "cannot_tell": phrase("{count:,} that cannot be told"),
+    "nothing_found": phrase("{count:,} with no fault lines"),
     "bad_signal": phrase("{count:,} with a bad signal"),
     "error": phrase("{count:,} not read"),
     "healthy": phrase("{count:,} healthy"),
@@ -82,14 +92,14 @@ def diagnosis_report(
 
 
 def _overview(findings: Sequence[Findings]) -> Answer:
-    counts = Counter(standing(finding).verdict for finding in findings)
+    counts = Counter(standing(finding).outcome for finding in findings)
     total, faults = len(findings), counts["fault"]
-    undecided = total - faults - counts["healthy"]
+    undecided = total - faults - counts["healthy"] - counts["nothing_found"]
     tally = [_COUNTED[verdict].given(count=counts[verdict]) for verdict in VERDICT_NAMES if counts[verdict]]
     steps = []
     if faults:
         steps.append(tr("Inspect the bearings that show a fault."))
-    if undecided:
+    if undecided or counts["nothing_found"]:
         steps.append(tr("A recording that is neither faulty nor healthy clears no bearing: see its reason."))
     facts = [
         (tr("Verdicts"), tr("{statement}.", statement=listed(tally))),
@@ -111,6 +121,10 @@ def _overview(findings: Sequence[Findings]) -> Answer:
         return Answer(
             "warning", tr("{count:,} of {total:,} recordings undecided", count=undecided, total=total), facts
         )
+    if counts["nothing_found"]:
+        return Answer(
+            TONES["nothing_found"], tr("No fault lines in any of {total:,} recordings", total=total), facts
+        )
     return Answer("good", tr("All {total:,} recordings healthy", total=total), facts)
 
 
@@ -118,10 +132,12 @@ def _summary(findings: Sequence[Findings], files: Sequence[str], specimens: Sequ
     ranks = list(VERDICT_NAMES)
     titles = [tr("No."), tr("Specimen"), tr("File"), tr("Verdict"), tr("Finding"), tr("Confidence")]
     rows: list[list[Cell]] = []
-    for at in sorted(range(len(findings)), key=lambda at: ranks.index(standing(findings[at]).verdict)):
+    for at in sorted(range(len(findings)), key=lambda at: ranks.index(standing(findings[at]).outcome)):
         finding = standing(findings[at])
-        verdict = Toned(verdict_text(findings[at]), TONES[finding.verdict])
+        verdict = Toned(verdict_text(findings[at]), TONES[finding.outcome])
         found = found_text(finding) if finding.verdict in ("fault", "healthy") else reason_text(finding)
+        if finding.outcome == "nothing_found":
+            found = brief_reason_text(finding)
         rows.append([at + 1, specimens[at], files[at], verdict, found, confidence_text(finding)])
     table = Table([Column(title) for title in titles], rows)
     return [

@@ -20,8 +20,10 @@ _STRENGTHS: dict[Strength, Cell] = {
     "none": phrase("None"),
 }
 _NOT_FOUND = phrase("A dash: there is no line, or none that can be put down to this fault.")
-_SHARED = phrase("* Also a multiple of the shaft speed or the mains, so it did not count as evidence.")
+_BY_LINES = phrase("The probability counts only damage that makes lines.")
+_SHARED = phrase("* Also a multiple of the shaft speed or the mains, so it proves nothing by itself.")
 _LINE, _EVIDENCE = Column(phrase_as("of a spectrum", "Line")), Column(phrase("Evidence"))
+_PROBABILITY = Column(phrase("Probability"), ".0%")
 _FREQUENCIES = (
     Column(phrase("Expected (Hz)"), ".2f"),
     Column(phrase("Found (Hz)"), ".2f"),
@@ -44,7 +46,7 @@ def envelope_blocks(evidence: EnvelopeEvidence, findings: Findings) -> list[Bloc
     )
     blocks += [spectrum, Text(_method(evidence), muted=True)]
     if evidence.places:
-        blocks += [_faults(evidence), Text(str(_NOT_FOUND), muted=True)]
+        blocks += [_faults(evidence), Text(paragraph([_NOT_FOUND, _BY_LINES]), muted=True)]
     for fault in shown:
         blocks += [Heading(tr("Lines of the {place}", place=CONDITION_NAMES[fault.place])), _lines(fault)]
         if any(line.shared for line in fault.lines):
@@ -93,17 +95,25 @@ def shown_in_full(evidence: EnvelopeEvidence) -> list[PlaceEvidence]:
     """The places that were named or, failing any, the two best of those with some evidence."""
     named = [fault for fault in evidence.places if fault.place in evidence.named]
     hinted = [fault for fault in evidence.places if fault.strength != "none"]
-    return named or sorted(hinted, key=lambda fault: -fault.score)[:2]
+    return named or sorted(hinted, key=lambda fault: -(fault.probability or fault.score))[:2]
 
 
 def _faults(evidence: EnvelopeEvidence) -> Table:
-    columns = [Column(tr("Location")), _LINE, *_FREQUENCIES, Column(tr("Score"), ".1f"), _EVIDENCE]
+    columns = [
+        Column(tr("Location")),
+        _LINE,
+        *_FREQUENCIES,
+        Column(tr("Score"), ".1f"),
+        _PROBABILITY,
+        _EVIDENCE,
+    ]
     rows = [
         [
             capitalized(CONDITION_NAMES[fault.place]),
             line_name(fault.place),
             *_compared(fault.expected_hz, fault.found_hz),
             fault.score,
+            None if fault.probability is None else min(fault.probability, 0.99),  # nothing is certain
             _STRENGTHS[fault.strength],
         ]
         for fault in evidence.places

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.chart import Series, Tone
-from engine.diagnosis.result import Diagnosis, Measurement, Opinion, Verdict
+from engine.diagnosis.result import Diagnosis, Measurement, Opinion, Outcome
 from engine.diagnosis.sign_off import standing
 from engine.language.numbers import number
 from engine.language.phrases import capitalized, clauses, tr
@@ -40,13 +40,16 @@ from engine.wording.findings import (
 )
 from engine.wording.notices import say
 
-TONES: dict[Verdict, Tone] = {
+TONES: dict[Outcome, Tone] = {
     "fault": "danger",
     "unfamiliar": "unusual",
     "inconclusive": "warning",
     "bad_signal": "muted",
     "error": "muted",
     "healthy": "good",
+    "suspect": "warning",
+    "cannot_tell": "muted",
+    "nothing_found": "accent",  # not green, since it clears no bearing
 }
 
 
@@ -75,8 +78,8 @@ def _answer(diagnosis: Diagnosis, specimen: str) -> Answer:
     class_leads = is_fault and not findings.faults
     detail = findings.label if class_leads else places_text(findings) if is_fault else None
     return Answer(
-        TONES[findings.verdict],
-        verdict_with(findings.verdict, detail),
+        TONES[findings.outcome],
+        verdict_with(findings.outcome, detail),
         [
             (tr("Class"), "" if class_leads else telling_label(findings)),
             (tr("Severity"), severity_text(findings)),

@@ -20,6 +20,8 @@ _FORMATS = {
     **dict.fromkeys(["start_s", "end_s", "recorded_at", "diagnosed_at", "sha256", "folder"], ".6g"),
     **dict.fromkeys(["speed_source", "faults", "severity"], ".4g"),
     **dict.fromkeys(["signed_by", "signed_at", "signed_reason", "program_verdict", "program_faults"], ".4g"),
+    "finding": ".4g",
+    "detection_limit_db": ".1f",
 }
 COLUMNS = [Column(title, spec) for title, spec in _FORMATS.items()]
 
@@ -33,7 +35,7 @@ def row(diagnosis: Diagnosis, specimen: str) -> list[Cell]:
         "start_s": source.start_s,
         "end_s": source.end_s,
         "specimen": specimen,
-        "verdict": Toned(finding.verdict, TONES[finding.verdict]),
+        "verdict": Toned(finding.verdict, TONES[finding.outcome]),
         "faults": _faults(finding),
         "program_verdict": diagnosis.findings.verdict,
         "program_faults": _faults(diagnosis.findings),
@@ -65,6 +67,8 @@ def _faults(findings: Findings) -> str:
 def findings_values(findings: Findings) -> dict[str, str | float | None]:
     return {
         "verdict": findings.verdict,
+        "finding": findings.finding,
+        "detection_limit_db": findings.detection_limit_db,
         "reason": reason_text(findings),
         "action": action_text(findings),
         "label": findings.label,

@@ -20,6 +20,7 @@ TONES = {
     "danger": "#c62828",
     "unusual": "#7b3fc4",
     "muted": "#5a6675",
+    "accent": ACCENT,
 }
 MUTED = TONES["muted"]
 SERIES = (

@@ -93,7 +93,7 @@ def diagnosis_json(diagnosis: Diagnosis) -> dict[str, object]:
 def diagnosis_text(diagnosis: Diagnosis) -> str:
     findings = diagnosis.findings
     parts = [
-        str(VERDICT_NAMES[findings.verdict]),
+        str(VERDICT_NAMES[findings.outcome]),
         places_text(findings),
         findings.label and tr("class {label}", label=findings.label),
         tr("confidence {share:percent}", share=findings.confidence) if findings.confidence else None,

@@ -6,9 +6,9 @@ approach. That needs neither the bearing nor the speed. The phases of the talles
 """
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
+from scipy.fft import irfft
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from engine.control import Control
@@ -16,9 +16,9 @@ from engine.curve import Array
 from engine.dsp.between import resampled
 from engine.dsp.compiled import kernel
 from engine.dsp.fourier import fast_length, spectrogram
+from engine.dsp.noise_floor import over_floor
 from engine.dsp.shortcuts import hann, median, quantile
-from engine.envelope.demodulation import Band, demodulate, standardise
-from engine.envelope.spectra import over_floor
+from engine.envelope.spectra import Spectra
 from engine.shaft import Speed
 from engine.speed.frames import ORDERS, STEP, Matcher, frames, likeliest, smoothed
 
@@ -28,17 +28,15 @@ _STEADY = 0.02  # a smaller change is no more than the elements' slip
 _LARGE = 0.1
 
 
-def track(
-    channels: Sequence[Array], sample_rate_hz: float, about_hz: float, control: Control
-) -> Speed | None:
-    """The course of the speed, with a mean of `about_hz`, which need only be within a factor of two or so.
+def track(spectra: Spectra, seconds: float, control: Control) -> Speed | None:
+    """Return the course of the speed, from spectra made at a steady one that is within a factor of two or so.
 
-    None where the speed is steady, or cannot be followed.
+    The course has that speed as its mean. It is None where the speed is steady, or cannot be followed.
     """
-    turns = len(channels[0]) / sample_rate_hz * about_hz
-    if turns < _FEWEST_REVOLUTIONS or sample_rate_hz < ORDERS * about_hz:
+    about_hz = spectra.shaft_hz
+    if seconds * about_hz < _FEWEST_REVOLUTIONS or spectra.sample_rate_hz < ORDERS * about_hz:
         return None
-    views, rate_hz = _views(channels, sample_rate_hz, about_hz, control)
+    views, rate_hz = _views(spectra)
     turn = rate_hz / about_hz  # samples
     pace, proven = _coarse(views, turn, control)
     if pace is None:
@@ -57,22 +55,17 @@ def track(
     if followed < (steady + 8 if not proven else steady + 3 if change < _LARGE else 0.85 * steady):
         return None
     knots = np.linspace(0, len(pace) - 1, min(len(pace), round(8 * len(pace) / turn))).astype(int)
-    seconds = np.append(knots / rate_hz, len(channels[0]) / sample_rate_hz)
-    return Speed("measured", seconds, 60 * about_hz * pace[np.append(knots, -1)])
+    return Speed("measured", np.append(knots / rate_hz, seconds), 60 * about_hz * pace[np.append(knots, -1)])
 
 
-def _views(
-    channels: Sequence[Array], sample_rate_hz: float, about_hz: float, control: Control
-) -> tuple[Array, float]:
-    """A few envelopes of each channel, and the signal itself."""
-    top = sample_rate_hz / 2
-    edges = [(0, top), (0, top / 8), (top / 8, top / 4), (top / 4, top / 2), (top / 2, top)]
-    bands = [Band(0, top, False), *(Band(low, high, True) for low, high in edges)]
-    top_hz = min(top, 1.5 * ORDERS * about_hz)
-    each = [demodulate(samples, sample_rate_hz, about_hz, bands, top_hz, control) for samples in channels]
-    views = np.vstack([series for series, _ in each])
-    standardise(views)
-    return views, each[0][1]
+def _views(spectra: Spectra) -> tuple[Array, float]:
+    """Return a few envelopes of each channel and the signal itself, with unit variance, and their rate."""
+    top_hz = min(spectra.sample_rate_hz / 2, 1.5 * ORDERS * spectra.shaft_hz)
+    points = fast_length(2 * math.ceil(top_hz / spectra.bin_hz))
+    views = np.hstack([irfft(segment, points) for segment in spectra.tracked])
+    views -= views.mean(axis=1, keepdims=True)
+    views /= np.sqrt(np.einsum("vs,vs->v", views, views) / views.shape[1])[:, None] + np.float32(1e-20)
+    return views, points * spectra.bin_hz
 
 
 def _coarse(views: Array, turn: float, control: Control) -> tuple[Array | None, bool]:

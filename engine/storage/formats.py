@@ -75,13 +75,13 @@ def _ledger_2(handled: Plain) -> None:
 
 
 def _defaults_added(content: Plain) -> None:
-    """Only fields with defaults were added, which the first release must not drop by saving over them."""
+    """Only fields with defaults were added, which an earlier release must not drop by saving over them."""
 
 
 # Its steps get "model" of model.json, in which an array is its name.
 MODEL = Format(phrase("model"), (_model_2,))
 # Its steps get a few rows at a time: see history_upgrade.py.
-HISTORY = Format(phrase("history"), (_history_2,))
+HISTORY = Format(phrase("history"), (_history_2, _defaults_added))
 # Its steps get one row's text, by column.
 MANIFEST = Format(phrase("manifest"))
 PROFILE = Format(phrase("bench profile"), (_defaults_added,))

@@ -13,7 +13,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from engine.chart import PinnedView
-from engine.diagnosis.result import Diagnosis, Findings, SignOff, Verdict
+from engine.diagnosis.result import Diagnosis, Findings, Outcome, SignOff
 from engine.diagnosis.sign_off import check_sign_off, standing
 from engine.errors import InputError
 from engine.language.phrases import phrase
@@ -23,6 +23,9 @@ from engine.storage.history_file import history_path, opened, transaction
 
 MOST_PINS = 12  # of one diagnosis
 _HOLDS_WORD = "instr(folded(specimen || ' ' || file), ?) OR (length(?) >= 8 AND instr(sha256, ?) = 1)"
+_HAS_OUTCOME = (
+    "verdict = ? OR (verdict = 'inconclusive' AND json_extract(CAST(finding AS TEXT), '$.finding') = ?)"
+)
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Record:
 @dataclass(frozen=True)
 class Search:
     text: str = ""  # every word must occur in the specimen, the path or the file's hash, in any letter case
-    verdict: Verdict | None = None  # the one that stands
+    verdict: Outcome | None = None  # the one that stands
     since: datetime | None = None
     before: datetime | None = None
 
@@ -60,7 +63,7 @@ def search(wanted: Search, limit: int) -> list[Record]:
         return []
     tests: list[tuple[str, object]] = [(_HOLDS_WORD, word) for word in wanted.text.casefold().split()[:20]]
     if wanted.verdict:
-        tests.append(("verdict = ?", wanted.verdict))
+        tests.append((_HAS_OUTCOME, wanted.verdict))
     if wanted.since:
         tests.append(("at >= ?", wanted.since.timestamp()))
     if wanted.before:

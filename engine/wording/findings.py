@@ -1,12 +1,13 @@
 """Findings as text."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from engine.bearings.bearing import Bearing
 from engine.bearings.places import CONDITION_NAMES, FAULT_LINES, Location, Place
 from engine.bearings.published import built_in_bearings
-from engine.diagnosis.result import OUTSIDE_LIMITS, Findings, Measurement, Severity, SignOff, Verdict
-from engine.diagnosis.sign_off import confirms
+from engine.diagnosis.result import OUTSIDE_LIMITS, Findings, Measurement, Outcome, Severity, SignOff
+from engine.diagnosis.sign_off import confirms, standing
 from engine.language.choice import catalogue
 from engine.language.numbers import number, percent
 from engine.language.phrases import Phrase, capitalized, clauses, joined, listed, phrase, phrase_as, tr
@@ -14,12 +15,15 @@ from engine.shaft import SpeedSource
 from engine.wording.notices import say
 
 # Worst first.
-VERDICT_NAMES: dict[Verdict, Phrase] = {
+VERDICT_NAMES: dict[Outcome, Phrase] = {
     "fault": phrase("Fault"),
+    "suspect": phrase("Suspect"),
     "unfamiliar": phrase("Unfamiliar"),
     "inconclusive": phrase("Inconclusive"),
+    "cannot_tell": phrase("Cannot tell"),
     "bad_signal": phrase("Bad signal"),
     "error": phrase("Not read"),
+    "nothing_found": phrase("No fault lines"),
     "healthy": phrase("Healthy"),
 }
 STAGE_NAMES: dict[Severity, Phrase] = {
@@ -35,8 +39,14 @@ SPEED_SOURCES: dict[SpeedSource, Phrase] = {
 }
 # The most telling first, each with the codes that it stands for.
 BRIEF_REASONS = {
-    phrase("Speed in doubt"): ("speed_in_doubt", "off_the_claim", "narrow_at_found_speed"),
-    phrase("Unexplained impacts"): ("strong_lines_unplaced", "impacts_unexplained"),
+    phrase("Speed in doubt"): (
+        "speed_unlikely",
+        "other_speed_likely",
+        "speed_in_doubt",
+        "off_the_claim",
+        "narrow_at_found_speed",
+    ),
+    phrase("Unexplained impacts"): ("suspect_impacts", "strong_lines_unplaced", "impacts_unexplained"),
     phrase("Unlike the training data"): ("unlike_training",),
     phrase("A loud stretch"): ("loud_stretch",),
     phrase("The model is unsure"): ("votes_weak",),
@@ -44,6 +54,7 @@ BRIEF_REASONS = {
     phrase("No bearing named"): ("no_bearing",),
     phrase("No speed known"): ("no_speed",),
     phrase("Sample rate too low"): ("rate_too_low",),
+    phrase("Too few revolutions"): ("too_few_turns",),
     phrase("No fault lines"): ("proves_no_health",),
 }
 
@@ -60,6 +71,12 @@ def reason_text(findings: Findings, file_named: bool = True) -> str:
 
 def brief_reason_text(findings: Findings) -> str:
     """For a table's cell: the most telling reason in a few words, where there are such."""
+    if findings.detection_limit_db is not None:
+        return tr("Detection limit {limit:+z.0f} dB", limit=findings.detection_limit_db)
+    if hint := next(
+        (each for each in findings.reasons if each.code in ("suspect_lines", "suspect_humps")), None
+    ):
+        return say(replace(hint, code="suspect_place"))
     codes = {each.code for each in findings.reasons}
     brief = (str(text) for text, telling in BRIEF_REASONS.items() if codes.intersection(telling))
     return next(brief, None) or reason_text(findings, file_named=False)
@@ -83,14 +100,14 @@ def found_text(findings: Findings) -> str:
 
 
 def headline_text(findings: Findings) -> str:
-    return verdict_with(findings.verdict, found_text(findings))
+    return verdict_with(findings.outcome, found_text(findings))
 
 
 def signed_verdict_text(signed: SignOff) -> str:
     return verdict_with(signed.verdict, _places(signed.places))
 
 
-def verdict_with(verdict: Verdict, detail: str | None) -> str:
+def verdict_with(verdict: Outcome, detail: str | None) -> str:
     name = VERDICT_NAMES[verdict]
     return tr("{name}: {value}", name=name, value=detail) if detail else str(name)
 
@@ -105,12 +122,12 @@ def sign_off_mark(findings: Findings) -> str:
 def verdict_text(findings: Findings) -> str:
     """The one that stands, marked if it was signed."""
     if not findings.sign_offs:
-        return str(VERDICT_NAMES[findings.verdict])
+        return str(VERDICT_NAMES[findings.outcome])
     signed = findings.sign_offs[-1]
     marked = (
         phrase("{verdict} (confirmed)") if confirms(signed, findings) else phrase("{verdict} (analyst's)")
     )
-    return str(marked.given(verdict=VERDICT_NAMES[signed.verdict]))
+    return str(marked.given(verdict=VERDICT_NAMES[standing(findings).outcome]))
 
 
 def telling_label(findings: Findings) -> str:

@@ -8,7 +8,7 @@ from engine.bearings.places import CONDITION_NAMES, FAULT_LINES, Condition
 from engine.language.counts import counted
 from engine.language.phrases import PLACEHOLDER, Phrase, Text, filled, paragraph, phrase
 from engine.notice import Notice
-from engine.wording.sentences import bench, dataset, reading, signal, spectrum, speed, trend, verdict
+from engine.wording.sentences import bench, dataset, reading, signal, spectrum, speed, stored, trend, verdict
 
 SENTENCES = (
     {"verbatim": Phrase("{text}")}  # an analyst's words, an InputError's, or what the first release stored
@@ -18,6 +18,7 @@ SENTENCES = (
     | signal.SENTENCES
     | spectrum.SENTENCES
     | speed.SENTENCES
+    | stored.SENTENCES
     | trend.SENTENCES
     | verdict.SENTENCES
 )

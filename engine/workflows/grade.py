@@ -48,7 +48,7 @@ def measure(recording: Recording, control: Control) -> NoiseMeasured:
     for signal in recording.signals:
         values, lacking = velocities(signal, control)
         readings.append(NoiseReading(signal.name, values))
-        quality = assess(signal, None)
+        quality = assess(signal)
         problems += lacking + [each for each in quality.remarks if each.code == "clipped_in_places"]
         if problem := quality.problem:
             problems += [problem, replace(problem, code=f"{problem.code}_remedy")]

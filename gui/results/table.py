@@ -61,7 +61,7 @@ class RecordColumn:
 VERDICT = RecordColumn(
     phrase("Verdict"),
     lambda record: _BEFORE_BRACKET.sub("\n", verdict_text(record.findings), 1),
-    lambda record: (_SEVERITY[record.standing.verdict], -(record.standing.confidence or 0)),
+    lambda record: (_SEVERITY[record.standing.outcome], -(record.standing.confidence or 0)),
 )
 FILE = RecordColumn(phrase("Recording"), lambda record: record.path.name, flexible=True)
 SPECIMEN = RecordColumn(phrase("Specimen"), lambda record: record.specimen, flexible=True)
@@ -115,7 +115,7 @@ class _Rows(QAbstractTableModel):
             return tooltip(f"{record.path}\n{reason_text(record.standing)}")
         if column is not VERDICT:
             return None
-        verdict = record.standing.verdict
+        verdict = record.standing.outcome
         return icon(verdict, verdict) if role == Role.DecorationRole else theme.colour(verdict)
 
     def replace(self, results: list[Result]) -> None:

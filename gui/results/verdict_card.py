@@ -52,8 +52,8 @@ class VerdictCard(QFrame):
 
     def show_diagnosis(self, diagnosis: Diagnosis, specimen: str) -> None:
         finding, mark = standing(diagnosis.findings), sign_off_mark(diagnosis.findings)
-        self._verdict = finding.verdict
-        self._icon.show_icon(finding.verdict, finding.verdict)
+        self._verdict = finding.outcome
+        self._icon.show_icon(finding.outcome, finding.outcome)
         headline = headline_text(finding)
         self.headline.setText(tr("{name} ({note})", name=headline, note=mark) if mark else headline)
         self.subject.setText(_subject(diagnosis, specimen))

@@ -69,16 +69,16 @@ class Tree:
 
 
 @contextmanager
-def both_trees() -> Iterator[tuple[Tree, Tree]]:
-    """The first release and this checkout, their kernels compiled. `scratch` is theirs and the caller's."""
-    if not importlib.util.find_spec("bs4"):
+def both_trees(commit: str = COMMIT) -> Iterator[tuple[Tree, Tree]]:
+    """That release and this checkout, their kernels compiled. `scratch` is theirs and the caller's."""
+    if commit == COMMIT and not importlib.util.find_spec("bs4"):
         raise SystemExit("The first release needs beautifulsoup4: run `uv sync --group benchmarks`.")
-    archive = subprocess.run(["git", "archive", COMMIT], cwd=CHECKOUT, capture_output=True, check=True)
+    archive = subprocess.run(["git", "archive", commit], cwd=CHECKOUT, capture_output=True, check=True)
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as packed:
-            packed.extractall(scratch / COMMIT, filter="data")
-        trees = Tree(COMMIT, scratch / COMMIT, scratch), Tree("This checkout", CHECKOUT, scratch)
+            packed.extractall(scratch / commit, filter="data")
+        trees = Tree(commit, scratch / commit, scratch), Tree("This checkout", CHECKOUT, scratch)
         for tree in trees:
             tree.warm_up()
         yield trees

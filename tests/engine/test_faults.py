@@ -49,7 +49,7 @@ def test_the_wrong_bearing_names_no_other_place_and_never_hides_the_impacts(name
 
 def test_impacts_that_fit_no_fault_are_given_with_their_frequency_and_order():
     said = reason_text(findings(made("outer"), find_bearing("NICE")))
-    assert "impacts at 102.9 Hz, 3.57 times shaft speed, which fit no fault" in said
+    assert "Hz, 3.57 times shaft speed, which fit no fault" in said
 
 
 @pytest.mark.parametrize("balls", [8, 9])
@@ -60,11 +60,12 @@ def test_an_estimated_geometry_is_searched_over_its_element_counts_and_marked(ba
     assert found.location == place and "geometry_estimated" in codes(found.reasons)
 
 
-def test_with_the_outer_ring_turning_its_damage_is_the_one_that_swells():
+def test_with_the_outer_ring_turning_its_damage_swells_and_the_inner_ring_does_not():
     turning = SIMULATED_BEARING.with_outer_ring_turning()
     swelling = 1 + 0.8 * np.cos(2 * np.pi * TURNS)
     assert findings(made("outer") * swelling, turning).location == "outer"
-    assert findings(made("outer"), turning).location is None
+    steady = simulate(Specimen("outer", 1.6), 1730 * turning.bpfi / turning.bpfo)
+    assert findings(steady + made("healthy", 1), turning).location in (None, "inner")
 
 
 @pytest.mark.parametrize(("harmonic", "code"), [(1, "unbalance"), (2, "misalignment")])

@@ -93,6 +93,28 @@ def test_search_by_specimen_date_and_verdict():
     assert found(since=NOON + timedelta(1), before=NOON + timedelta(2)) == ["b.csv"]
 
 
+def test_search_by_what_an_inconclusive_verdict_comes_to():
+    sound, doubtful = brief("a.csv", "inconclusive"), brief("b.csv", "inconclusive", 1)
+    history.keep(
+        [
+            replace(each, findings=replace(each.findings, finding=finding))
+            for each, finding in ((sound, "nothing_found"), (doubtful, "suspect"))
+        ],
+        ["", ""],
+    )
+    assert found(verdict="inconclusive") == ["b.csv", "a.csv"]
+    assert (found(verdict="nothing_found"), found(verdict="suspect")) == (["a.csv"], ["b.csv"])
+
+
+def test_a_history_of_version_3_opens_with_its_findings():
+    shutil.copy(FIXTURES / "history-3.sqlite", history_path())
+    records = {each.findings.outcome: each for each in history.search(Search(), 9)}
+    assert set(records) == {"fault", "nothing_found", "cannot_tell"}
+    sound, damaged = history.recall([records["nothing_found"].id, records["fault"].id])
+    assert sound.findings.detection_limit_db == sound.evidence.detection_limit_db is not None
+    assert damaged.evidence.confidence == damaged.findings.confidence > 0.9
+
+
 def test_a_deleted_diagnosis_is_never_mistaken_for_a_later_one():
     ids = history.keep([brief("a.csv")], [""])
     history.delete(ids)

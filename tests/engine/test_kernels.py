@@ -14,7 +14,6 @@ from engine.dsp.shortcuts import tukey
 from engine.dsp.spectrum import amplitude_spectrum
 from engine.dsp.vmd import vmd
 from engine.simulation.signal import Specimen, simulate
-from engine.speed.densities import nats, of_orders
 
 SIGNAL = simulate(Specimen("inner"), seconds=0.1)[:1024]
 
@@ -44,14 +43,6 @@ def test_vmd_gives_the_same_on_the_plainest_processor(tmp_path):
     plainest = {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
     subprocess.run([sys.executable, "-c", script, path], env=os.environ | plainest, check=True)
     assert np.abs(np.load(path) - vmd(SIGNAL[:1001], 5, 1500).modes).max() < 1e-4 * SIGNAL.std()
-
-
-def test_the_vectorised_logarithm_and_exponential_match_numpys():
-    one, values = np.ones(1, np.float32), np.geomspace(1e-3, 1e9, 999, dtype=np.float32)
-    assert nats(values[None], one, one) == pytest.approx(np.log1p(values), rel=1e-6, abs=1e-6)
-    widths = np.linspace(-7, 7, 999, dtype=np.float32)
-    expected = (np.exp(-0.5 * widths**2) + 4 * np.exp(-8 * widths**2)) / (2 * np.sqrt(2 * np.pi))
-    assert of_orders(0 * one, one, widths, one)[0] == pytest.approx(expected, rel=2e-4)
 
 
 @pytest.mark.parametrize(("length", "scale"), [(1024, 1), (255, 1e30), (1024, 1e-30)])

@@ -21,7 +21,7 @@ def signal(samples, unit=None):
 
 
 def assessed(samples, unit=None):
-    return assess(signal(samples, unit), 1800)
+    return assess(signal(samples, unit))
 
 
 def steps(samples, per_deviation):
@@ -51,7 +51,6 @@ BAD = {
     "clipped square": ("clipped", clipped(0.9)),
     "slow settling": ("settling", RUNNING + 3 * np.exp(-TIME / 0.8)),
     "quick settling": ("settling", RUNNING - 5 * np.exp(-TIME / 0.05)),
-    "three revolutions": ("few_revolutions", RUNNING[:1200]),
     "a few samples": ("few_samples", RUNNING[:10]),
 }
 GOOD = {

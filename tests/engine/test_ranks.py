@@ -13,15 +13,13 @@ VALUES = st.sampled_from([0, 1, 2.0**-100, 2.0**100]) | st.floats(0, 100, width=
 ROWS = arrays(np.float32, st.integers(1, 90), elements=VALUES)
 TABLES = arrays(np.float32, st.tuples(st.integers(1, 70), st.integers(1, 20)), elements=VALUES)
 
-largest, median_of, column_medians, running_median = (
-    kernel(part.py_func)
-    for part in (ranks.largest, ranks.median_of, ranks.column_medians, ranks.running_median)
+median_of, column_medians, running_median = (
+    kernel(part.py_func) for part in (ranks.median_of, ranks.column_medians, ranks.running_median)
 )
 
 
 @given(ROWS)
-def test_the_largest_and_the_median_are_numpys(values):
-    assert largest(values - 2) == max(0, (values - 2).max())
+def test_the_median_is_numpys(values):
     assert median_of(values) == np.median(values)
 
 

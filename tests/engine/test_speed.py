@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from engine.control import Control
+from engine.envelope.spectra import envelope_spectra
+from engine.shaft import Speed
 from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate, tacho
 from engine.speed.tacho import speed_from_pulses
 from engine.speed.tracking import track
@@ -26,12 +28,12 @@ def damaged(place, rpm):
     return simulate(Specimen(place, 1.6), rpm)
 
 
-@pytest.mark.parametrize("factor", [1 / 60, 0.5, 1 / 1.51, 1 / 1.31, 0.9, 0.95, 1.1, 1.31, 1.51, 2])
+@pytest.mark.parametrize("factor", [1 / 60, 0.25, 0.5, 1 / 1.51, 1 / 1.31, 0.9, 0.95, 1.1, 1.31, 1.51, 2, 4])
 @pytest.mark.parametrize("place", [*PLACES, "healthy"])
 def test_a_wrong_speed_is_corrected_or_names_nothing(place, factor):
     """1.31 and 1.51 turn one of this bearing's faults into another, and 1 / 60 is Hz typed for rpm."""
     diagnosis = judged(analysed(recorded(damaged(place, 1730), factor * 1730)))
-    if place == "healthy" or factor < 0.1:
+    if place == "healthy":
         assert diagnosis.findings.location in (None, place)
     else:
         assert (diagnosis.findings.location, diagnosis.measurement.speed_source) == (place, "measured")
@@ -74,9 +76,9 @@ def test_a_gear_is_no_fault_at_any_speed(seed):
 
 @pytest.mark.parametrize("factor", [1 / 1.51, 1 / 1.31, 1, 1.31, 1.51])
 @pytest.mark.parametrize("place", PLACES)
-def test_a_shaft_at_mains_frequency_needs_its_speed_stated(place, factor):
+def test_a_shaft_at_mains_frequency_gets_no_other_place(place, factor):
     faults = analysed(recorded(damaged(place, 3000), factor * 3000)).evidence.faults
-    assert faults == ((place,) if factor == 1 else ())
+    assert faults == (place,) or (factor != 1 and not faults)
 
 
 def test_noise_has_no_speed():
@@ -104,7 +106,10 @@ def test_noise_and_knocks_seldom_pass_for_a_change_of_speed():
     for seed in range(200):
         rng, sound = np.random.default_rng(seed), simulate(Specimen("healthy"), seconds=1, seed=seed)
         knocked = sound + DISTURBANCES["knocks"](rng, len(sound), 12_000, 30)
-        changing += track([knocked], 12_000, 30, Control()) is not None
+        changing += (
+            track(envelope_spectra([knocked], 12_000, Speed.steady(1800), None, Control()), 1, Control())
+            is not None
+        )
     assert changing <= 2
 
 

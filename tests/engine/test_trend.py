@@ -168,7 +168,10 @@ def sped_up(folder, severity):
 def test_an_unrecorded_change_of_speed_is_no_damage(tmp_path, setup):
     channel = trend(sped_up(tmp_path, 0), setup, None, Control()).leading
     assert (channel.alarm, channel.duties) == (None, 2)
-    assert "1.39 times as fast" in summary_of(channel).reason
+    if setup.bearing:  # the analysis measures the speed, which levels alone cannot
+        assert channel.rows[-1].rpm == pytest.approx(2400, rel=0.01)
+    else:
+        assert "1.39 times as fast" in summary_of(channel).reason
 
 
 def test_damage_still_alarms_at_an_unrecorded_speed(tmp_path):

@@ -58,7 +58,7 @@ def test_no_model_asks_once_and_with_the_saved_profile_never_again(tab, bare, qt
     drop(tab, bare)
     idle()
     answer(tab, qtbot, click, idle, profile="Rig B")
-    assert column(tab, 0) == ["Fault", "Fault", "Inconclusive", "Not read"]
+    assert column(tab, 0) == ["Fault", "Fault", "Not read", "No fault lines"]
     assert sorted(column(tab, 2)[:2]) == ["Inner race", "Outer race"]
     assert tab.browser.detail.diagnosis.source.path.name == column(tab, 1)[0]
     assert tab.bar.bench_box.bench() == find_profile("Rig B")

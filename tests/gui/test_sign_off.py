@@ -24,7 +24,7 @@ def test_an_overruled_verdict_shows_in_both_tables_marked(window, rig, qtbot, cl
         [next(each for each in rig.fresh if each.location == "healthy")]
     )
     idle()
-    assert cells(tab.table)["Finding"] == "No fault lines" and "Confidence" not in cells(tab.table)
+    assert cells(tab.table)["Verdict"] == "No fault lines" and "Confidence" not in cells(tab.table)
     click(tab.browser.analyse_button)
     idle()
     analyst = window.findChild(AnalystWindow)
@@ -42,7 +42,7 @@ def test_an_overruled_verdict_shows_in_both_tables_marked(window, rig, qtbot, cl
     idle()
     assert "analyst's" in analyst.verdict.text() and not QApplication.activeModalWidget()
     card = tab.browser.detail.card
-    assert "Fault: Cage" in card.headline.text() and "Inconclusive" in card.remarks.text()
+    assert "Fault: Cage" in card.headline.text() and "No fault lines" in card.remarks.text()
     assert "Fault 1" in tab.summary.text()
     window.show_tab("history")
     idle()

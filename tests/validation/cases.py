@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.bearings.bearing import Bearing
 from engine.intake.load import load
-from engine.recording import Recording
+from engine.recording import Recording, Setup, Source
 from engine.shaft import Speed
 from engine.speed.tacho import speed_from_pulses
 from engine.storage.catalogue import bearing_in, find_bearing
@@ -25,6 +25,7 @@ class Case:
     recording: Recording
     bearing: Bearing | None
     clear: bool = False  # a fault that envelope analysis is expected to find
+    hidden: bool = False  # a fault that leaves no lines for an analyst to see
 
     @property
     def samples(self):
@@ -69,8 +70,17 @@ def cases_of(data, name):
             load(entry.source),
             bearing_in(entry.source.setup),
             entry.location != "healthy" and entry.notes.get("rating", "clear") == "clear",
+            entry.notes.get("rating") == "none" or (name, entry.location) == ("adi", "element"),
         )
         for entry in rig(data, name)
+    ]
+
+
+def phone_cases(data):
+    """Two recordings of a motor with sound bearings, which are not named."""
+    return [
+        Case("phone", path.name, "motor", "healthy", load(Source(path, Setup("1", rpm=rpm))), None)
+        for path, rpm in zip(sorted((data / "phone").glob("*.wav")), (597, 896), strict=True)
     ]
 
 

@@ -6,6 +6,7 @@ Each gives a name, its cases, the least that must be right and the most that may
 import numpy as np
 
 from tests.validation.cases import cases_of, clear_faults, judged_all, run_files, the_96
+from tests.validation.hard_trials import HARD_TRIALS, findings_without_faults
 from tests.validation.scoring import located
 
 
@@ -109,4 +110,4 @@ def _as_protocol(trial):
     return protocol
 
 
-PROTOCOLS = tuple(map(_as_protocol, TRIALS))
+PROTOCOLS = (*map(_as_protocol, TRIALS + HARD_TRIALS), findings_without_faults)

@@ -11,8 +11,8 @@ from engine.analysis.views.conversion import at_mean_speed, fade
 from engine.analysis.views.spectrum import LONGEST, line_spectrum
 from engine.control import Control
 from engine.curve import Array, Curve
-from engine.dsp.pops import without_pops
-from engine.envelope.spectra import over_floor
+from engine.dsp.mending import mended
+from engine.dsp.noise_floor import over_floor
 from engine.recording import Signal
 from engine.shaft import Speed
 
@@ -85,7 +85,7 @@ class Excerpt:
 
     def _transformed(self, control: Control) -> tuple[list[Array], int]:
         if self._blocks is None:
-            samples, blocks = without_pops(self.signal)[0].samples, []
+            samples, blocks = mended(self.signal)[0].samples, []
             count = math.ceil(len(samples) / LONGEST)
             length = prev_fast_len(len(samples) // count, real=True)
             for piece in samples[: count * length].reshape(count, length):

@@ -1,24 +1,16 @@
 """Kernel arithmetic that leaves the GIL free, which SciPy's own LAPACK wrappers do not."""
 
 import ctypes
-from functools import cache
 
 import numpy as np
 import scipy.linalg.cython_lapack  # noqa: F401  (loads the library whose routines are called below)
 from numba.extending import get_cython_function_address
-from threadpoolctl import threadpool_limits
 
 from engine.curve import Array
 from engine.dsp.compiled import kernel
 
 CHUNK_ROWS = 512
 _FEW_ROWS = 32  # for which a matrix product spends longer on preparing than on multiplying
-
-
-@cache
-def use_one_blas_thread() -> None:
-    """Our own threads fill the cores. More would fight them and make results depend on their number."""
-    threadpool_limits(1, "blas")
 
 
 def squared_distances(rows: Array, others: Array) -> Array:

@@ -2,15 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy.fft import prev_fast_len
 
 from engine.bearings.bearing import Bearing
+from engine.bearings.places import Place
 from engine.control import Control
-from engine.curve import Array
+from engine.curve import Array, Range
 from engine.dsp.order_envelopes import order_envelopes
-from engine.envelope.patterns import Pattern, patterns
+from engine.envelope.patterns import order_ranges, sideband_order
 from engine.learning.reliance import LINES
 from engine.parallel import parallel_map
 from engine.shaft import Speed
@@ -23,6 +25,8 @@ _FEWEST_SAMPLES, _MOST_SAMPLES = 256, 2**21
 _HARMONICS = np.arange(1, 4)
 _SIDEBAND_SHARE = 0.3
 _SPEED_POINTS = 65
+_SLIPS: dict[Place, float] = {"outer": 0.03, "inner": 0.02, "element": 0.02, "cage": 0.03}
+_SLIP_OF_ESTIMATE = 0.01  # whose own range is wide already
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,12 +62,12 @@ class LineGauge:
         span = samples[start : start + length]
         if turns[-1] < _FEWEST_REVOLUTIONS / 2 or not np.ptp(span):  # the shaft all but stands, or a dropout
             return unmeasured(1)[0]
-        by_place = {pattern.place: pattern for pattern in patterns(self.bearing)}
-        top_order = _HARMONICS[-1] * max(high for each in by_place.values() for _, high in each.ranges) + 1
+        sought = [_sought(self.bearing, place) for place in LINES]
+        top_order = _HARMONICS[-1] * max(high for ranges, _ in sought for _, high in ranges) + 1
         found = order_envelopes(span, turns, top_order)
         return np.array(
             [
-                [_strength(levels, found.bins_per_order, by_place[place]) for place in LINES]
+                [_strength(levels, found.bins_per_order, *each) for each in sought]
                 for levels in (found.plain, found.whitened, found.modes)
             ]
         )
@@ -77,17 +81,25 @@ def is_measured(strengths: Array) -> Array:
     return np.isfinite(strengths).all(axis=(1, 2))
 
 
-def _strength(levels: Array, bins_per_order: float, pattern: Pattern) -> float:
-    """The mean level of the pattern's lines, in the band and at the slip where it is highest."""
+@lru_cache(maxsize=64)
+def _sought(bearing: Bearing, place: Place) -> tuple[list[Range], float]:
+    """Return the ranges in which the place's order may lie, and the spacing of its sidebands."""
+    slip = _SLIP_OF_ESTIMATE if bearing.estimated else _SLIPS[place]
+    ranges = [(low * (1 - slip), high * (1 + slip)) for low, high in order_ranges(bearing, place)]
+    return ranges, sideband_order(bearing, place)
+
+
+def _strength(levels: Array, bins_per_order: float, ranges: list[Range], spacing: float) -> float:
+    """The mean level of the place's lines, in the band and at the slip where it is highest."""
     step = 1 / (_HARMONICS[-1] * bins_per_order)
-    orders = np.concatenate([np.arange(low, high, step) for low, high in pattern.ranges])
+    orders = np.concatenate([np.arange(low, high, step) for low, high in ranges])
     harmonics = orders[:, None] * _HARMONICS
 
     def mean_at(lines: Array) -> Array:
         return levels.take(np.rint(lines * bins_per_order).astype(int), axis=1, mode="clip").mean(axis=2)
 
     strength = mean_at(harmonics)
-    if spacing := pattern.sideband_order:
+    if spacing:
         sidebands = mean_at(np.hstack([harmonics[:, :2] - spacing, harmonics[:, :2] + spacing]))
         strength += _SIDEBAND_SHARE * (sidebands - strength)
     return float(strength.max())

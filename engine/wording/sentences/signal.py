@@ -51,6 +51,7 @@ SENTENCES = {
     "few_steps": phrase("The signal spans few steps of the converter; a higher gain would show more detail."),
     "plain_noise": phrase("The signal is plain noise, as from a stopped rig or a loose cable. Check both."),
     "pop": phrase("A pop or knock from {start_s:.3f} s to {end_s:.3f} s was left out."),
+    "dropout_left_out": phrase("A dropout from {start_s:.3f} s to {end_s:.3f} s was left out."),
     "channel_left_out": phrase("The channel “{channel}” was left out."),
     # In an endurance run.
     "far_below_baseline": phrase("The rig seems to be stopped: the RMS is under a tenth of the baseline's."),

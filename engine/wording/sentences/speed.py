@@ -7,15 +7,14 @@ SENTENCES = {
         "The shaft turns at {rpm:,.0f} rpm, not {claimed_rpm:,.0f}, and is judged at that measured speed."
     ),
     "speed_measured": phrase("No speed was given; {rpm:,.0f} rpm was measured from the vibration."),
+    "other_speed_likely": phrase(
+        "The shaft may turn at {rpm:,.0f} rpm; the chance is {probability:percent}."
+    ),
     "speed_changes": phrase(
         "The speed changes between {low_rpm:,.0f} and {high_rpm:,.0f} rpm, so frequencies are those at its "
         "mean."
     ),
     "speed_varies": phrase("The speed varies from {low_rpm:,.0f} to {high_rpm:,.0f} rpm."),
-    "speed_in_doubt": phrase(
-        "The envelope spectrum has lines that fit a fault at {rpm:,.0f} rpm, but a speed of "
-        "{other_rpm:,.0f} rpm accounts for them better."
-    ),
     "log_overruled": phrase("The file logs {logged:,.0f} rpm; the given {used:,.0f} rpm was used."),
     "tacho_overrules": phrase(
         "The tacho gives {rpm:,.0f} rpm, which was used rather than the given {stated:,.0f}."

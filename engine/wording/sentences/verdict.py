@@ -21,7 +21,6 @@ SENTENCES = {
     "unlike_training": phrase("The recording is unlike the data that the model was trained on."),
     "unlike_so_no_class": phrase("The recording is unlike the model's training data, so no class is named."),
     "unsure_so_no_class": phrase("The model is unsure, so no class is named."),
-    "proves_no_health": phrase("That alone does not prove that the bearing is healthy."),
     "model_needs_other_unit": phrase(
         "This model compares signal levels in {needed}, but the recording is in {unit}."
     ),

@@ -192,14 +192,16 @@ class DiagnosisTab(QWidget):
 
         def accepts(record: Record) -> bool:
             text = f"{record.path.name} {record.specimen} {found_text(record.standing)}".casefold()
-            return verdict in (None, record.standing.verdict) and all(word in text for word in words)
+            return verdict in (None, record.standing.verdict, record.standing.outcome) and all(
+                word in text for word in words
+            )
 
         self.table.set_filter(accepts)
         self._show_state()
 
     def _show_state(self) -> None:
         results, shown, busy = self.table.results, len(self.table.shown), self.runner.busy
-        counts = Counter(each.record.standing.verdict for each in results)
+        counts = Counter(each.record.standing.outcome for each in results)
         tally = [
             f"{name} {number(counts[verdict], ',')}"
             for verdict, name in VERDICT_NAMES.items()

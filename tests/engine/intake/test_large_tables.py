@@ -63,7 +63,7 @@ def test_a_second_sensor_late_in_the_file_is_still_split_off(table, read):
 
 @pytest.mark.parametrize(
     "where",
-    ["engine.readers.tables.body._extended", "engine.intake.load.convert", "engine.intake.survey.assess"],
+    ["engine.readers.tables.body._extended", "engine.intake.load.convert", "engine.intake.survey.mended"],
 )
 def test_running_out_of_memory_is_that_files_error(table, monkeypatch, where):
     monkeypatch.setattr(where, lambda *_: np.empty(2**58))

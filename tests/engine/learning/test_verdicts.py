@@ -8,7 +8,7 @@ import pytest
 from engine.control import Control
 from engine.diagnosis import verdict
 from engine.diagnosis.result import Opinion
-from engine.envelope.evidence import EnvelopeEvidence
+from engine.envelope.evidence import EnvelopeEvidence, PlaceEvidence
 from engine.intake.load import load
 from engine.learning.card import FaultClass
 from engine.learning.confidence.calibration import Calibration, Outcome
@@ -27,8 +27,10 @@ CLASSES = tuple(
 
 
 def lines(strength, *places, reservations=()):
-    evidence = EnvelopeEvidence(strength, places, 2, (), 30, 0, (1, 2), False, None, ())
-    return verdict.Testimony(evidence, (notice("no_pattern"),), 0.9, reservations)
+    seen = tuple(PlaceEvidence(place, 100, 100, 9, strength, (), 0.9) for place in places)
+    evidence = EnvelopeEvidence(strength, places, (), 30, 0, (1, 2), False, None, seen, detection_limit_db=-3)
+    finding = "suspect" if places else "cannot_tell" if reservations else "nothing_found"
+    return verdict.Testimony(evidence, (notice("no_pattern"),), finding, reservations)
 
 
 def votes(label, confidence=0.95, familiar=True):
@@ -66,6 +68,14 @@ def test_the_two_witnesses_are_weighed(evidence, opinion, expected):
     assert (finding.verdict, finding.label, finding.location) == expected
     assert reason_text(finding) and action_text(finding)
     assert (finding.confidence is not None) == (finding.verdict in ("fault", "healthy"))
+    assert (finding.finding is not None) == (finding.verdict == "inconclusive")
+
+
+def test_no_fault_lines_never_heads_a_recording_that_the_model_leans_against():
+    assert verdict.decide(lines("none"), votes("good", 0.7), CLASSES).finding == "nothing_found"
+    assert verdict.decide(lines("none"), votes("IR", 0.7), CLASSES).finding == "suspect"
+    louder = replace(votes("good"), doubt=notice("between_classes"))
+    assert verdict.decide(lines("none"), louder, CLASSES).finding == "suspect"
 
 
 @pytest.mark.parametrize("label", ["Shelf A", "gut"])

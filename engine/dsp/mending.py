@@ -1,12 +1,14 @@
-"""A recorder's pop: one or two brief bursts that tower over the whole signal."""
+"""A recorder's pops and brief dropouts, which cost their stretch and not the whole signal."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from engine.curve import Array
+from engine.dsp.quality import Quality, assess
 from engine.dsp.shortcuts import median
-from engine.notice import Notice, notice
+from engine.notice import notice
 from engine.recording import Signal
 
 _SHORTEST_S = 1.0  # in less, a pop cannot be told from a slow train of impacts
@@ -16,16 +18,25 @@ _TOWERING = 8  # times the peak that recurs in those parts
 _MOST_POPS = 2
 _LONGEST_SHARE, _LONGEST_S = 0.025, 0.1  # of one burst; anything longer is the bearing's to answer for
 _MOST_LOST = 0.15  # of the signal, with the recovery after each
+_MOST_GAPS, _MOST_DROPPED = 5, 0.02  # beyond these, the cable or the recorder cannot be trusted at all
 
 
-def without_pops(signal: Signal) -> tuple[Signal, list[Notice]]:
-    rate, pops = signal.sample_rate_hz, _find(signal.samples, signal.sample_rate_hz)
+def mended(signal: Signal) -> tuple[Signal, Quality]:
+    """Return the signal with those stretches bridged, and its quality, whose remarks name them."""
+    rate, pops = signal.sample_rate_hz, _pops(signal.samples, signal.sample_rate_hz)
     said = [notice("pop", start_s=pop.start / rate, end_s=pop.stop / rate) for pop in pops]
-    return replace(signal, samples=_bridged(signal.samples, pops)) if pops else signal, said
+    signal = _bridged(signal, pops)
+    quality = assess(signal)
+    gaps = quality.gaps
+    if 0 < len(gaps) <= _MOST_GAPS and _length(gaps) <= _MOST_DROPPED * len(signal.samples):
+        said += [notice("dropout_left_out", start_s=gap.start / rate, end_s=gap.stop / rate) for gap in gaps]
+        signal = _bridged(signal, gaps)
+        quality = assess(signal)
+    return signal, replace(quality, remarks=(*said, *quality.remarks))
 
 
-def _find(samples: Array, sample_rate_hz: float) -> list[slice]:
-    """Each with the time that the input then takes to recover."""
+def _pops(samples: Array, sample_rate_hz: float) -> list[slice]:
+    """Return one or two brief bursts that tower over all else, each with the input's time to recover."""
     frame = round(_FRAME_S * sample_rate_hz)
     if len(samples) < _SHORTEST_S * sample_rate_hz or frame < 4:
         return []
@@ -48,15 +59,21 @@ def _find(samples: Array, sample_rate_hz: float) -> list[slice]:
     if any(np.count_nonzero(swings[first:last] > usual) > 2 * longest for first, last in spans):
         return []
     pops = [slice(int(first) * frame, int(last) * frame) for first, last in sorted(spans)]
-    return pops if sum(pop.stop - pop.start for pop in pops) <= _MOST_LOST * len(samples) else []
+    return pops if _length(pops) <= _MOST_LOST * len(samples) else []
 
 
-def _bridged(samples: Array, pops: list[slice]) -> Array:
-    """With the signal from just beside each pop in its place, so that all the rest keeps its timing."""
-    clean, bridged, lost = np.delete(samples, np.r_[tuple(pops)]), samples.copy(), 0
-    for pop in pops:
-        length = pop.stop - pop.start
-        first = max(pop.start - lost - length, 0)
-        bridged[pop] = clean[first : first + length]
+def _length(stretches: Sequence[slice]) -> int:
+    return sum(each.stop - each.start for each in stretches)
+
+
+def _bridged(signal: Signal, stretches: Sequence[slice]) -> Signal:
+    """Put the signal from just beside each stretch in its place, so that all the rest keeps its timing."""
+    if not stretches:
+        return signal
+    clean, bridged, lost = np.delete(signal.samples, np.r_[tuple(stretches)]), signal.samples.copy(), 0
+    for each in stretches:
+        length = each.stop - each.start
+        first = max(each.start - lost - length, 0)
+        bridged[each] = clean[first : first + length]
         lost += length
-    return bridged
+    return replace(signal, samples=bridged)

@@ -1,0 +1,168 @@
+"""Along which course of speed a recording's lines are read. A speed that is given is only a claim."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from engine.analysis.result import AnalysisOptions
+from engine.control import Control
+from engine.curve import Range
+from engine.dsp.quality import too_short
+from engine.envelope.evidence import EnvelopeEvidence
+from engine.envelope.examine import examine
+from engine.envelope.hypotheses import SPEED_RANGE, SURVEYS_HZ
+from engine.envelope.spectra import Spectra, envelope_spectra
+from engine.envelope.weighing import SAME_SPEED, SUSPECT, Weighing, weigh
+from engine.notice import Notice, notice
+from engine.recording import Recording
+from engine.shaft import Speed
+from engine.speed.tracking import track
+
+_AS_CLAIMED = 0.02  # a motor's slip under load
+_USUAL_RPM = (300, 12_000)  # beyond these, a claim that no line confirms may be in another unit
+_SET_ASIDE_HARMONICS, _SET_ASIDE_SIDEBANDS, _SET_ASIDE_PLAY = 10, 4, 0.005  # a neighbouring bearing slips too
+
+
+@dataclass(frozen=True, eq=False)
+class Weighed:
+    speed: Speed | None  # None where it was neither given nor could be measured
+    evidence: EnvelopeEvidence
+    confirmed: bool  # by the recording's own lines
+    notices: tuple[Notice, ...] = ()  # on the speed
+    tracked: bool = False  # whether the course of the speed was followed in the vibration
+
+
+def speed_and_faults(
+    recording: Recording, options: AnalysisOptions, control: Control, may_track: bool = True
+) -> Weighed:
+    search, claimed = _Search(recording, options, control), recording.speed
+    if claimed and options.trust_speed:
+        return Weighed(claimed, examine(search.settled(claimed, 1)), True)
+    if not claimed:
+        return search.weighed(*search.unaided(may_track))
+    weighing, course = search.around(claimed, may_track)
+    weighed = search.weighed(weighing, course)
+    if weighed.confirmed or weighed.evidence.faults:
+        return weighed
+    if claimed.mean_rpm < _USUAL_RPM[0] and (mistaken := as_hertz(recording, options, control)):
+        return mistaken
+    if options.bearing and (
+        weighing.out_of_view >= SUSPECT or not _USUAL_RPM[0] <= claimed.mean_rpm <= _USUAL_RPM[1]
+    ):
+        # A wrong count of pulses can put the true speed beyond all that were weighed against the claim.
+        other = search.weighed(*search.unaided(may_track))
+        if other.speed and other.evidence.faults and not _in_view(other.speed.mean_rpm / claimed.mean_rpm):
+            return other
+    return weighed
+
+
+def as_hertz(recording: Recording, options: AnalysisOptions, control: Control) -> Weighed | None:
+    """Return what the recording shows if its speed was typed in Hz, where its lines bear that out."""
+    claimed, search = recording.speed, _Search(recording, options, control)
+    assert claimed
+    meant = claimed.with_mean(60 * claimed.mean_rpm, claimed.source)
+    if (
+        options.trust_speed
+        or meant.mean_rpm > 2 * _USUAL_RPM[1]
+        or too_short(recording.seconds, meant.mean_rpm)
+    ):
+        return None
+    weighed = search.weighed(*search.around(meant, True))
+    return weighed if weighed.evidence.faults or weighed.confirmed else None
+
+
+def _on_speed(claimed: Speed | None, found: Speed, confirmed: bool) -> Notice | None:
+    if not claimed:
+        return notice("speed_measured", rpm=found.mean_rpm)
+    # One figure may be any moment of a run-up.
+    nearest = np.clip(claimed.mean_rpm, *found.range_rpm) if claimed.is_steady else found.mean_rpm
+    if abs(nearest / claimed.mean_rpm - 1) < (_AS_CLAIMED if confirmed else SAME_SPEED):
+        return None
+    return notice("speed_corrected", rpm=found.mean_rpm, claimed_rpm=claimed.mean_rpm)
+
+
+def _in_view(times: float) -> bool:
+    return SPEED_RANGE[0] < times < SPEED_RANGE[1]
+
+
+@dataclass(frozen=True, eq=False)
+class _Search:
+    recording: Recording
+    options: AnalysisOptions
+    control: Control
+
+    def around(self, claimed: Speed, may_track: bool) -> tuple[Weighing, Speed]:
+        """Return the weighing with that speed as the prior, and the course that it holds for."""
+        bearing, claimed_hz, spectra = self.options.bearing, claimed.mean_rpm / 60, self._spectra(claimed)
+        if claimed.source == "tacho" or not may_track:
+            return weigh(spectra, bearing, claimed_hz), claimed
+        given = None
+        if not claimed.is_steady:
+            # A log may lag or be rounded, so where it shows nothing the vibration is asked too.
+            given = weigh(spectra, bearing, claimed_hz)
+            if given.faults:
+                return given, claimed
+            spectra = self._spectra(Speed.steady(claimed.mean_rpm))
+        course = track(spectra, self.recording.seconds, self.control)
+        if course is None:
+            return given or weigh(spectra, bearing, claimed_hz), claimed
+        # One figure for a changing speed is its mean, or else its highest or lowest.
+        shares = [1, *(course.mean_rpm / end for end in course.range_rpm if claimed.is_steady)]
+        spectra = self._spectra(course)
+        tried = [weigh(spectra, bearing, claimed_hz * share) for share in shares]
+        tracked = max(tried, key=lambda each: each.claim_probability)
+        return (given, claimed) if given and not tracked.faults else (tracked, course)
+
+    def unaided(self, may_track: bool) -> tuple[Weighing, Speed]:
+        """Survey one range of speeds after another, until the shaft is in view and any damage is placed."""
+        course, surveys = Speed.steady(60 * SURVEYS_HZ[0]), list[Weighing]()
+        for survey_hz in SURVEYS_HZ:
+            # With damage left unplaced, what passed for the shaft may be the cage of a faster one.
+            seen = [each for each in surveys if each.out_of_view < SUSPECT]
+            if seen and not (
+                survey_hz > SURVEYS_HZ[0] and seen[0].bearing and seen[0].scores.damage >= SUSPECT
+            ):
+                continue
+            course = course.with_mean(60 * survey_hz, course.source)
+            spectra = self._spectra(course)
+            if (
+                may_track
+                and not surveys
+                and (tracked := track(spectra, self.recording.seconds, self.control))
+            ):
+                course, spectra = tracked, self._spectra(tracked)
+            weighing = weigh(spectra, self.options.bearing, None)
+            if weighing.faults:
+                return weighing, course
+            surveys.append(weighing)
+        return next((each for each in surveys if each.out_of_view < SUSPECT), surveys[0]), course
+
+    def settled(self, speed: Speed, probability: float) -> Weighing:
+        """Return the weighing at that one speed, in the band that the user chose, if any."""
+        spectra = self._spectra(speed, self.options.band_hz)
+        return weigh(spectra, self.options.bearing, speed.mean_rpm / 60, probability)
+
+    def weighed(self, weighing: Weighing, course: Speed) -> Weighed:
+        claimed, shaft_hz, shown = self.recording.speed, weighing.shaft_hz, weighing
+        if not shaft_hz:
+            if band_hz := self.options.band_hz:
+                shown = weigh(self._spectra(course, band_hz), None, None)
+            return Weighed(None, examine(shown), False)
+        speed, tracked = course.with_mean(60 * shaft_hz, "measured"), course.source == "measured"
+        if self.options.band_hz:
+            shown = self.settled(speed, weighing.speed_probability or 1e-9)
+        said = _on_speed(claimed, speed, weighing.confirmed)
+        used = claimed if claimed and not (said or tracked) else speed
+        return Weighed(used, examine(shown), weighing.confirmed, (said,) if said else (), tracked)
+
+    def _spectra(self, speed: Speed, band_hz: Range | None = None) -> Spectra:
+        channels, rate = [signal.samples for signal in self.recording.signals], self.recording.sample_rate_hz
+        spectra = envelope_spectra(channels, rate, speed, self.options.bearing, self.control, band_hz)
+        if not self.options.set_aside_hz:
+            return spectra
+        # The sidebands of what was set aside would pass for another fault.
+        sides = np.arange(-_SET_ASIDE_SIDEBANDS, _SET_ASIDE_SIDEBANDS + 1) * spectra.shaft_hz
+        harmonics = np.outer(self.options.set_aside_hz, np.arange(1, _SET_ASIDE_HARMONICS + 1)).ravel()
+        carriers, offsets = np.array(list(product(harmonics, sides))).T
+        return spectra.without(np.abs(carriers + offsets), _SET_ASIDE_PLAY * carriers)
