@@ -148,3 +148,28 @@ def test_lives_from_folders(tmp_path, life):
     found = life(*folders, "--rate", 12_000, "--interval", 3600, "--group-size", 4)
     assert [(each["life"], each["failed"]) for each in found["lives"]] == [(9, True), (11, True), (13, False)]
     assert (found["unit"], found["suspensions"]) == ("hours", 10)
+
+
+@pytest.mark.parametrize(
+    ("heading", "life", "unit"),
+    [
+        ("life (1000 revolutions)", 30_000, "revolutions"),
+        ("life [x1000 h]", 30_000, "hours"),
+        ("1000 h", 30_000, "hours"),
+        ("Life (10^5 rev)", 3e6, "revolutions"),
+        ("Life (10⁶ rev)", 30, "million-revolutions"),
+        ("life (1e7 cycles)", 300, "million-revolutions"),
+        ("life in thousands of hours", 30_000, "hours"),
+        ("life (min)", 0.5, "hours"),
+        ("L10 life (h)", 30, "hours"),
+    ],
+)
+def test_a_heading_s_scale_and_unit_count(tmp_path, heading, life, unit):
+    (found,), own = read_lives(table(tmp_path, f"{heading},failed\n30,yes\n"))
+    assert (found.life, own) == (pytest.approx(life), unit)
+
+
+@pytest.mark.parametrize("heading", ["life (km)", "life (250 h)"])
+def test_a_unit_that_is_not_understood_is_refused(tmp_path, heading):
+    with pytest.raises(InputError, match="not understood"):
+        read_lives(table(tmp_path, f"{heading},failed\n30,yes\n"))

@@ -15,6 +15,7 @@ from engine.readers.kinds import format_of
 from engine.readers.manifest_rows import MOST_BYTES, splittings
 from engine.readers.names import without_brackets, words
 from engine.readers.tables.cells import TextRow
+from engine.trend.life.headings import names_a_unit, unit_in
 from engine.trend.life.lives import Life, LifeUnit
 
 _MOST_TITLE_ROWS = 30
@@ -26,7 +27,6 @@ _HEADINGS = {
     "group_size": "groupsize bearingsingroup",
 }  # not shown
 _LIFE_WORDS = {"life", "lives", "lifetime", "寿命"}
-_MILLIONS = {"million", "millions", "mrev", "mrevs", "mio", "6", "106"}
 _YES_NO = dict.fromkeys(("yes", "y", "true", "1", "ja", "是"), True) | dict.fromkeys(
     ("no", "n", "false", "0", "nein", "否"), False
 )
@@ -65,7 +65,8 @@ def read_lives(path: Path) -> tuple[list[Life], LifeUnit | None]:
             )
         # A workbook's numbers come with a point, and so do those between commas.
         point = format_of(path) == "Excel" or reading == 0  # not shown
-        return lives_from(found, point), _unit(header[names.index("life")])
+        unit, scale = unit_in(header[names.index("life")])
+        return [replace(each, life=each.life * scale) for each in lives_from(found, point)], unit
 
 
 def lives_from(rows: dict[int, Cells], point: bool) -> list[Life]:
@@ -120,18 +121,7 @@ def _find(path: Path) -> tuple[int, int, list[TextRow]]:
 def _column(heading: str) -> str | None:
     said = words(without_brackets(heading))
     named = (name for name, spelt in _HEADINGS.items() if "".join(said) in spelt.split())
-    return next(
-        named, "life" if _LIFE_WORDS & set(said) or (len(said) < 4 and _unit(" ".join(said))) else None
-    )
-
-
-def _unit(heading: str) -> LifeUnit | None:
-    said = set(words(heading))
-    if said & {"h", "hr", "hrs", "hour", "hours", "小时"}:
-        return "hours"
-    if not any(word.startswith(("rev", "mrev", "cycle")) for word in said):
-        return None
-    return "million-revolutions" if said & (_MILLIONS | {"m"}) else "revolutions"
+    return next(named, "life" if _LIFE_WORDS & set(said) or (len(said) < 4 and names_a_unit(said)) else None)
 
 
 def _check(header: TextRow, names: Sequence[str | None]) -> None:
