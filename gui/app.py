@@ -78,6 +78,9 @@ def start(window: MainWindow, files: list[Path]) -> None:
 def _import_libraries(drawn: threading.Event) -> None:
     drawn.wait(3)
     import pandas  # noqa: F401
+    import scipy.fft
+    import scipy.ndimage
+    import scipy.signal  # noqa: F401
 
 
 def _warm_up(control: Control) -> None:
