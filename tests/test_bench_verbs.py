@@ -31,6 +31,8 @@ def test_record_keeps_its_setup_and_never_replaces_a_file_unasked(run, tmp_path)
     assert path.read_bytes() == before
     assert run("record --profile B --seconds 0.1 --overwrite -o", path)["recordings"][0]["frames"] == 3200
     assert list(tmp_path.iterdir()) == [path] and path.stat().st_size < len(before)
+    again = run("record --device simulated --seconds 0.1 --save-profile b -o", tmp_path / "b.wav", status=1)
+    assert "already" in again["error"]
     assert "no-such-card" in run("record --device no-such-card -o", tmp_path / "b.wav", status=1)["error"]
 
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from engine.errors import InputError
-from engine.grading.bands import QUANTITIES
+from engine.grading.bands import QUANTITIES, band_scale
 from engine.language.phrases import phrase
 
 _SPEED_TOLERANCE = (0.98, 1.01)
@@ -18,6 +18,11 @@ class Limits:
     rpm: float  # the nominal speed, at which they hold
     most: dict[str, float]  # by quantity; one that is absent is not limited
     derived_from: int = 0  # the number of good bearings; 0 where they were typed
+    full_bands: bool = False  # whatever the speed, as in the releases that never halved them
+
+    @property
+    def band_scale(self) -> float:
+        return 1 if self.full_bands else band_scale(self.rpm)
 
     def check(self) -> None:
         if not self.most or set(self.most) - set(QUANTITIES):

@@ -8,8 +8,9 @@ from typing import Literal
 
 import numpy as np
 
+from engine.bearings.places import Location
 from engine.errors import InputError
-from engine.grading.bands import QUANTITIES, NoiseReading
+from engine.grading.bands import BANDS_HZ, QUANTITIES, NoiseReading, band_scale
 from engine.grading.limits import Limits, in_tolerance
 from engine.language.phrases import phrase
 from engine.learning.good.margins import margin_db
@@ -20,6 +21,7 @@ GradeOutcome = Literal["fail", "not_graded", "measured", "pass"]
 WORST_FIRST: tuple[GradeOutcome, ...] = ("fail", "not_graded", "measured", "pass")
 FEWEST_GOOD = 5
 _READS_LOW = ("grade_rate_too_low", "clipped_in_places")  # problems that leave the readings standing
+_NOT_TURNING = 0.05  # of derived limits, in every band: no bearing is so much quieter than a good lot
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class NoiseMeasured:
     rpm_range: tuple[float, float] | None = None
     speed_source: SpeedSource | None = None
     sha256: str = ""  # blank where it could not be read
+    fault: Location | None = None  # where a diagnosis locates one
 
     @property
     def rpm(self) -> float | None:
@@ -45,9 +48,14 @@ class Grade:
     """Of one bearing."""
 
     recordings: tuple[NoiseMeasured, ...]
-    outcome: GradeOutcome
+    by_noise: GradeOutcome
     reasons: tuple[Notice, ...]
     exceeded: tuple[str, ...]
+
+    @property
+    def outcome(self) -> GradeOutcome:
+        """A quiet bearing can be a damaged one."""
+        return "fail" if any(each.fault for each in self.recordings) else self.by_noise
 
     @property
     def name(self) -> str:
@@ -117,7 +125,7 @@ def _grade(recordings: list[NoiseMeasured], limits: Limits | None) -> Grade:
     problems: list[Notice] = []
     standing: list[NoiseReading] = []
     for each in recordings:
-        own = [*each.problems, *(_speed_problems(each, limits.rpm) if limits and each.sha256 else ())]
+        own = [*each.problems, *(_unlike_the_limits(each, limits) if limits and each.sha256 else ())]
         problems += [problem for problem in own if problem not in problems]
         if all(problem.code in _READS_LOW for problem in own):
             standing += each.readings
@@ -131,11 +139,21 @@ def _grade(recordings: list[NoiseMeasured], limits: Limits | None) -> Grade:
                     "grade_exceeds", quantity=quantity, value=value, position=position, limit=limit
                 )
     outcome: GradeOutcome = "fail" if over else "not_graded" if problems else "pass" if limits else "measured"
-    return Grade(tuple(recordings), outcome, (*over.values(), *problems), tuple(over))
+    faults = (notice("grade_fault", place=each.fault) for each in recordings if each.fault)
+    return Grade(tuple(recordings), outcome, (*faults, *over.values(), *problems), tuple(over))
 
 
-def _speed_problems(measured: NoiseMeasured, nominal: float) -> list[Notice]:
+def _unlike_the_limits(measured: NoiseMeasured, limits: Limits) -> list[Notice]:
+    nominal = limits.rpm
     if not measured.rpm_range:
         return [notice("grade_needs_speed", nominal=nominal)]
-    off = [rpm for rpm in measured.rpm_range if not in_tolerance(rpm, nominal)]
-    return [notice("grade_speed_off", rpm=rpm, nominal=nominal) for rpm in off[:1]]
+    if off := [rpm for rpm in measured.rpm_range if not in_tolerance(rpm, nominal)]:
+        return [notice("grade_speed_off", rpm=off[0], nominal=nominal)]
+    if band_scale(measured.rpm) != limits.band_scale:
+        return [notice("grade_other_bands")]
+    bands = BANDS_HZ.keys() & limits.most.keys() if limits.derived_from else set()
+    return [
+        notice("grade_too_quiet", position=each.position)
+        for each in measured.readings
+        if bands and all(each.values.get(band, np.inf) < _NOT_TURNING * limits.most[band] for band in bands)
+    ]

@@ -22,20 +22,21 @@ _OVERSAMPLING = 4  # a peak lies between samples
 _RATE_TOLERANCE = 0.99
 
 
-def velocities(signal: Signal, control: Control) -> tuple[dict[str, float], list[Notice]]:
-    """What the signal holds, and why it lacks the rest."""
+def velocities(signal: Signal, control: Control, scale: float = 1) -> tuple[dict[str, float], list[Notice]]:
+    """What the signal holds, and why it lacks the rest. `scale` is that of the bands' edges."""
     rate = signal.sample_rate_hz
     if signal.unit not in TO_VELOCITY:
         return {}, [notice("grade_needs_unit", channel=signal.name, unit=signal.unit)]
     if len(signal.samples) < int(SHORTEST_S * rate):
         return {}, [notice("grade_too_short", seconds=signal.seconds, needed=SHORTEST_S)]
-    held = {name: band for name, band in BANDS_HZ.items() if _RATE_TOLERANCE * band[1] <= USABLE_BAND * rate}
+    bands = {name: (scale * low, scale * high) for name, (low, high) in BANDS_HZ.items()}
+    held = {name: band for name, band in bands.items() if _RATE_TOLERANCE * band[1] <= USABLE_BAND * rate}
     hz, power = _velocity_power(signal, control)
     values = {name: math.sqrt(power[(hz >= low) & (hz < high)].sum()) for name, (low, high) in held.items()}
-    if len(held) < len(BANDS_HZ):
-        high, needed = [*BANDS_HZ.values()][len(held)][1], BANDS_HZ["high"][1] / USABLE_BAND
+    if len(held) < len(bands):
+        high, needed = [*bands.values()][len(held)][1], bands["high"][1] / USABLE_BAND
         return values, [notice("grade_rate_too_low", rate=rate, high=high, needed=needed)]
-    return values | _peak_and_crest(signal, control), []
+    return values | _peak_and_crest(signal, bands["low"][0], bands["high"][1], control), []
 
 
 def _to_um_s(hz: Array, unit: str | None) -> Array:
@@ -55,12 +56,12 @@ def _velocity_power(signal: Signal, control: Control) -> tuple[Array, Array]:
     return hz, density * hz[1] * np.abs(_to_um_s(hz, signal.unit)) ** 2
 
 
-def _peak_and_crest(signal: Signal, control: Control) -> dict[str, float]:
+def _peak_and_crest(signal: Signal, low: float, high: float, control: Control) -> dict[str, float]:
     """Each piece's ends are faded and left out: integrating would make a peak of a cut."""
     samples, rate = signal.samples, signal.sample_rate_hz
     length, fade = min(len(samples), int(_PIECE_S * rate)), int(_FADE_S * rate)
     size, taper = next_fast_len(length, real=True), tukey(length, 2 * fade / length)
-    hz, low, high = rfftfreq(size, 1 / rate), BANDS_HZ["low"][0], BANDS_HZ["high"][1]
+    hz = rfftfreq(size, 1 / rate)
     ramp = np.interp(hz, (_STOP_BELOW * low, low, high, _STOP_ABOVE * high), (0, 1, 1, 0))
     gain = np.sin(np.pi / 2 * ramp) ** 2 * _to_um_s(hz, signal.unit) * _OVERSAMPLING
     count = math.ceil((len(samples) - 2 * fade) / (length - 2 * fade))

@@ -1,4 +1,4 @@
-"""Speeds proposed from file names, for the user to confirm. Nothing uses one unasked."""
+"""Speeds in file names, for the user to confirm. Only a run takes one unasked, if it is spelt out."""
 
 import re
 from collections import Counter
@@ -7,7 +7,11 @@ from pathlib import Path
 
 from engine.readers.spellings import SPEEDS_RPM
 
-_SAID = re.compile(r"(?<![\d.,])(\d+)[ _-]?(?:rpm|r_?min|转)(?![ _-]?\d{3})|rpm[ _-]?(\d+)", re.I)
+_SAID = re.compile(
+    r"(?<![\d.,])(\d{1,2}[.,]\d{3}|\d+(?:[.,]\d\d?)?)"
+    r"(?:|[ _-](?!rpm[ _-]?[1-9]\d\d))(?:rpm(?!\d{3})|r_?min|转)|rpm[ _-]?(\d+)",
+    re.I,
+)
 _BARE_RPM = range(200, 10_001)  # above it, a number is more likely the sample rate
 _YEARS = range(1990, 2051)
 
@@ -27,8 +31,15 @@ def proposed_speeds(paths: Sequence[Path]) -> dict[Path, float]:
     return speeds
 
 
-def _said(name: str) -> set[int]:
-    numbers = {int(before or after) for before, after in _SAID.findall(name)}
+def speed_in(name: str) -> float | None:
+    """The one speed that a name spells out."""
+    return found.pop() if len(found := _said(name)) == 1 else None
+
+
+def _said(name: str) -> set[float]:
+    # Three digits after a mark are thousands: nobody names a file by a thousandth of an rpm.
+    spelt = (re.sub(r"[.,](?=\d{3})", "", before or after) for before, after in _SAID.findall(name))
+    numbers = {float(each.replace(",", ".")) for each in spelt}
     return {number for number in numbers if SPEEDS_RPM[0] <= number <= SPEEDS_RPM[1]}
 
 

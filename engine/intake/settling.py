@@ -96,6 +96,8 @@ def remarks_on(channel: Channel, source: Source) -> list[Notice]:
         remarks.append(notice("file_unit_overruled", stated=stated.unit, used=user.unit))
     if user.sensitivity_mv_per_g and not (user.unit or stated.unit):
         remarks.append(notice("sensitivity_needs_volts"))
+    elif user.sensitivity_mv_per_g and not user.unit and stated.unit not in ("V", "mV"):
+        remarks.append(notice("sensitivity_not_applied", unit=stated.unit))
     if channel.role in ("sound", "strain", "other"):
         remarks.append(notice(f"channel_is_{channel.role}", channel=channel.name))
     for field, value in source.overruled.stated().items():

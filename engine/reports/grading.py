@@ -61,8 +61,9 @@ _BEARING, _SPEED, _FINDING = (
 _VALUE_COLUMNS = [Column(TITLES[name], ".2f" if name == "crest" else ".1f") for name in QUANTITIES]
 _METHOD = phrase(
     "RMS velocity in the bands of ISO 15242: low is 50 to 300 Hz, medium 300 to {medium_hz:,} Hz and high "
-    "{medium_hz:,} to {high_hz:,} Hz. Peak and crest factor are of the velocity across all three. The worst "
-    "position decides. The limits are the lab's own. The spindle, the load and the sensor were not checked, "
+    "{medium_hz:,} to {high_hz:,} Hz, all halved at 900 rpm. Peak and crest factor are of the velocity "
+    "across all three. The worst position decides, and a located fault fails any bearing. "
+    "The limits are the lab's own. The spindle, the load and the sensor were not checked, "
     "and no conformity with the standard is claimed.",
     medium_hz=BANDS_HZ["medium"][1],
     high_hz=BANDS_HZ["high"][1],
@@ -87,7 +88,7 @@ def lot_answer(lot: Lot) -> Answer:
     shown = [each for each in reversed(WORST_FIRST) if counts[each] or (limits and each in ("pass", "fail"))]
     tone: Tone = next((OUTCOMES[each].tone for each in WORST_FIRST if counts[each]), "muted")
     recordings = [each for grade in lot.grades for each in grade.recordings]
-    facts = [(tr("Limits"), limits_text(limits) if limits else tr("None, so nothing is passed or failed."))]
+    facts = [(tr("Limits"), limits_text(limits) if limits else tr("None, so nothing is passed."))]
     if stated := sum(each.speed_source == "stated" for each in recordings):
         facts.append(
             (tr("Speed"), tr("Taken as stated in {recordings}.", recordings=counted(stated, "recording")))
@@ -127,14 +128,16 @@ def bearings_table(lot: Lot) -> Table:
             Toned(values[name], "danger") if name in grade.exceeded else values.get(name)
             for name in QUANTITIES
         ]
-        rows.append([grade.name, OUTCOMES[grade.outcome], *cells, grade.recordings[0].rpm])
-    columns = [_BEARING, Column(phrase("Noise grade")), *_VALUE_COLUMNS, _SPEED]
+        rows.append(
+            [grade.name, OUTCOMES[grade.outcome], *cells, grade.recordings[0].rpm, OUTCOMES[grade.by_noise]]
+        )
+    columns = [_BEARING, Column(phrase("Result")), *_VALUE_COLUMNS, _SPEED, Column(phrase("Noise grade"))]
     return Table(columns, rows, "Bearings")  # not shown
 
 
 def histogram(lot: Lot, quantity: str) -> Figure | None:
     """Of the bearings that could be graded. No bar straddles the limit."""
-    standing = (grade.values for grade in lot.grades if grade.outcome != "not_graded")
+    standing = (grade.values for grade in lot.grades if grade.by_noise != "not_graded")
     if not (values := [each[quantity] for each in standing if quantity in each]):
         return None
     limit = lot.limits.most.get(quantity) if lot.limits else None
@@ -159,6 +162,8 @@ def lot_json(lot: Lot) -> dict[str, object]:
             **_values_json(largest([each])),
             "passed": grade.outcome == "pass" if lot.limits else None,
             "outcome": grade.outcome,
+            "noise_outcome": grade.by_noise,
+            "fault": each.fault,
             "exceeded": list(grade.exceeded),
             "rpm": each.rpm,
             "speed_source": each.speed_source,

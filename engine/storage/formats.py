@@ -74,6 +74,14 @@ def _ledger_2(handled: Plain) -> None:
         point["problem"] = _verbatim(point["problem"]) if point["problem"] else None
 
 
+def _ledger_3(handled: Plain) -> None:
+    handled["stamp"] = [*handled["stamp"], 0]
+
+
+def _limits_2(limits: Plain) -> None:
+    limits["full_bands"] = True
+
+
 def _defaults_added(content: Plain) -> None:
     """Only fields with defaults were added, which an earlier release must not drop by saving over them."""
 
@@ -88,9 +96,9 @@ PROFILE = Format(phrase("bench profile"), (_defaults_added,))
 BEARING = Format(phrase("bearing"))
 SESSION = Format(phrase("work in progress"))
 TREND_CHOICES = Format(phrase("choice of trend settings"), (_defaults_added,))
-TREND_LEDGER = Format(phrase("record of a watched file"), (_ledger_2,))
+TREND_LEDGER = Format(phrase("record of a watched file"), (_ledger_2, _ledger_3))
 TREND_MEASURED = Format(phrase("record of a measured run"))
 TREND_ANNOUNCED = Format(phrase("record of alarm commands"))
 LETTERHEAD = Format(phrase("letterhead"), (_defaults_added,))
-LIMITS = Format(phrase("set of noise limits"))
+LIMITS = Format(phrase("set of noise limits"), (_limits_2,))
 MODEL_LIST = Format(phrase("list of models"))

@@ -1,5 +1,6 @@
 """The saved bench profiles."""
 
+from engine.errors import InputError
 from engine.language.phrases import phrase
 from engine.recording import BenchProfile
 from engine.storage.formats import PROFILE
@@ -16,5 +17,10 @@ def find_profile(name: str) -> BenchProfile:
     return _SHELF.find(name, phrase("Save one from the window's import dialog first."))
 
 
-def save_profile(profile: BenchProfile) -> None:
+def save_profile(profile: BenchProfile, overwrite: bool = True) -> None:
+    if not overwrite and _SHELF.holds(profile.name):
+        raise InputError(
+            phrase("There is a bench profile called “{name}” already.", name=profile.name),
+            phrase("Choose another name, or add --overwrite to replace it."),
+        )
     _SHELF.save(profile)

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, is_dataclass, replace
 from datetime import datetime
@@ -19,7 +19,7 @@ from engine.recording import Setup
 from engine.storage.encoding import to_json
 from engine.storage.formats import TREND_ANNOUNCED, TREND_CHOICES, TREND_LEDGER, TREND_MEASURED
 from engine.storage.versioned import read_versioned, write_versioned
-from engine.trend.arrivals import Stamp
+from engine.trend.arrivals import Stamp, stamp_of
 from engine.trend.points import Point
 from engine.trend.settings import TrendSettings
 
@@ -50,6 +50,18 @@ class Handled:
     points: list[Point]
     # Its first diagnosis's time, until the history has them all, so that a crash between repeats nothing.
     begun_at: datetime | None = None
+    release: str = ""  # that measured it; blank for those that kept no run beyond its files
+
+    @property
+    def path(self) -> Path:
+        return self.points[0].source.path
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.points[0].identity
+
+    def is_unchanged(self) -> bool:
+        return self.stamp == stamp_of(self.path)
 
     def found_at(self, path: Path) -> Self:
         return replace(
@@ -121,20 +133,26 @@ class Ledger:
         """`conditions` is whatever the measurements depend on. Other conditions have their own ledger."""
         self._folder = _home(folder) / _key(conditions)
 
-    def find(self, path: Path) -> Handled | None:
-        return read_versioned(self._place(path), Handled, TREND_LEDGER)
+    def entries(self) -> dict[tuple[str, str], Handled]:
+        """By each file's identity, in the order of arrival, whether or not the file is still there."""
+        found: list[Handled] = []
+        for place in self._folder.glob("*.json"):
+            with suppress(InputError):  # at worst a file is diagnosed again
+                found += filter(None, [read_versioned(place, Handled, TREND_LEDGER)])
+        return {each.identity: each for each in sorted(found, key=lambda each: each.points[0].arrival)}
 
-    def others(self, paths: Iterable[Path]) -> Iterator[Handled]:
-        """Of the files that are not among these: deleted, or moved."""
-        for place in set(self._folder.glob("*.json")) - set(map(self._place, paths)):
-            with suppress(InputError):  # at worst a moved file is diagnosed again
-                yield from filter(None, [read_versioned(place, Handled, TREND_LEDGER)])
+    def note(self, handled: Handled) -> None:
+        write_versioned(self._folder / f"{_key(handled.identity)}.json", handled, TREND_LEDGER)
 
-    def note(self, path: Path, handled: Handled) -> None:
-        write_versioned(self._place(path), handled, TREND_LEDGER)
 
-    def _place(self, path: Path) -> Path:
-        return self._folder / f"{_digest(os.fsencode(path))}.json"
+def forget_removed(folder: Path, wait_s: float = 0) -> None:
+    """For a new test in an old folder: the files that are no longer there as they were leave the run."""
+    with sole_watcher(folder, wait_s):
+        for place in _home(folder).glob("*/*.json"):
+            with suppress(InputError, OSError):
+                handled = read_versioned(place, Handled, TREND_LEDGER)
+                if handled and handled.release and not handled.is_unchanged():
+                    place.unlink()
 
 
 def _key(conditions: tuple[object, ...]) -> str:

@@ -47,6 +47,7 @@ class ChannelJudge:
         self._likes: list[_Like] = []  # the latest first
         self._latest: deque[Row] = deque(maxlen=LASTING_FILES)
         self._usable = 0
+        self._idle = True  # whether every file so far was plain noise
         self._calm = 0  # files running in which the alarm's causes were down
         self._told = 0  # the number of the file with the latest event
         self._severity: Severity | None = None
@@ -74,8 +75,12 @@ class ChannelJudge:
         if problem := point.problem or self._other_unit(point.unit):
             return replace(row, state="stopped" if point.stopped else "bad_signal", problem=problem)
         self.unit, self._usable = point.unit, self._usable + 1
-        if chosen and row.number < chosen[0]:
-            return replace(row, state="run_in")
+        # Before a chosen baseline nothing is learned, but the user's own levels hold from the first file.
+        run_in = bool(chosen and row.number < chosen[0])
+        if self._idle and not point.plain_noise:
+            self._idle = False
+            if not (self.alarm or point.location or point.impacts):
+                self._likes.clear()  # the rig has started, and its standstill is no baseline
         like = self._like(duty)
         self.prepare(row.number)
         baseline = like.baseline
@@ -86,20 +91,22 @@ class ChannelJudge:
         # One file a little above a warning level is scatter, unless the user set that level.
         over = alarmed | (warned & (like.warned | self.typed.keys()))
         like.warned = warned
-        baseline.samples.append(Sample(row.number, row.seconds(self._settings.interval_s), point))
+        if self._at_stop(row):
+            over |= {"rms"}
+        if not run_in:
+            baseline.samples.append(Sample(row.number, row.seconds(self._settings.interval_s), point))
         norm = baseline.norms.get("rms")
         row = replace(row, growth=point.values["rms"] / norm.middle if norm else None)
         self._latest.append(row)
         self._release(row, warned | alarmed)
-        raised = None if self.alarm else self._raise(row.number, like, alarmed, channels * len(point.values))
-        worse = self._grade()
-        if event := self._reach_stop() or raised or worse:
-            self._told = row.number
-        state: State = "warning" if over else "normal" if baseline.settled else "baseline"
+        events = self._events(row.number, like, alarmed, channels * len(point.values))
+        state: State = "run_in" if run_in else "normal" if baseline.settled else "baseline"
+        if over:
+            state = "warning"
         if self.alarm:
             state, over = "alarm", alarmed
         keys = tuple(key for key in METRICS if key in over)
-        return replace(row, state=state, over=keys, severity=self._severity, event=event)
+        return replace(row, state=state, over=keys, severity=self._severity, events=events)
 
     def prepare(self, number: int) -> None:
         """Brings the latest baseline up to date for that file."""
@@ -147,7 +154,22 @@ class ChannelJudge:
             like.streaks[key].add(row.number, value, key in alarmed)
         return warned, alarmed
 
-    def _raise(self, number: int, like: _Like, alarmed: set[str], watched: int) -> Event | None:
+    def _events(self, number: int, like: _Like, alarmed: set[str], watched: int) -> tuple[Event, ...]:
+        """One file may confirm an alarm and the stop level, and a script may act on only one of them."""
+        stood = bool(self.alarm)
+        if not stood:
+            self._raise(number, like, alarmed, watched)
+        worse, stop = self._grade(), self._reach_stop()
+        happened: dict[Event, bool] = {
+            "alarm": bool(self.alarm) and not stood,
+            "worse": worse and stood,
+            "stop_level": stop,
+        }
+        if any(happened.values()):
+            self._told = number
+        return tuple(event for event, so in happened.items() if so)
+
+    def _raise(self, number: int, like: _Like, alarmed: set[str], watched: int) -> None:
         lasting = {
             key: streak
             for key, streak in like.streaks.items()
@@ -158,7 +180,7 @@ class ChannelJudge:
             )
         }
         if not lasting:
-            return None
+            return
         starts = []
         for key, streak in lasting.items():
             norm = None if key in self.typed else like.baseline.norms.get(key)
@@ -167,25 +189,25 @@ class ChannelJudge:
         # With no baseline from before the alarm, nothing says how far the damage has grown.
         if like.baseline.norms:
             self._graded_over = min(LASTING_FILES, *(len(streak.over) for streak in lasting.values()))
-        return "alarm"
 
-    def _grade(self) -> Event | None:
+    def _grade(self) -> bool:
+        """Returns whether the stage has changed."""
         if not self._graded_over:
-            return None
+            return False
         # Worn edges quieten a spall for a while, but it never heals.
         lasting = min(row.growth or 0 for row in list(self._latest)[-self._graded_over :])
         self._peak_growth = max(self._peak_growth, lasting)
         before, self._severity = self._severity, stage_of(self._peak_growth)
-        return "worse" if self._severity != before else None
+        return self._severity != before
 
-    def _reach_stop(self) -> Event | None:
+    def _reach_stop(self) -> bool:
         needed = 2 if self.alarm else LASTING_FILES  # with damage confirmed, a knock is the less likely cause
         rows = list(self._latest)[-needed:]
         if self._stop_reached or len(rows) < needed or not all(map(self._at_stop, rows)):
-            return None
+            return False
         self.alarm = self.alarm or Alarm(rows[0].number, rows[-1].number, ("rms",))
         self._stop_reached = True
-        return "stop_level"
+        return True
 
     def _at_stop(self, row: Row) -> bool:
         return row.point.values["rms"] >= (self._settings.stop_rms or np.inf)

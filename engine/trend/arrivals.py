@@ -6,7 +6,16 @@ from statistics import median
 
 from engine.trend.running import usual_interval
 
-Stamp = tuple[int, int]  # a file's size, and when it was last written in nanoseconds
+Stamp = tuple[int, int, int]  # a file's size, and when it was last written and changed in nanoseconds
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    """None once the file is gone. A copy may keep the size and the date of the file that it replaces."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 @dataclass(frozen=True)
@@ -36,18 +45,18 @@ class Arrivals:
             for path, stamp in stamps.items()
         }
         # The upper half only: half-written files must not lower the size that they are held to.
-        sizes = sorted(size for size, _ in stamps.values())
+        sizes = sorted(stamp[0] for stamp in stamps.values())
         usual = median(sizes[len(sizes) // 2 :]) if sizes else 0
         wait = self._pace.settle if len(sizes) > 1 else self._pace.first
         return [
             path
-            for path, ((size, _), since) in self._seen.items()
+            for path, ((size, *_), since) in self._seen.items()
             if (now - since >= wait and size > 0.9 * usual) or self.given_up(path, now)
         ]
 
     def silence(self, now: float, interval_s: float | None) -> float | None:
         """The time since a file last changed, once the next is overdue."""
-        written = sorted(written_ns / 1e9 for (_, written_ns), _ in self._seen.values())
+        written = sorted(written_ns / 1e9 for (_, written_ns, _), _ in self._seen.values())
         if len(written) < 2:
             return None
         usual = interval_s or usual_interval(written) or 0
@@ -59,6 +68,6 @@ class Arrivals:
 
     def given_up(self, path: Path, now: float) -> bool:
         """Whether the file has been still for so long that it will not get any better."""
-        (_, written_ns), since = self._seen[path]
+        (_, written_ns, _), since = self._seen[path]
         # A copy may carry an old date while it grows, so the date alone is not enough.
         return now - since >= self._pace.settle and now - min(since, written_ns / 1e9) >= self._pace.patience

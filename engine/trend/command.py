@@ -11,8 +11,8 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.language.phrases import phrase
-from engine.trend.result import ChannelTrend, Row
 
+_FACTS = ("event", "severity", "channel", "location", "file", "folder")
 _WAIT_S = 5  # to hear of a failure; a slower program is left to finish by itself
 _REMEDY = phrase("Give a program and its arguments, with quotes around any that holds a space.")
 _CHECK_THE_RIG = phrase("Check the rig now.")
@@ -52,17 +52,15 @@ def command_text(command: Sequence[str]) -> str:
     return shlex.join(command)
 
 
-def run_command(command: Sequence[str], folder: Path, channel: ChannelTrend, row: Row) -> None:
+def try_command(command: Sequence[str]) -> None:
+    if not command:
+        raise InputError(phrase("There is no alarm command to test."), _REMEDY)
+    run_command(command, event="test")
+
+
+def run_command(command: Sequence[str], **facts: object) -> None:
     """Each fact is one argument, which starts with its name so that none can pass for an option."""
-    facts = {
-        "event": row.event,
-        "severity": row.severity,
-        "channel": channel.title,
-        "location": channel.location,
-        "file": row.point.source.path,
-        "folder": folder,
-    }
-    words = [*command, *(f"{name}={value or ''}" for name, value in facts.items())]
+    words = [*command, *(f"{name}={facts.get(name) or ''}" for name in _FACTS)]
     try:
         process = subprocess.Popen(
             words, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, env=_environment()

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from engine.curve import Array
+from engine.intake.name_speeds import speed_in
 from engine.trend.pace import FARTHEST, Tones
 from engine.trend.points import Point
 
@@ -17,9 +18,7 @@ _SAME_SPEED, _SAME_LOAD = 1.08, 1.15
 _MOST_BY_LOAD = 4
 _SAME_STEP = 1.001
 _FIRST_FILES = 3  # at each duty, whose tones the later ones are held to
-_NUMBER = r"(?<![\d.,])(\d+(?:[.,]\d+)?) ?"
-_RPM = re.compile(_NUMBER + r"rpm(?![a-z])", re.I)
-_LOAD = re.compile(_NUMBER + r"([kK]N|kn|N|lbf?s?)(?![A-Za-z])")
+_LOAD = re.compile(r"(?<![\d.,])(\d+(?:[.,]\d+)?) ?([kK]N|kn|N|lbf?s?)(?![A-Za-z])")
 
 
 @dataclass(frozen=True)
@@ -73,8 +72,7 @@ def duties_of(points: Sequence[Point], folder: Path) -> list[Duty]:
     for point in points:
         given, first = point.source.setup.rpm, first or point.rpm
         rpm = point.rpm if point.rpm and _apart(point.rpm, given or first) < FARTHEST else given
-        name = "/".join(point.source.path.parts[len(folder.parts) :])
-        duties.append(_with_name(Duty(rpm, point.load), name))
+        duties.append(_with_name(Duty(rpm, point.load), point.source.path.parts[len(folder.parts) :]))
     return list(_with_paces(duties, points))
 
 
@@ -91,16 +89,17 @@ def _with_paces(duties: list[Duty], points: Sequence[Point]) -> Iterator[Duty]:
         yield duty if pace == 1 else replace(duty, pace=pace)
 
 
-def _with_name(duty: Duty, name: str) -> Duty:
+def _with_name(duty: Duty, parts: Sequence[str]) -> Duty:
     """A name such as `1500rpm_4kN` speaks for its own file, and one stated speed only for the whole run."""
-    speeds, loads, load = _RPM.findall(name), _LOAD.findall(name), duty.load
+    loads, load = [each for each in _LOAD.findall("/".join(parts)) if not _is_designation(*each)], duty.load
     if load is None and loads:
-        load = _value(loads[-1][0]) * (1000 if loads[-1][1].lower() == "kn" else 1)
-    return Duty((_value(speeds[-1]) if speeds else duty.rpm) or None, load)
+        load = float(loads[-1][0].replace(",", ".")) * (1000 if loads[-1][1].lower() == "kn" else 1)
+    return Duty(next(filter(None, map(speed_in, parts[::-1])), duty.rpm) or None, load)
 
 
-def _value(digits: str) -> float:
-    return float(digits.replace(",", "."))
+def _is_designation(digits: str, unit: str) -> bool:
+    """As in 6205N, a bearing with a groove. A load is a rounder number."""
+    return unit == "N" and bool(re.fullmatch(r"6[0-49][0-2][1-9]", digits))
 
 
 def _apart(one: float | None, other: float | None) -> float:

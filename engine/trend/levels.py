@@ -29,6 +29,9 @@ class Metric:
     unit: str | None  # None: the recording's own
     kind: Kind
 
+    def unit_for(self, recording_unit: str | None) -> str | None:
+        return recording_unit if self.unit is None else self.unit
+
     def title(self, recording_unit: str | None) -> Phrase:
         unit = (recording_unit or phrase("no unit")) if self.unit is None else self.unit
         return phrase("{name} ({unit})", name=self.name, unit=unit) if unit else self.name

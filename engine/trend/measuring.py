@@ -54,4 +54,6 @@ def point_of(analysis: Analysis, source: Source, channel: str, logged: Logged) -
         load=logged.load,
         tones=fine.y[:_TONE_LINES].astype(np.float32),
         tone_step_hz=float(fine.x[-1]) / max(1, len(fine.x) - 1),
+        plain_noise=any(remark.code == "plain_noise" for remark in analysis.remarks),
+        impacts=bool(evidence and evidence.in_doubt),
     )

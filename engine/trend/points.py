@@ -35,6 +35,9 @@ class Point:
     load: float | None = None  # in the file's own unit
     tones: Array | None = None  # the low end of a finer spectrum, in which the shaft's lines stand apart
     tone_step_hz: float = 0
+    plain_noise: bool = False
+    impacts: bool = False  # of damage for certain, where the lines name no place
+    arrival: int = 0  # its file's place among those that a watcher took, from 1
 
     @property
     def identity(self) -> tuple[str, str]:

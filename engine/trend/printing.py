@@ -55,8 +55,11 @@ def trend_text(trend: Trend) -> str:
 
 def row_text(row: Row) -> str:
     values = row.point.values
-    rms, kurtosis = number(values["rms"], ".4g"), number(values["kurtosis"], ".3g")
-    numbers = tr("RMS {rms} kurtosis {kurtosis}", rms=rms.ljust(9), kurtosis=kurtosis.ljust(6))
+    rms, kurtosis = (
+        f"{number(values['rms'], '.4g')} {row.point.unit or ''}",
+        number(values["kurtosis"], ".3g"),
+    )
+    numbers = tr("RMS {rms} kurtosis {kurtosis}", rms=rms.ljust(12), kurtosis=kurtosis.ljust(6))
     return f"{row.number:>5}  {row.name}  {numbers}  {row.state_name:<16}  {row.why}".rstrip()
 
 
@@ -92,8 +95,10 @@ def _channel_json(channel: ChannelTrend) -> dict[str, object]:
         "action": summary.action,
         "baseline": channel.baseline and list(channel.baseline),
         "levels": {
-            key: asdict(each) | {"typed": key in channel.typed} for key, each in channel.levels.items()
+            key: asdict(each) | {"typed": key in channel.typed, "unit": METRICS[key].unit_for(channel.unit)}
+            for key, each in channel.levels.items()
         },
+        "stop_rms": channel.stop_rms,
     }
 
 

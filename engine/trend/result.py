@@ -15,6 +15,7 @@ from engine.diagnosis.result import Severity
 from engine.language.numbers import number
 from engine.language.phrases import Phrase, Text, clauses, listed, phrase, tr
 from engine.notice import Notice
+from engine.trend.baseline import FIRST_FILES
 from engine.trend.levels import METRICS, Levels
 from engine.trend.points import Point
 from engine.trend.settings import DateOrder
@@ -58,7 +59,11 @@ class Row:
     problem: Notice | None = None
     growth: float | None = None  # its RMS, in multiples of the baseline's
     severity: Severity | None = None
-    event: Event | None = None  # what this file confirmed
+    events: tuple[Event, ...] = ()  # what this file confirmed, the gravest last
+
+    @property
+    def event(self) -> Event | None:
+        return self.events[-1] if self.events else None
 
     @property
     def name(self) -> str:
@@ -131,6 +136,12 @@ class ChannelTrend:
     def source(self) -> bool:
         """Whether its own bearing is held to be damaged."""
         return bool(self.alarm or self.location) and not self.carries
+
+    @property
+    def impacts(self) -> bool:
+        """Whether most of the latest files hold impacts of damage that cannot be located."""
+        latest = self.judged[-FIRST_FILES:]
+        return 2 * sum(row.point.impacts for row in latest) > len(latest)
 
     @property
     def onset(self) -> Row | None:

@@ -50,6 +50,13 @@ def _state_of(channel: ChannelTrend) -> Summary:
     elif channel.location:
         already = notice("trend_already_damaged", place=channel.location)
         found = Summary("warning", already, (notice("trend_lines_without_rise"),), notice("trend_inspect"))
+    elif channel.impacts:
+        found = Summary(
+            "warning",
+            notice("trend_impacts"),
+            (notice("trend_impacts_without_rise"),),
+            notice("trend_inspect"),
+        )
     else:
         return blind or _without_damage(channel)
     if not blind:
@@ -97,7 +104,7 @@ def _alarm(channel: ChannelTrend, alarm: Alarm) -> Summary:
         reasons.append(notice("trend_latched"))
     advice = f"trend_{channel.severity or 'ungraded'}_action"
     if channel.stop_rms and any(row.event == "stop_level" for row in channel.since_onset):
-        reasons.append(notice("trend_stop_reached", level=channel.stop_rms))
+        reasons.append(notice("trend_stop_reached", level=channel.stop_rms, unit=channel.unit or ""))
         advice = "trend_stop_action"
     finding = notice("trend_alarm_at", place=channel.location) if channel.location else notice("trend_alarm")
     return Summary("danger", finding, tuple(reasons), notice(advice))
@@ -112,7 +119,7 @@ def _doubling(hours: float) -> Notice:
 
 def _without_damage(channel: ChannelTrend) -> Summary:
     latest = channel.rows[-1]
-    alarms = [row for row in channel.rows if row.event == "alarm"]
+    alarms = [row for row in channel.rows if "alarm" in row.events]
     earlier = [notice("trend_cleared", file=alarms[-1].name)] if alarms else []
     if latest.state == "warning":
         reason = notice("trend_above", file=latest.name, causes=[METRICS[key].name for key in latest.over])

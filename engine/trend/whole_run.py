@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -11,11 +10,12 @@ from engine.trend.alarms import ChannelJudge
 from engine.trend.baseline import FIRST_FILES
 from engine.trend.duty import duties_of
 from engine.trend.order import FileOrder, in_order
-from engine.trend.points import Point, Run
+from engine.trend.points import Run
 from engine.trend.result import Alarm, ChannelTrend, Row, Trend
 from engine.trend.running import revolutions, running_seconds
 from engine.trend.settings import TrendSettings
 from engine.trend.sources import with_sources
+from engine.trend.versions import in_sequence, versions_of
 from engine.wording.notices import SENTENCES
 
 _NAMED_BY_SCORE: tuple[Location, ...] = ("outer", "inner", "element")  # cage lines come with any damage
@@ -23,32 +23,40 @@ _NAMED_BY_SCORE: tuple[Location, ...] = ("outer", "inner", "element")  # cage li
 
 def trend_of(run: Run, settings: TrendSettings) -> Trend:
     settings.check()
-    files: dict[Path, list[Point]] = {}
-    # A file that is in two of the run's folders, as while it is moved, counts once.
-    for point in {(each.identity, each.channel): each for each in run.points}.values():
-        files.setdefault(point.source.path, []).append(point)
-    stated = {path: points[0].recorded_at for path, points in files.items()}
+    files = versions_of(run.points)
+    stated = {path: versions[0][0].recorded_at for path, versions in files.items()}
     order = in_order(run.folder, stated, [path for path in run.skipped if path not in files], settings.dates)
     skipped = run.skipped | {path: SENTENCES["stray_file"] for path in order.strays if path in files}
     if order.readings:
         return Trend(run.folder, (), skipped, order.readings)
-    paths = [path for path in order.times if path in files]
-    if not paths:
+    sequence = in_sequence(files, order.times, run.skipped)
+    read = [(points, time) for points, time in sequence if points]
+    if not read:
         return Trend(run.folder, (), skipped)
     channels: dict[str, list[Row]] = {}
-    single = all(len(files[path]) == 1 for path in paths)
-    for number, path in enumerate(paths, 1):
-        for point in files[path]:
+    widths = [len(points) for points, _ in read]
+    single = max(widths) == 1
+    for number, (points, time) in enumerate(read, 1):
+        for point in points:
             # A file's only channel may be named after the file.
-            name = files[paths[0]][0].channel if single else point.channel
-            channels.setdefault(name, []).append(Row(point, number, order.times[path]))
-    widths = [len(files[path]) for path in paths]
-    trends = [_channel(name, rows, widths, run, order, settings) for name, rows in channels.items()]
+            name = read[0][0][0].channel if single else point.channel
+            channels.setdefault(name, []).append(Row(point, number, time))
+    later = {points[0].identity: after for after, (points, _) in enumerate(sequence[::-1]) if points}
+    trends = [
+        _channel(name, rows, widths, later[rows[-1].point.identity], run, order, settings)
+        for name, rows in channels.items()
+    ]
     return Trend(run.folder, tuple(with_sources(trends)), skipped, passed_over=run.passed_over)
 
 
 def _channel(
-    name: str, rows: list[Row], widths: list[int], run: Run, order: FileOrder, settings: TrendSettings
+    name: str,
+    rows: list[Row],
+    widths: list[int],
+    unread: int,
+    run: Run,
+    order: FileOrder,
+    settings: TrendSettings,
 ) -> ChannelTrend:
     judge = ChannelJudge(name, settings)
     duties = duties_of([row.point for row in rows], run.folder)
@@ -59,7 +67,6 @@ def _channel(
     judge.prepare(rows[-1].number + 1)
     rows = _with_hours(rows, settings)
     told = max((row.number for row in rows if row.event), default=0)
-    paths = list(order.times)
     return ChannelTrend(
         name=name,
         title=settings.title_of(name),
@@ -73,7 +80,7 @@ def _channel(
         location=_location([row for row in rows if row.judged], judge.alarm),
         # One beyond the last file was for an earlier run in this folder.
         acknowledged=not told or any(told <= at <= len(widths) for at in settings.acknowledged),
-        unread=len(paths) - 1 - paths.index(rows[-1].point.source.path),
+        unread=unread,
         unplaced=sum(path not in run.skipped for path in order.strays),
         backlog=run.backlog,
         silent_s=run.silent_s,

@@ -6,7 +6,7 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.storage.trend import load_announced, save_announced
 from engine.trend.command import run_command
-from engine.trend.result import ChannelTrend, Row, Trend
+from engine.trend.result import ChannelTrend, Event, Row, Trend
 
 
 class Announcer:
@@ -18,21 +18,30 @@ class Announcer:
             self._done = set()
 
     def announce(self, trend: Trend, command: Sequence[str]) -> str:
-        """Returns any trouble, and tries again at the next call."""
-        try:
-            for channel, row in _events(trend) if command else ():
-                if (key := f"{row.event} {channel.name} {row.name} {row.point.sha256}") not in self._done:
-                    run_command(command, trend.folder, channel, row)
-                    self._done.add(key)
-                    save_announced(self._folder, sorted(self._done))
-        except InputError as error:
-            return str(error)
-        return ""
+        """Returns any trouble. An event that fails holds up no other, and is tried again at the next call."""
+        trouble = ""
+        for channel, row, event in _events(trend) if command else ():
+            if (key := f"{event} {channel.name} {row.name} {row.point.sha256}") in self._done:
+                continue
+            try:
+                run_command(
+                    command,
+                    event=event,
+                    severity=row.severity,
+                    channel=channel.title,
+                    location=channel.location,
+                    file=row.point.source.path,
+                    folder=trend.folder,
+                )
+                self._done.add(key)
+                save_announced(self._folder, sorted(self._done))
+            except InputError as error:
+                trouble = str(error)
+        return trouble
 
 
-def _events(trend: Trend) -> Iterator[tuple[ChannelTrend, Row]]:
+def _events(trend: Trend) -> Iterator[tuple[ChannelTrend, Row, Event]]:
     """Every one, since a script may act on one kind only. The stop level holds for any channel."""
     for channel in trend.channels:
         for row in () if channel.acknowledged else channel.since_onset:
-            if row.event == "stop_level" or (row.event and channel.source):
-                yield channel, row
+            yield from ((channel, row, each) for each in row.events if each == "stop_level" or channel.source)

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from engine.analysis.analyse import analyse
 from engine.analysis.result import AnalysisOptions
+from engine.bearings.places import location_of
 from engine.control import Control
 from engine.dsp.quality import assess
 from engine.errors import InputError, OpenQuestion, within_memory
-from engine.grading.bands import NoiseReading
+from engine.grading.bands import NoiseReading, band_scale
 from engine.grading.lot import NoiseMeasured
 from engine.grading.velocity import velocities
 from engine.intake.load import load
 from engine.language.phrases import tr
 from engine.notice import Notice, notice
 from engine.recording import ALL_CHANNELS, BenchProfile, Entry, Recording, Source
-from engine.shaft import Speed
 from engine.storage.catalogue import bearing_in
 
 
@@ -43,16 +43,23 @@ def measure_all(
 def measure(recording: Recording, control: Control) -> NoiseMeasured:
     """Of the signals as they were read: a pop that diagnosis would leave out may be the bearing's click."""
     assert recording.source
+    analysis = analyse(recording, AnalysisOptions(bearing_in(recording.setup)), control)
+    # A stated speed yields to the vibration's own, as in a diagnosis. One is never found from nothing.
+    stated = recording.speed and recording.speed.source == "stated"
+    speed, on_speed = (
+        (analysis.speed or recording.speed, analysis.on_speed) if stated else (recording.speed, ())
+    )
     readings = []
     problems: list[Notice] = []
     for signal in recording.signals:
-        values, lacking = velocities(signal, control)
+        values, lacking = velocities(signal, control, band_scale(speed.mean_rpm if speed else None))
         readings.append(NoiseReading(signal.name, values))
         quality = assess(signal)
-        problems += lacking + [each for each in quality.remarks if each.code == "clipped_in_places"]
+        problems += lacking + [
+            each for each in quality.remarks if each.code in ("clipped_in_places", "plain_noise")
+        ]
         if problem := quality.problem:
             problems += [problem, replace(problem, code=f"{problem.code}_remedy")]
-    speed, on_speed = (recording.speed, ()) if problems else _checked_speed(recording, control)
     return NoiseMeasured(
         recording.source.path,
         "",
@@ -62,6 +69,7 @@ def measure(recording: Recording, control: Control) -> NoiseMeasured:
         speed.range_rpm if speed else None,
         speed.source if speed else None,
         recording.sha256,
+        location_of(analysis.evidence.faults) if analysis.evidence else None,
     )
 
 
@@ -73,11 +81,3 @@ def _loaded(source: Source, bench: BenchProfile | None, control: Control) -> Rec
         if open_question.question != "channel" or source.setup.channel:
             raise
     return load(replace(source, setup=replace(source.setup, channel=ALL_CHANNELS)), bench, control)
-
-
-def _checked_speed(recording: Recording, control: Control) -> tuple[Speed | None, tuple[Notice, ...]]:
-    """A stated speed yields to the vibration's own, as in a diagnosis. One is never found from nothing."""
-    if not recording.speed or recording.speed.source != "stated":
-        return recording.speed, ()
-    analysis = analyse(recording, AnalysisOptions(bearing_in(recording.setup)), control)
-    return analysis.speed or recording.speed, analysis.on_speed

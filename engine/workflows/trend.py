@@ -1,6 +1,7 @@
 """The trend of every recording in a folder."""
 
 import itertools
+import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,13 +17,14 @@ from engine.intake.precedence import outranking
 from engine.intake.scan import shared_name
 from engine.language.phrases import Text, phrase, together, tr
 from engine.learning.model import Model
+from engine.notice import Notice, notice
 from engine.parallel import are_short, parallel_map
 from engine.readers.choice import candidates
 from engine.readers.discovery import PassedOver, find_recordings
 from engine.recording import ALL_CHANNELS, BenchProfile, Setup, Source
 from engine.storage.catalogue import bearing_in
-from engine.storage.trend import Handled, load_measured, save_measured
-from engine.trend.arrivals import Stamp
+from engine.storage.trend import Handled, Ledger, load_measured, save_measured
+from engine.trend.arrivals import stamp_of
 from engine.trend.logged import logged_beside
 from engine.trend.measuring import point_of
 from engine.trend.points import Point, Run
@@ -34,6 +36,7 @@ from engine.worker_processes import Workers
 from engine.workflows.diagnose import diagnosis_of, options_for
 
 _STILL_NS = 3e9  # some disks keep dates to two seconds, so a younger file may change and keep its stamp
+_SNAPSHOT_S = 0.25  # with no bearing to go by, a shorter file shows neither a speed nor a rhythm
 _CHOOSE_THE_FOLDER = phrase("Choose the one that the bench writes into.")
 
 Measured = tuple[Point, Diagnosis | None]
@@ -84,7 +87,27 @@ def measure_folder(folder: Path, setup: Setup, bench: BenchProfile | None, contr
         raise max(errors.values(), key=lambda error: isinstance(error, OpenQuestion))
     points = [point for path in paths for point in measured.get(path, ())]
     skipped: dict[Path, Text] = {path: error.explanation for path, error in errors.items()}
-    return Run(folder, points, skipped, passed_over=tuple(passed_over.notices()))
+    points, remembered = _with_the_watched(points, folder, conditions_of(setup, bench))
+    return Run(folder, points, skipped, passed_over=(*passed_over.notices(), *remembered))
+
+
+def _with_the_watched(
+    points: list[Point], folder: Path, conditions: tuple[object, ...]
+) -> tuple[list[Point], list[Notice]]:
+    """An alarm must not depend on whether the run is opened or watched."""
+    watched = {key: each for key, each in Ledger(folder, conditions).entries().items() if each.release}
+    if not watched:
+        return points, []
+    arrivals = {key: each.points[0].arrival for key, each in watched.items()}
+    latest, present, home = max(arrivals.values()) + 1, {each.identity for each in points}, folder.resolve()
+    gone = [
+        point
+        for key, each in watched.items()
+        if key not in present
+        for point in each.found_at(folder / os.path.relpath(each.path, home)).points
+    ]
+    points = [replace(each, arrival=arrivals.get(each.identity, latest)) for each in points]
+    return gone + points, [notice("trend_remembers")] if gone else []
 
 
 def _measure_what_is_new(
@@ -92,7 +115,7 @@ def _measure_what_is_new(
 ) -> tuple[dict[Path, list[Point]], dict[Path, InputError]]:
     """The files that are as they were when the folder was last opened are not read again."""
     conditions, now = conditions_of(setup, bench), time.time_ns()
-    stamps = {path: stamp for path in paths if (stamp := _lasting_stamp(path, now))}
+    stamps = {path: stamp for path in paths if (stamp := stamp_of(path)) and abs(now - stamp[1]) > _STILL_NS}
     measured = {
         path: each.found_at(path).points
         for path, each in load_measured(folder, conditions).items()
@@ -105,16 +128,6 @@ def _measure_what_is_new(
         kept = {path: Handled(stamps[path], points) for path, points in measured.items() if path in stamps}
         save_measured(folder, conditions, kept)
     return measured, {path: each for path, each in results.items() if isinstance(each, InputError)}
-
-
-def _lasting_stamp(path: Path, now_ns: int) -> Stamp | None:
-    """With the time of any change, since a copy may keep the size and the date of the file it replaces."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    is_still = abs(now_ns - status.st_mtime_ns) > _STILL_NS
-    return (status.st_size, max(status.st_mtime_ns, status.st_ctime_ns)) if is_still else None
 
 
 def recordings_in(folder: Path, control: Control, passed_over: PassedOver | None = None) -> list[Path]:
@@ -161,15 +174,6 @@ def conditions_of(setup: Setup, bench: BenchProfile | None) -> tuple[object, ...
     )
 
 
-def stamp_of(path: Path) -> Stamp | None:
-    """None once the file is gone."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns
-
-
 def _measure_file(
     bench: BenchProfile | None, diagnosing: Diagnosing | None, source: Source, control: Control
 ) -> list[Measured]:
@@ -203,7 +207,8 @@ def _measure(
 ) -> Measured:
     recording, model = recording_from(file, source, bench), diagnosing.model if diagnosing else None
     options = options_for(recording.setup, model)
-    analysis = analyse(recording, replace(options, levels_only=not (options.bearing or diagnosing)), control)
+    levels_only = not (options.bearing or diagnosing) and recording.seconds < _SNAPSHOT_S
+    analysis = analyse(recording, replace(options, levels_only=levels_only), control)
     # With every answer written in, so that it opens the same whichever bench is chosen later.
     source = replace(source, setup=recording.setup)
     name = analysis.signal.name

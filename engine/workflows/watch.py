@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from engine import VERSION
 from engine.control import Control
 from engine.diagnosis.result import Diagnosis
 from engine.errors import InputError, OpenQuestion
 from engine.language.phrases import Text, paragraph, tr
 from engine.learning.model import Model
+from engine.notice import notice
 from engine.recording import BenchProfile, Setup
 from engine.storage import history
 from engine.storage.trend import Handled, Ledger, sole_watcher
-from engine.trend.arrivals import Arrivals, Pace, Stamp
+from engine.trend.arrivals import Arrivals, Pace, Stamp, stamp_of
 from engine.trend.order import in_order
 from engine.trend.points import Run
 from engine.trend.printing import row_text, skipped_text, summary_text, trend_json
@@ -31,7 +33,6 @@ from engine.workflows.trend import (
     measure_files,
     order_question,
     recordings_in,
-    stamp_of,
 )
 
 _GROUP, _LARGEST_GROUP = 8, 200  # files dealt with between two updates
@@ -140,28 +141,37 @@ class _Watcher:
         self._control, self._arrivals = control.redirected(None), arrivals
         self._ledger = Ledger(folder, conditions_of(setup, bench))
         self._stamps: dict[Path, Stamp] = {}
-        self._handled: dict[Path, Handled] = {}
+        self._handled: dict[Path, Handled] = {}  # what each file in the folder was last taken as
         self._known: dict[tuple[str, str], Handled] = {}  # by a file's identity, even once it is gone
         self._refused: dict[Path, Stamp] = {}  # unreadable as they stand
         self._skipped: dict[Path, Text] = {}
+        self._arrived = 0
         self.trouble = ""
 
     def run(self) -> Run:
-        points = [point for handled in self._handled.values() for point in handled.points]
-        return Run(
-            self._folder, points, {path: why for path, why in self._skipped.items() if path in self._stamps}
+        """The baseline and the alarm belong to the run, so a file stays in it though it is removed."""
+        kept = [each for each in self._known.values() if each.release]
+        points = [point for each in kept for point in each.points]
+        skipped = {path: why for path, why in self._skipped.items() if path in self._stamps}
+        gone = any(
+            each.path not in self._stamps or self._handled.get(each.path, each) is not each for each in kept
         )
+        return Run(self._folder, points, skipped, passed_over=(notice("trend_remembers"),) if gone else ())
 
     def resume(self) -> int:
-        """Returns how many files are new to it."""
-        paths = recordings_in(self._folder, self._control)
-        for path in paths:
+        """Returns how many files are new to it, or were measured by another release."""
+        self._look()
+        self._known = self._ledger.entries()
+        for each in list(self._known.values()):
             self._control.check()
-            if handled := self._ledger.find(path):
-                self._handled[path] = self._made_up(path, handled) if handled.begun_at else handled
-        earlier = (*self._ledger.others(paths), *self._handled.values())
-        self._known = {each.points[0].identity: each for each in earlier if not each.begun_at}
-        return len(paths) - len(self._handled)
+            self._arrived = max(self._arrived, each.points[0].arrival)
+            if each.release == VERSION and each.stamp == self._stamps.get(each.path):
+                self._take(self._made_up(each) if each.begun_at else each)
+        return len(self._stamps) - len(self._handled)
+
+    def _look(self) -> None:
+        paths = recordings_in(self._folder, self._control)
+        self._stamps = {path: stamp for path in paths if (stamp := stamp_of(path))}
 
     def waiting(self) -> bool:
         """Whether a file has yet to be looked at."""
@@ -169,8 +179,7 @@ class _Watcher:
 
     def due(self, dates: DateOrder | None) -> list[Path]:
         """The oldest first, as far as the names tell."""
-        paths = recordings_in(self._folder, self._control)
-        self._stamps = {path: stamp for path in paths if (stamp := stamp_of(path))}
+        self._look()
         now = time.time()
         due = [path for path in self._arrivals.finished(self._stamps, now) if self._is_due(path, now)]
         order = in_order(self._folder, {}, due, dates)
@@ -196,46 +205,53 @@ class _Watcher:
                 if path in self._skipped:
                     fresh.append(path)
                 continue
-            points = [point for point, _ in result]
-            if before := self._known.get(points[0].identity):  # only its date or its folder changed
-                self._handled.pop(path, None)  # the last of the twins is the one that is shown
-                self._handled[path] = self._note(path, replace(before.found_at(path), stamp=stamp))
-                continue
-            diagnoses = [each for _, each in result if each]
-            begun = self._note(path, Handled(stamp, points, diagnoses[0].diagnosed_at))
-            self._handled[path] = self._keep(path, begun, diagnoses)
-            self._known[points[0].identity] = self._handled[path]
-            fresh.append(path)
+            before = self._known.get(result[0][0].identity)
+            arrival = (before and before.points[0].arrival) or self._arrived + 1
+            self._arrived = max(self._arrived, arrival)
+            points = [replace(point, arrival=arrival) for point, _ in result]
+            handled, diagnoses = Handled(stamp, points, release=VERSION), [each for _, each in result if each]
+            if before and not before.begun_at:  # the history has it already
+                self._take(self._note(handled))
+            else:
+                begun = self._note(replace(handled, begun_at=diagnoses[0].diagnosed_at))
+                self._take(self._keep(begun, diagnoses))
+            if not (before and before.release == VERSION):  # else only its date or its folder changed
+                fresh.append(path)
         return fresh
+
+    def _take(self, handled: Handled) -> None:
+        self._handled[handled.path] = self._known[handled.identity] = handled
 
     def _refuse(self, path: Path, error: InputError) -> None:
         self._refused[path] = self._stamps[path]
         if self._arrivals.given_up(path, time.time()):
-            if isinstance(error, OpenQuestion) and not self._handled:
+            if isinstance(error, OpenQuestion) and not self._known:
                 raise error
             self._skipped[path] = error.explanation
 
-    def _made_up(self, path: Path, begun: Handled) -> Handled:
+    def _made_up(self, begun: Handled) -> Handled:
         """After an interruption, which may have come after the history took the diagnoses."""
         records = history.search(history.Search(begun.points[0].sha256, since=begun.begun_at), 10_000)
-        kept = list(history.recall([record.id for record in records if record.id and record.path == path]))
+        kept = list(
+            history.recall([record.id for record in records if record.id and record.path == begun.path])
+        )
         sources = [
             point.source for point in begun.points if all(point.source != each.source for each in kept)
         ]
         made = [diagnose(source, self._model, self._bench, self._control) for source in sources]
         verdicts = {each.source: each.findings.verdict for each in (*kept, *made)}
         points = [replace(point, verdict=verdicts[point.source]) for point in begun.points]
-        return self._keep(path, replace(begun, points=points), made)
+        return self._keep(replace(begun, points=points), made)
 
-    def _keep(self, path: Path, begun: Handled, diagnoses: list[Diagnosis]) -> Handled:
+    def _keep(self, begun: Handled, diagnoses: list[Diagnosis]) -> Handled:
         if trouble := recorded(diagnoses, [self._folder.name] * len(diagnoses))[1]:
             self.trouble = say(trouble)
             return begun  # so that the next start makes up for it
-        return self._note(path, replace(begun, begun_at=None))
+        return self._note(replace(begun, begun_at=None))
 
-    def _note(self, path: Path, handled: Handled) -> Handled:
+    def _note(self, handled: Handled) -> Handled:
         try:
-            self._ledger.note(path, handled)
+            self._ledger.note(handled)
         except InputError as error:  # a full disk must not silence the alarms
             self.trouble = paragraph([tr("A restart will not know of these files."), str(error)])
         return handled

@@ -10,11 +10,14 @@ from engine.grading.bands import BANDS_HZ
 from engine.grading.limits import Limits
 from engine.grading.lot import derived, graded
 from engine.grading.velocity import velocities
-from engine.recording import Signal, Source
-from engine.reports.grading import histogram
+from engine.intake.load import load
+from engine.recording import Setup, Signal, Source
+from engine.reports.grading import histogram, lot_answer, lot_json
 from engine.shaft import Speed
 from engine.simulation.signal import Specimen, simulate
+from engine.storage import formats
 from engine.storage.limits import find_limits, save_limits
+from engine.storage.versioned import read_versioned
 from engine.workflows.grade import measure
 from tests.in_memory import codes, recorded
 
@@ -130,3 +133,47 @@ def test_saved_limits_are_found_in_any_case_and_not_replaced_unasked():
     with pytest.raises(InputError, match="already"):
         save_limits(replace(LIMITS, name=" LAB", rpm=900), overwrite=False)
     assert find_limits("lab") == LIMITS
+
+
+def simulated(specimen, seed=0, gain=1, rpm=1800):
+    samples = gain * simulate(specimen, rpm, RATE, 1, seed=seed)
+    recording = replace(recorded(samples, Speed.steady(rpm, "tacho"), RATE, "g"), source=Source(Path("a")))
+    return measure(replace(recording, sha256=str(seed), setup=Setup(bearing="6205")), Control())
+
+
+def test_an_unplugged_sensor_is_never_passed():
+    hiss = 0.01 * np.random.default_rng(0).standard_normal(RATE) + tone(50, 20)
+    (grade,) = graded([measured(hiss)], LIMITS).grades
+    assert (grade.outcome, codes(grade.reasons)[0]) == ("not_graded", "plain_noise")
+    limits = derived("Good", [simulated(Specimen("healthy"), seed) for seed in range(5)], None)
+    (grade,) = graded([simulated(Specimen("healthy"), 9, 0.02)], limits).grades
+    assert (grade.outcome, codes(grade.reasons)) == ("not_graded", ["grade_too_quiet"])
+
+
+def test_a_located_fault_fails_a_quiet_bearing():
+    lot = graded([simulated(Specimen("outer"))], Limits("Loose", 1800, {"high": 1e9}))
+    (row,) = lot_json(lot)["recordings"]
+    assert (row["passed"], row["outcome"], row["noise_outcome"], row["fault"]) == (
+        False,
+        "fail",
+        "pass",
+        "outer",
+    )
+    assert lot_answer(lot).headline == "0 passed, 1 failed"
+
+
+def test_the_bands_are_halved_at_900_rpm_and_older_limits_are_not_applied_to_them():
+    slow = measured(tone(30) + tone(200) + tone(1200) + tone(9000, 300), Speed.steady(895, "tacho"))
+    assert [slow.readings[0].values[band] for band in BANDS_HZ] == pytest.approx([100] * 3, rel=0.02)
+    fixtures = Path(__file__).parents[1] / "fixtures"
+    old, new = (
+        replace(read_versioned(path, Limits, formats.LIMITS), rpm=900, most=LIMITS.most)
+        for path in (*fixtures.glob("limits-1/*"), fixtures / "limits-2.json")
+    )
+    assert graded([slow], new).grades[0].outcome == "pass"
+    assert codes(graded([slow], old).grades[0].reasons) == ["grade_other_bands"]
+
+
+def test_a_sensitivity_that_cannot_apply_is_remarked_on():
+    own = Path(__file__).parents[1] / "fixtures" / "recording-1.wav"
+    assert "sensitivity_not_applied" in codes(load(Source(own, Setup(sensitivity_mv_per_g=10))).notices)

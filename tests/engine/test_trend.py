@@ -168,10 +168,7 @@ def sped_up(folder, severity):
 def test_an_unrecorded_change_of_speed_is_no_damage(tmp_path, setup):
     channel = trend(sped_up(tmp_path, 0), setup, None, Control()).leading
     assert (channel.alarm, channel.duties) == (None, 2)
-    if setup.bearing:  # the analysis measures the speed, which levels alone cannot
-        assert channel.rows[-1].rpm == pytest.approx(2400, rel=0.01)
-    else:
-        assert "1.39 times as fast" in summary_of(channel).reason
+    assert channel.rows[-1].rpm == pytest.approx(2400, rel=0.01)
 
 
 def test_damage_still_alarms_at_an_unrecorded_speed(tmp_path):
@@ -214,3 +211,11 @@ def test_a_run_opened_again_reads_only_what_changed(tmp_path, monkeypatch):
     assert len(opened(replace(LEVELS_ONLY, unit="g"))[1]) == 4
     next(data_folder().rglob("measured.json")).write_text("{")
     assert len(opened(replace(LEVELS_ONLY, unit="g"))[1]) == 4
+
+
+def test_a_change_of_speed_that_the_analysis_misses_shows_in_the_tones(tmp_path):
+    run = measure_folder(sped_up(tmp_path, 0), LEVELS_ONLY, None, Control())
+    channel = trend_of(
+        replace(run, points=[replace(each, rpm=None) for each in run.points]), TrendSettings()
+    ).leading
+    assert not channel.alarm and "1.39 times as fast" in summary_of(channel).reason

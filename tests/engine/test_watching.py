@@ -58,7 +58,7 @@ def test_a_growing_or_undersized_file_is_waited_for():
     arrivals, whole, half = Arrivals(Pace()), Path("whole"), Path("half")
 
     def look(now, size):
-        return arrivals.finished({whole: (1000, 0), half: (size, 100 * 10**9)}, now)
+        return arrivals.finished({whole: (1000, 0, 0), half: (size, 100 * 10**9, 0)}, now)
 
     assert look(100, 300) == []
     assert look(103, 500) == look(120, 500) == [whole]
@@ -110,9 +110,9 @@ def test_watching_diagnoses_each_finished_file_once_across_restarts(tmp_path):
 def test_a_crash_around_the_diagnosis_neither_loses_nor_repeats_it(tmp_path, monkeypatch, after_history):
     folder, note = write_run(tmp_path / "bench", [snapshot(0, 2)]), Ledger.note
 
-    def crashing(ledger, path, handled):
+    def crashing(ledger, handled):
         if handled.begun_at:
-            note(ledger, path, handled)
+            note(ledger, handled)
         if bool(handled.begun_at) != after_history:
             raise SystemExit
 
@@ -172,11 +172,11 @@ def test_a_silent_bench_is_a_state_of_its_own(tmp_path):
 
 
 def test_silence_goes_by_the_pace_of_the_run_and_by_our_own_clock():
-    arrivals, stamps = Arrivals(Pace()), {Path(str(at)): (9, at * 600 * 10**9) for at in range(5)}
+    arrivals, stamps = Arrivals(Pace()), {Path(str(at)): (9, at * 600 * 10**9, 0) for at in range(5)}
     arrivals.finished(stamps, 2400)
     assert [arrivals.silence(now, None) for now in (4200, 4300)] == [None, 1900]
     assert arrivals.silence(4300, 3600) is None
-    arrivals.finished(stamps | {Path("with a slow clock"): (9, 3000 * 10**9)}, 9000)
+    arrivals.finished(stamps | {Path("with a slow clock"): (9, 3000 * 10**9, 0)}, 9000)
     assert arrivals.silence(9100, None) is None
 
 
@@ -224,7 +224,7 @@ def test_a_command_that_cannot_run_is_refused_at_once(tmp_path):
             parse_command(text)
 
 
-def test_a_folder_that_the_first_release_watched_is_not_diagnosed_again(tmp_path, home, work):
+def test_what_the_first_release_watched_is_measured_again_but_not_kept_twice(tmp_path, home, work):
     folder = write_run(tmp_path.resolve() / "bench", [snapshot(0), snapshot(1, 2), np.zeros(12_000)])
 
     def named(path):  # as that release did
@@ -234,18 +234,20 @@ def test_a_folder_that_the_first_release_watched_is_not_diagnosed_again(tmp_path
     for entry in list(stored.glob("*/*.json")):
         path, content = folder / f"{entry.stem}.npy", json.loads(entry.read_text())
         content["content"]["points"][0]["source"]["path"] = str(path)
+        content["content"]["points"][0]["sha256"] = sha256(path.read_bytes()).hexdigest()
         entry.rename(entry.with_stem(named(path))).write_text(json.dumps(content))
         os.utime(path, ns=(10**18, 10**18))
     choices = load_choices(folder)
     assert choices == Choices(SETUP, TrendSettings((2, 9), {"x": {"rms": Levels(0.2, 0.4)}}))
     np.save(folder / "run4.npy", snapshot(4))
     updates = watch(folder, Setup(), BenchProfile("", SETUP), None, Control(), pace=QUICK)
-    sound, damaged, flat = next(updates).run.points
+    stale = Ledger(folder, measuring.conditions_of(Setup(), BenchProfile("", SETUP))).entries()
+    sound, damaged, flat = (stale[key].points[0] for key in sorted(stale))
     assert (sound.verdict, damaged.verdict, damaged.location) == ("inconclusive", "fault", "outer")
     assert (damaged.values["outer"], len(damaged.spectrum)) == (pytest.approx(20.4278, 1e-5), 513)
     assert flat.problem == notice("verbatim", text="The signal is flat: every sample has the same value.")
     until(updates, 4)
-    assert [path.name for path in work["open_file"]] == kept() == ["run4.npy"]
+    assert (len(work["open_file"]), kept()) == (4, ["run4.npy"])
 
 
 def test_version_1_opens():
@@ -263,9 +265,8 @@ def test_todays_versions_open():
     assert settings == TrendSettings(
         (2, 9), typed, (12,), 1.5, {"x": "Drive end"}, "day-first", 10, ("stop", "now")
     )
-    (point,) = read_versioned(
-        FIXTURES / f"trend-file-{TREND_LEDGER.version}.json", Handled, TREND_LEDGER
-    ).points
-    assert (point.problem, point.load, point.values["temperature"]) == (notice("few_samples", count=9), 4, 60)
+    for version, arrival in ((2, 0), (TREND_LEDGER.version, 7)):
+        (point,) = read_versioned(FIXTURES / f"trend-file-{version}.json", Handled, TREND_LEDGER).points
+        assert (point.problem, point.load, point.arrival) == (notice("few_samples", count=9), 4, arrival)
     announced = FIXTURES / f"trend-announced-{TREND_ANNOUNCED.version}.json"
     assert read_versioned(announced, list[str], TREND_ANNOUNCED) == ["alarm x run1.npy 0"]

@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
@@ -9,6 +11,7 @@ from engine.trend.life.table import read_lives
 from engine.trend.settings import TrendSettings
 from gui.importing.dialog import ImportDialog
 from gui.tabs.trend import follower
+from gui.tabs.trend import tab as tab_module
 from gui.tabs.trend.options import OptionsDialog
 from gui.tabs.trend.tab import TrendTab
 from gui.tasks import Task
@@ -204,3 +207,41 @@ def test_a_new_bearing_is_saved_and_chosen(qtbot, click):
         click(dialog.save_button)
     assert box.name() == box.currentText() == "<b>Ours"
     assert find_bearing("<b>ours").bpfo == pytest.approx(4)
+
+
+def test_another_run_stops_no_watching_unasked(qtbot, open_tab, tmp_path, monkeypatch):
+    first, second = (write_run(tmp_path.resolve() / name, [snapshot(0)]) for name in "ab")
+    answers = iter([False, True])
+    monkeypatch.setattr(tab_module, "confirm", lambda *_: next(answers))
+    for folder in (first, second):
+        save_choices(folder, Choices(SETUP))
+    (tab := open_tab()).open_folder(first, watching=True)
+    for folder in (second, first):
+        tab.open_folder(folder)
+        assert (tab.follower.folder, tab.follower.watching) == (first, True)
+    tab.open_folder(second)
+    assert (tab.follower.folder, tab.follower.watching) == (second, False)
+    qtbot.waitUntil(lambda: bool(tab.view.trend), **WAIT)
+
+
+def test_a_new_run_forgets_the_files_that_are_gone(qtbot, open_tab, tmp_path, monkeypatch):
+    save_choices(folder := write_run(tmp_path / "bench", map(snapshot, range(3))), Choices(SETUP))
+    monkeypatch.setattr(tab_module, "confirm", lambda *_: True)
+    (tab := open_tab()).open_folder(folder, watching=True)
+
+    def shows(count):
+        return bool(tab.view.trend and tab.view.trend.leading) and len(tab.view.trend.leading.rows) == count
+
+    qtbot.waitUntil(lambda: shows(3), **WAIT)
+    (folder / "run1.npy").unlink()
+    tab.menu_actions()["tools"][1].trigger()
+    qtbot.waitUntil(lambda: shows(2), **WAIT)
+    tab.follower.set_watching(False)
+
+
+def test_the_alarm_command_is_tested_from_the_options(qtbot, open_tab):
+    settings = TrendSettings(command=(sys.executable, "-c", "raise SystemExit(3)"))
+    dialog = OptionsDialog(settings, (), tab := open_tab())
+    with qtbot.waitSignal(dialog.trial.failed, **WAIT) as failure:
+        qtbot.mouseClick(dialog.test_button, Qt.MouseButton.LeftButton)
+    assert "status 3" in str(failure.args[0]) and dialog.parent() is tab

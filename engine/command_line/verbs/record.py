@@ -68,7 +68,9 @@ def _run(arguments: Namespace, console: Console) -> int:
     setup = outranking(options=replace(setup_of(arguments), sample_rate_hz=None), bench=bench.setup)
     plan, files, status = plan_for(wiring, setup), [], DONE
     if arguments.save_profile:
-        save_profile(replace(bench, name=arguments.save_profile, setup=setup, wiring=wiring))
+        amended = bench.name.casefold() == arguments.save_profile.casefold()
+        profile = replace(bench, name=arguments.save_profile, setup=setup, wiring=wiring)
+        save_profile(profile, arguments.overwrite or amended)
     with _stopped_by_interrupt() as stop:
         try:
             for take in _takes(plan, arguments, console, stop):

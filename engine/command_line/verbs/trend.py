@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.command_line.console import DONE, Console
+from engine.command_line.options.levels import add_levels, check_unit, levels_of
 from engine.command_line.options.recording import add_setup, bench_of, model_of, setup_of
 from engine.command_line.options.report import add_report, report_outputs
 from engine.command_line.options.timing import add_timing
-from engine.command_line.options.values import named_pair
 from engine.command_line.verb import Verb
 from engine.errors import Cancelled, InputError
 from engine.language.phrases import phrase, tr
@@ -28,8 +28,7 @@ def _add_options(verb: ArgumentParser) -> None:
     verb.add_argument(
         "--baseline", type=int, nargs=2, metavar=("FIRST", "LAST"), help=tr("files, counted from 1")
     )
-    verb.add_argument("--level", type=named_pair, action="append", default=[], metavar="METRIC=WARNING:ALARM")
-    verb.add_argument("--stop-rms", type=float, metavar="LEVEL", help=tr("at which the test is to end"))
+    add_levels(verb)
     verb.add_argument(
         "--acknowledge",
         type=int,
@@ -39,6 +38,8 @@ def _add_options(verb: ArgumentParser) -> None:
         help=tr("the alarms up to this file, counted from 1"),
     )
     verb.add_argument("--on-alarm", metavar="COMMAND", help=tr("a program to run at an alarm while watching"))
+    verb.add_argument("--test-alarm", action="store_true", help=tr("run that program once, with event=test"))
+    verb.add_argument("--new-run", action="store_true", help=tr("forget the files that have left the folder"))
     verb.add_argument("--name", type=_naming, action="append", default=[], metavar="CHANNEL=NAME")
     add_timing(verb)
     add_setup(verb)
@@ -54,14 +55,22 @@ def _naming(text: str) -> tuple[str, str]:
 
 def _run(arguments: Namespace, console: Console) -> int:
     from engine.reports.trend import trend_report
+    from engine.storage.trend import forget_removed
+    from engine.trend.command import try_command
     from engine.trend.printing import trend_json, trend_text
     from engine.workflows.trend import trend
     from engine.workflows.watch import watch
 
     folder, settings = arguments.folder, _settings_of(arguments)
     setup, bench = setup_of(arguments), bench_of(arguments)
+    if arguments.test_alarm:
+        try_command(settings.command)
+        return console.answer({"tested": list(settings.command)}, tr("The alarm command ran."))
+    if arguments.new_run:
+        forget_removed(folder)
     if not arguments.watch:
         result = trend(folder, setup, bench, console.control, settings)
+        check_unit(arguments, result)
         console.export(arguments.report, partial(trend_report, result))
         return console.answer(trend_json(result), trend_text(result))
     # Stopping is how a watch ends, so it finishes the file in hand and counts as done.
@@ -69,6 +78,7 @@ def _run(arguments: Namespace, console: Console) -> int:
         signal.signal(stop, lambda *_: console.control.cancel())
     with suppress(Cancelled):
         for update in watch(folder, setup, bench, model_of(arguments), console.control, lambda: settings):
+            check_unit(arguments, update.trend)
             console.answer(update.as_json(), update.as_text())
             try:
                 console.export(
@@ -81,15 +91,14 @@ def _run(arguments: Namespace, console: Console) -> int:
 
 def _settings_of(arguments: Namespace) -> "TrendSettings":
     from engine.trend.command import parse_command
-    from engine.trend.levels import Levels
     from engine.trend.settings import TrendSettings
 
-    typed = {name: Levels(*levels) for name, levels in arguments.level}
+    typed, stop_rms = levels_of(arguments)
     return TrendSettings(
         baseline=arguments.baseline and tuple(arguments.baseline),
         typed={"": typed},
         acknowledged=tuple(arguments.acknowledge),
-        stop_rms=arguments.stop_rms,
+        stop_rms=stop_rms,
         names=dict(arguments.name),
         dates=arguments.dates,
         interval_s=arguments.interval,
@@ -99,7 +108,7 @@ def _settings_of(arguments: Namespace) -> "TrendSettings":
 
 def _check(arguments: Namespace) -> None:
     _settings_of(arguments).check()
-    if arguments.on_alarm and not arguments.watch:
+    if arguments.on_alarm and not (arguments.watch or arguments.test_alarm):
         raise InputError(phrase("--on-alarm runs only while watching."), phrase("Add --watch."))
 
 

@@ -78,6 +78,7 @@ def life_of(trend: Trend, unit: LifeUnit, group_size: int = 1) -> Life:
     if not channel.onset and (
         channel.backlog
         or channel.source
+        or channel.impacts
         or channel.state in ("warning", "unreadable", "bad_signal", "baseline")
     ):
         raise InputError(

@@ -42,5 +42,13 @@ SENTENCES = {
         "The speed, {rpm:,.0f} rpm, is not within +1 % and −2 % of the limits' {nominal:g} rpm. Set the "
         "speed and record again."
     ),
+    "grade_other_bands": phrase(
+        "At 900 rpm the bands are halved, and these limits were set for other bands. Set them again."
+    ),
+    "grade_too_quiet": phrase(
+        "“{position}” is over twenty times quieter than the limits from the good lot. Check the sensor, its "
+        "sensitivity and the spindle."
+    ),
+    "grade_fault": phrase("Diagnosed with a fault: {place:place}."),
     "grade_exceeds": phrase("{quantity:name} is {value:.4g} at “{position}”, over the limit of {limit:.4g}."),
 }

@@ -26,6 +26,9 @@ SENTENCES = {
     "word_overruled": phrase("Two values were given for the {field:name}: {used:g} was used, not {lost:g}."),
     "file_rate_overruled": phrase("The file states {stated:g} Hz; the given {used:g} Hz was used."),
     "file_unit_overruled": phrase("The file states the unit {stated}; the given {used} was used."),
+    "sensitivity_not_applied": phrase(
+        "The file is in {unit} already, so the given sensitivity was not applied."
+    ),
     "sensitivity_needs_volts": phrase("A sensitivity applies only once the unit is given as V or mV."),
     "channel_is_sound": phrase("“{channel}” is sound pressure, not vibration."),
     "channel_is_other": phrase("“{channel}” is another quantity, not vibration."),

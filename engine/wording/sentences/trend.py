@@ -8,6 +8,7 @@ SENTENCES = {
     "trend_alarm_at": phrase("Alarm: {place:place}"),
     "trend_carried": phrase("Carries the vibration of {source}"),
     "trend_already_damaged": phrase("Already damaged: {place:place}"),
+    "trend_impacts": phrase("Regular impacts, as from damage"),
     "trend_warning": phrase("Warning"),
     "trend_learning": phrase("Learning the baseline"),
     "trend_no_alarm": phrase("No alarm"),
@@ -26,13 +27,19 @@ SENTENCES = {
     "trend_doubles": phrase("Lately it has doubled about every {span:,g} {unit}, which is no forecast."),
     "trend_not_rising": phrase("Lately it has not risen steadily."),
     "trend_latched": phrase("The latest values are below the alarm levels, but damage does not heal."),
-    "trend_stop_reached": phrase("The stop level, an RMS of {level:g}, has been reached."),
+    "trend_stop_reached": phrase("The stop level, an RMS of {level:g} {unit}, has been reached."),
     "trend_cannot_locate": phrase(
         "Locating the damage takes a bearing, a speed and five revolutions in each file."
     ),
     "trend_why_carried": phrase("Its change came no earlier than there and is weaker, as if passed on."),
     "trend_lines_without_rise": phrase(
         "The envelope spectrum shows damage, but no value has risen from the baseline to an alarm."
+    ),
+    "trend_impacts_without_rise": phrase(
+        "Their place cannot be named, and no value has risen from the baseline to an alarm."
+    ),
+    "trend_remembers": phrase(
+        "Files that were removed or overwritten while it was watched still count in this run."
     ),
     "trend_above": phrase(
         "{file} is above a level ({causes:list 4}), but not yet for longer than a knock can be."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -56,7 +56,8 @@ def record_and_judge(
     path = free_path(order.folder, safe_name(order.serial))
     control.emit(record(_plan(order.bench), order.seconds, path, control, order.stop))
     (diagnosis,) = diagnose_batch([Source(path)], model, order.bench, control, [order.serial])
-    return diagnosis, measure_all([Entry(Source(path), specimen=order.serial)], order.bench, control)[0]
+    (noise,) = measure_all([Entry(Source(path), specimen=order.serial)], order.bench, control)
+    return diagnosis, replace(noise, fault=diagnosis.findings.location or noise.fault)
 
 
 def record_run(order: RecordRequest, control: Control) -> None:

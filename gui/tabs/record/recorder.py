@@ -119,7 +119,7 @@ class RecorderPage(QWidget):
             show = {"pass": self.noise.show_success, "fail": self.noise.show_error}.get(grade.outcome)
             said = tr(
                 "Noise grade: {outcome}. {values}.",
-                outcome=OUTCOMES[grade.outcome].value,
+                outcome=OUTCOMES[grade.by_noise].value,
                 values=capitalized(values_text(grade.values)),
             )
             (show or self.noise.show_info)(paragraph([said, say(*grade.reasons)]))

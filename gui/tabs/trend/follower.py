@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from engine.control import Control
 from engine.errors import InputError, OpenQuestion
 from engine.recording import BenchProfile, Setup
-from engine.storage.trend import Choices, load_choices, save_choices
+from engine.storage.trend import Choices, forget_removed, load_choices, save_choices
 from engine.trend.points import Run
 from engine.trend.settings import TrendSettings
 from engine.trend.whole_run import trend_of
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from engine.workflows.watch import Update
 
 _SAMPLE_FILES = 6  # enough to learn what the bench's files leave open
+_LETTING_GO_S = 10  # for a cancelled watcher
 
 
 class RunFollower(QObject):
@@ -40,7 +41,9 @@ class RunFollower(QObject):
         self.backlog = 0  # files that the watcher has yet to diagnose
         self._run: Run | None = None
         self._watchers_trend_is_shown = False
-        self._tasks = self._lister, self.measurer, self.watcher, self._judge = [Task(self) for _ in range(4)]
+        self._tasks = [Task(self) for _ in range(5)]
+        self._lister, self.measurer, self.watcher, self._judge, self._forgetter = self._tasks
+        self._forgetter.done.connect(self._start)
         self._lister.done.connect(self._ask_about)
         self.measurer.done.connect(self._take_run)
         self.watcher.emitted.connect(self._take_updates)
@@ -89,6 +92,14 @@ class RunFollower(QObject):
         self._remember(replace(self.choices, answers=answers))
         self._run = None
         self._start()
+
+    def start_anew(self) -> None:
+        if folder := self.folder:
+            for task in self._tasks:
+                task.cancel()
+            self._run = None
+            self.set_settings(replace(self.choices.settings, acknowledged=()))
+            self._forgetter.start(lambda control: forget_removed(folder, _LETTING_GO_S))
 
     def set_watching(self, watching: bool) -> None:
         self.watching = watching

@@ -16,9 +16,10 @@ from PySide6.QtWidgets import (
 from engine.errors import InputError
 from engine.intake.setup_text import field_text
 from engine.language.phrases import phrase, tr
-from engine.trend.command import command_text, parse_command
+from engine.trend.command import command_text, parse_command, try_command
 from engine.trend.result import ChannelTrend
 from engine.trend.settings import DATE_ORDERS, TrendSettings
+from gui.tasks import Task
 from gui.widgets.controls import button, label, row
 from gui.widgets.message import MessageBar
 from gui.widgets.numbers import number_in
@@ -53,12 +54,16 @@ class OptionsDialog(QDialog):
             for each in channels
         }
         self.message = MessageBar()
+        self.trial = Task(self)
+        self.trial.done.connect(lambda: self.message.show_success(tr("The alarm command ran.")))
+        self.trial.failed.connect(self.message.show_error)
+        self.test_button = button(tr("Test"), self._test, tr("Runs it once now, with event=test."))
         self.ok_button = button(tr("OK"), self._take, primary=True)
         self.ok_button.setDefault(True)
         unit = channels[0].unit if channels else None
         form = QFormLayout()
         form.addRow(tr("Stop level, RMS ({unit})", unit=unit or tr("as recorded")), self.stop_rms)
-        form.addRow(tr("Command at an alarm"), self.command)
+        form.addRow(tr("Command at an alarm"), row(self.command, self.test_button))
         form.addRow(label(_COMMAND_HELP, "muted", wrap=True))
         form.addRow(tr("Seconds between files"), self.interval)
         form.addRow(tr("Dates in names"), self.dates)
@@ -71,6 +76,11 @@ class OptionsDialog(QDialog):
         layout.addStretch()
         layout.addLayout(row(None, self.ok_button, button(tr("Cancel"), self.reject)))
         self.resize(560, layout.heightForWidth(560))
+
+    def _test(self) -> None:
+        text = self.command.text()
+        self.message.clear()
+        self.trial.start(lambda control: try_command(parse_command(text)))
 
     def _take(self) -> None:
         try:

@@ -27,7 +27,7 @@ from gui.results.result import Result
 from gui.tabs.trend.follower import RunFollower
 from gui.tabs.trend.options import OptionsDialog
 from gui.tabs.trend.view import TrendView
-from gui.widgets.controls import ElidedLabel, action, button, label, open_dialog, row, tooltip
+from gui.widgets.controls import ElidedLabel, action, button, confirm, label, open_dialog, row, tooltip
 from gui.widgets.empty_state import EmptyState
 from gui.widgets.file_drop import FileDrop
 from gui.widgets.message import MessageBar
@@ -96,7 +96,10 @@ class TrendTab(QWidget):
     def menu_actions(self) -> dict[str, list[QAction]]:
         return {
             "file": [action(self, tr("Open endurance &run…"), self._choose_folder)],
-            "tools": [action(self, tr("&Life test…"), self._open_life)],
+            "tools": [
+                action(self, tr("&Life test…"), self._open_life),
+                action(self, tr("Start a &new run in this folder…"), self._start_anew),
+            ],
         }
 
     def unfinished_work(self) -> str:
@@ -108,6 +111,15 @@ class TrendTab(QWidget):
         return paragraph(work)
 
     def open_folder(self, folder: Path, watching: bool = False) -> None:
+        watched = self.follower.folder if self.follower.watching else None
+        if watched == folder.resolve():
+            watching = True
+        elif watched:
+            warning = tr(
+                "{name} is being watched. Opening another run stops that, and its alarms.", name=watched.name
+            )
+            if not confirm(self, warning, tr("Stop watching")):
+                return
         self.view.trend = None
         self.follower.open(folder, watching)
 
@@ -173,6 +185,12 @@ class TrendTab(QWidget):
     def _choose_folder(self) -> None:
         if folder := file_dialogs.open_folder(self, tr("The folder of an endurance run"), "trend"):
             self.open_folder(folder)
+
+    def _start_anew(self) -> None:
+        warning = tr("The run forgets the files that have left its folder, with their baseline and alarms.")
+        if self.follower.folder and confirm(self, warning, tr("Start a new run")):
+            self.view.trend = None
+            self.follower.start_anew()
 
     def _reopen(self, watching: bool = False) -> None:
         self.open_folder(Path(str(preferences().value("trend/folder"))), watching)

@@ -1,0 +1,80 @@
+"""A run's typed levels, each with its unit."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import TYPE_CHECKING
+
+from engine.command_line.options.recording import typed_field
+from engine.command_line.options.values import named_pair
+from engine.errors import InputError
+from engine.language.phrases import phrase, tr
+
+if TYPE_CHECKING:
+    from engine.trend.levels import Levels
+    from engine.trend.result import Trend
+
+_OF_THE_SIGNAL = ("rms", "peak")
+
+
+def add_levels(verb: ArgumentParser) -> None:
+    verb.add_argument("--level", type=_level, action="append", default=[], metavar="METRIC=WARNING:ALARM")
+    verb.add_argument(
+        "--stop-rms", type=_stop, metavar="LEVEL", help=tr("at which the test is to end, as in 2.5g")
+    )
+
+
+def levels_of(arguments: Namespace) -> "tuple[dict[str, Levels], float | None]":
+    """The typed levels and the stop level, in the unit that is trended."""
+    from engine.trend.levels import Levels
+    from engine.units import conversion, find_unit
+
+    given = find_unit(arguments.unit)
+    # Volts are trended as g once a sensitivity is known, which may be the file's own.
+    bare = given.factor if given and given.quantity == "vibration" else 1
+
+    def scaled(value: float, unit: str | None, name: str = "rms") -> float:
+        return value * (conversion(unit, None)[0] if unit else bare if name in _OF_THE_SIGNAL else 1)
+
+    typed = {
+        name: Levels(*(scaled(each, unit, name) for each in pair)) for name, pair, unit in arguments.level
+    }
+    return typed, scaled(*arguments.stop_rms) if arguments.stop_rms else None
+
+
+def check_unit(arguments: Namespace, trend: "Trend") -> None:
+    from engine.trend.levels import METRICS
+    from engine.units import conversion
+
+    stop = [("rms", *arguments.stop_rms)] if arguments.stop_rms else []
+    for name, _, unit in [*arguments.level, *stop]:
+        for channel in trend.channels if unit else ():
+            if conversion(unit, None)[1] != (own := METRICS[name].unit_for(channel.unit)):
+                raise InputError(
+                    phrase(
+                        "A level is given in {unit}, but {name} is in {own}.",
+                        unit=unit,
+                        name=METRICS[name].name,
+                        own=own or phrase("no unit"),
+                    ),
+                    phrase("Give the recordings' unit and sensitivity, or the level without a unit."),
+                    trend.folder,
+                )
+
+
+def _level(text: str) -> tuple[str, tuple[float, float], str | None]:
+    name, _, rest = text.partition("=")
+    numbers, unit = _with_unit(rest)
+    return *named_pair(f"{name}={numbers}"), unit
+
+
+def _stop(text: str) -> tuple[float, str | None]:
+    number, unit = _with_unit(text)
+    try:
+        return float(number), unit
+    except ValueError as error:
+        raise ArgumentTypeError(tr("give a number and its unit, such as 2.5g")) from error
+
+
+def _with_unit(text: str) -> tuple[str, str | None]:
+    numbers = re.split(r"(?<=[\d.])\s*(?=[^\W\d_eE])", text, maxsplit=1)
+    return numbers[0], str(typed_field("unit", numbers[1])) if numbers[1:] else None
