@@ -19,7 +19,7 @@ from engine.errors import InputError, OpenQuestion, within_memory
 from engine.intake.load import load
 from engine.learning.habits import NO_HABITS
 from engine.learning.model import Model
-from engine.notice import notice
+from engine.notice import Notice, notice
 from engine.recording import BenchProfile, Setup, Source
 from engine.storage.catalogue import bearing_in
 
@@ -82,10 +82,21 @@ def diagnosis_of(
             remarks += on_model
         else:  # then the model's absence is part of the reason
             findings = replace(findings, reasons=(*on_model, *findings.reasons))
+    if bench and (unlike := _unlike_the_bench(analysis.recording.setup, bench)):
+        remarks.append(unlike)
+        bench = replace(bench, sensor="")
     now, measurement = datetime.now().astimezone(), _measurement(analysis)
     return Diagnosis(
         source, now, findings, measurement, analysis.evidence, opinion, card, bench, tuple(remarks)
     )
+
+
+def _unlike_the_bench(setup: Setup, bench: BenchProfile) -> Notice | None:
+    """A bench that was left selected must not vouch for another rig's recording."""
+    usual, rate = bench.setup.sample_rate_hz, setup.sample_rate_hz
+    if not (bench.name and usual and rate) or abs(rate / usual - 1) < 0.01:
+        return None
+    return notice("unlike_the_bench", bench=bench.name, rate=rate, usual=usual)
 
 
 def _measurement(analysis: Analysis) -> Measurement:

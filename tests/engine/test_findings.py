@@ -3,11 +3,14 @@
 import numpy as np
 import pytest
 
+from engine.control import Control
+from engine.recording import BenchProfile, Setup, Source
 from engine.reports.summaries import diagnosis_json
 from engine.simulation.machinery import drive_pickup
 from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate
 from engine.storage.catalogue import find_bearing
 from engine.wording.findings import action_text, headline_text, reason_text
+from engine.workflows.diagnose import diagnose
 from tests.in_memory import analysed, codes, judged, recorded
 
 SOUND = simulate(Specimen("healthy"), 1730)
@@ -102,3 +105,10 @@ def test_a_brief_dropout_costs_only_its_stretch(gaps, outcome):
     diagnosis = diagnosed(samples)
     assert diagnosis.findings.outcome == outcome
     assert gaps > 1 or diagnosis.remarks[0].values == {"start_s": 0.5, "end_s": 0.502}
+
+
+def test_a_bench_does_not_vouch_for_another_rig_s_recording(tmp_path):
+    np.save(path := tmp_path / "a.npy", simulate(Specimen("healthy"), 1730, 12_000, 1))
+    bench = BenchProfile("Spindle", Setup(None, 48_000, 1730, "6205"), "SN 17")
+    diagnosis = diagnose(Source(path, Setup(sample_rate_hz=12_000)), None, bench, Control())
+    assert "unlike_the_bench" in codes(diagnosis.remarks) and not diagnosis.bench.sensor

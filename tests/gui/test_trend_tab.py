@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
+from engine.recording import BenchProfile
 from engine.storage import history
 from engine.storage.catalogue import find_bearing
 from engine.storage.trend import Choices, load_choices, save_choices
@@ -245,3 +246,11 @@ def test_the_alarm_command_is_tested_from_the_options(qtbot, open_tab):
     with qtbot.waitSignal(dialog.trial.failed, **WAIT) as failure:
         qtbot.mouseClick(dialog.test_button, Qt.MouseButton.LeftButton)
     assert "status 3" in str(failure.args[0]) and dialog.parent() is tab
+
+
+def test_a_new_run_is_not_offered_the_last_answers(qtbot, open_tab, workspace, tmp_path):
+    workspace.set_bench(BenchProfile("", SETUP))
+    with qtbot.waitSignal((tab := open_tab()).follower.asked, **WAIT):
+        tab.open_folder(write_run(tmp_path / "run", [snapshot(0)]))
+    assert not tab.follower.choices.answers.stated()
+    tab.findChild(ImportDialog).reject()

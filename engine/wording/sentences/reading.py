@@ -29,6 +29,10 @@ SENTENCES = {
     "sensitivity_not_applied": phrase(
         "The file is in {unit} already, so the given sensitivity was not applied."
     ),
+    "unlike_the_bench": phrase(
+        "The recording is at {rate:g} Hz, but the bench “{bench}” records at {usual:g} Hz. If it is from "
+        "another rig, choose that one: the bench fills in any speed, bearing and unit that the file lacks."
+    ),
     "sensitivity_needs_volts": phrase("A sensitivity applies only once the unit is given as V or mV."),
     "channel_is_sound": phrase("“{channel}” is sound pressure, not vibration."),
     "channel_is_other": phrase("“{channel}” is another quantity, not vibration."),

@@ -71,7 +71,8 @@ class RunFollower(QObject):
             known = None
             self._message.show_warning(error)
         bench = self._workspace.bench
-        self.choices = known or Choices(bench.setup if bench else Setup())
+        # The last answers were for other files, and Enter would accept them unread.
+        self.choices = known or Choices(bench.setup if bench and bench.name else Setup())
         if known:
             self._start()
         else:
