@@ -62,7 +62,7 @@ class OptionsDialog(QDialog):
         self.ok_button.setDefault(True)
         unit = channels[0].unit if channels else None
         form = QFormLayout()
-        form.addRow(tr("Stop level, RMS ({unit})", unit=unit or tr("as recorded")), self.stop_rms)
+        form.addRow(tr("Stop level, RMS ({unit})", unit=unit or tr("g for any acceleration")), self.stop_rms)
         form.addRow(tr("Command at an alarm"), row(self.command, self.test_button))
         form.addRow(label(_COMMAND_HELP, "muted", wrap=True))
         form.addRow(tr("Seconds between files"), self.interval)
