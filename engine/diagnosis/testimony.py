@@ -47,7 +47,7 @@ def _on_lines(evidence: EnvelopeEvidence, usual: bool) -> tuple[list[Notice], li
     if evidence.faults:
         return seen, []
     if evidence.named:
-        return seen, [notice("strong_lines_unplaced")] if (evidence.confidence or 0) >= _NEARLY_SURE else []
+        return seen, [notice("strong_lines_unplaced")] if (evidence.probability or 0) >= _NEARLY_SURE else []
     if usual:
         return [*seen, notice("impacts_usual")], []
     if impacts and _may_be_damage(impacts):

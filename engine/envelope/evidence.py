@@ -10,6 +10,9 @@ from engine.notice import Notice
 # clear: names a place on its own. weak: a hint, never enough alone. none: no fault lines.
 Strength = Literal["clear", "weak", "none"]
 
+# From the benchmark `left_out`: the scorer is surer than a new rig bears out.
+_MOST_CONFIDENCE, _DOUBT_UNDERSTATED = 0.98, 2.3
+
 
 @dataclass(frozen=True)
 class Line:
@@ -72,9 +75,16 @@ class EnvelopeEvidence:
     detection_limit_db: float | None = None  # None with an obstacle, or with no bearing or speed
 
     @property
-    def confidence(self) -> float | None:
-        """The probability of the least certain of the named places."""
+    def probability(self) -> float | None:
+        """That of the least certain of the named places."""
         return min((each.probability or 0 for each in self.places if each.place in self.named), default=None)
+
+    @property
+    def confidence(self) -> float | None:
+        """How often a place has been right at that probability, on rigs that the scorer was not fitted to."""
+        if not self.probability:
+            return None
+        return max(0, _MOST_CONFIDENCE - _DOUBT_UNDERSTATED * (1 - self.probability))
 
     @property
     def faults(self) -> tuple[Place, ...]:

@@ -14,7 +14,7 @@ from engine.envelope.evidence import EnvelopeEvidence, Impacts, PlaceEvidence, S
 from engine.envelope.hypotheses import HARMONICS, SYNCHRONOUS, UNEXPLAINED, hump_heights, in_step, places_of
 from engine.envelope.line_table import LINE_LEVEL, hump_table, line_table
 from engine.envelope.patterns import fastest_order
-from engine.envelope.weighing import SAME_SPEED, SURE, SUSPECT, Weighing
+from engine.envelope.weighing import CLEAR, SAME_SPEED, SURE, SUSPECT, Weighing
 from engine.notice import Notice, notice
 
 _WORTH_SHOWING = 0.1  # the probability from which a place's lines are listed, and it may be the runner-up
@@ -107,7 +107,7 @@ def _place(weighing: Weighing, source: int, place: Place, view: _View) -> PlaceE
     probability = float(weighing.places[source])
     order = float(weighing.tried.expected[weighing.chosen, source])
     strength: Strength = (
-        "clear" if probability >= SURE else "weak" if probability >= _WORTH_SHOWING else "none"
+        "clear" if probability >= CLEAR else "weak" if probability >= _WORTH_SHOWING else "none"
     )
     expected_hz = order * weighing.shaft_hz
     if view.humped and strength != "none":

@@ -13,7 +13,8 @@ from engine.envelope.scorer import Scores, score
 from engine.envelope.spectra import Spectra
 from engine.parallel import use_one_blas_thread
 
-SURE = 0.9  # the one threshold: below this probability, no fault is named and no speed is measured
+CLEAR = 0.95  # the one threshold of the verdict: below this probability, no fault is named
+SURE = 0.9  # from this probability, a speed is measured and impacts are reported
 SUSPECT = 0.4  # from this probability, damage that is not named is still pointed out
 SAME_SPEED = 0.035  # speeds this close lead to the same verdict, so their probabilities add up
 _SHAFT_SHOWS = 3.0  # the comb of a shaft's first two or three harmonics
@@ -83,7 +84,7 @@ class Weighing:
 
     @property
     def faults(self) -> bool:
-        return bool(self.places.max() >= SURE)
+        return bool(self.places.max() >= CLEAR)
 
     def hz(self, bins: Array | float) -> float:
         return float(bins * self.combs.spectra.bin_hz)

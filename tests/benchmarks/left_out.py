@@ -12,7 +12,7 @@ from tests.validation.hard_trials import HARD_TRIALS, sound_cases
 from tests.validation.scoring import tally
 from tests.validation.trials import TRIALS
 
-BANDS = (0.99, 0.95, 0.9)  # of confidence, each from that value up to the one before
+BANDS = (0.99, 0.95)  # of probability, each from that value up to the one before
 
 
 def protocols(data):
@@ -59,14 +59,14 @@ def main(folder):
             print(f"{name}{f', {rig}' if rig else ''}: {dict(tally(own))}; {dict(outcomes)}", flush=True)
         for case, diagnosis in pairs:
             if (findings := diagnosis.findings).verdict == "fault":
-                band = next(least for least in BANDS if findings.confidence >= least)
+                band = next(least for least in BANDS if diagnosis.evidence.probability >= least)
                 for key in ((case.rig, band), ("all", band)):
                     verdicts.setdefault(key, []).append(
                         (findings.confidence, findings.location == case.location)
                     )
     for (rig, band), pairs in sorted(verdicts.items()):
         said, right = (sum(column) / len(pairs) for column in zip(*pairs, strict=True))
-        print(f"{rig}, confidence from {band:.0%}: {len(pairs)} verdicts, {said:.1%} said, {right:.1%} right")
+        print(f"{rig}, probability from {band:.0%}: {len(pairs)} verdicts, {said:.1%} said, {right:.1%} right")
 
 
 if __name__ == "__main__":

@@ -112,7 +112,7 @@ def test_a_history_of_version_3_opens_with_its_findings():
     assert set(records) == {"fault", "nothing_found", "cannot_tell"}
     sound, damaged = history.recall([records["nothing_found"].id, records["fault"].id])
     assert sound.findings.detection_limit_db == sound.evidence.detection_limit_db is not None
-    assert damaged.evidence.confidence == damaged.findings.confidence > 0.9
+    assert damaged.evidence.probability == damaged.findings.confidence > 0.9
 
 
 def test_a_deleted_diagnosis_is_never_mistaken_for_a_later_one():

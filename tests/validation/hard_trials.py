@@ -34,7 +34,7 @@ def _one_channel(case):
 
 
 def _under_noise(data):
-    for louder_db, least in ((5, 0), (10, 0)):
+    for louder_db, least in ((5, 62), (10, 35)):
         rng = np.random.default_rng(louder_db)
         cases = [with_noise(case, louder_db, rng) for case in clear_faults(data)]
         yield f"The 76 under white noise {louder_db} dB louder", cases, least, 0
