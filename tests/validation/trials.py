@@ -21,11 +21,11 @@ def _too_fast(data):
 
 
 def _at(data, factor):
-    return f"The 96 at {factor} times their speed", [case.with_speed(factor) for case in the_96(data)], 56, 0
+    return f"The 96 at {factor} times their speed", [case.with_speed(factor) for case in the_96(data)], 68, 0
 
 
 def _no_speed(data):
-    yield "The 76 clear faults with no speed", [case.with_speed(None) for case in clear_faults(data)], 60, 0
+    yield "The 76 clear faults with no speed", [case.with_speed(None) for case in clear_faults(data)], 68, 0
 
 
 def _swept(data):
@@ -39,7 +39,7 @@ def _wobbling(data):
 def _played(data, course, how):
     stated, with_tacho = zip(*(case.played(course) for case in clear_faults(data)), strict=True)
     yield f"The 76 {how}, with a tacho", with_tacho, 69, 0
-    yield "The same with no tacho", stated, 61, 0
+    yield "The same with no tacho", stated, 68, 0
 
 
 def _two_speeds(data):
