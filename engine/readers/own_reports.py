@@ -16,6 +16,7 @@ _CSV_HEADERS = (
     b"Optimizer,F1,F2,F3,F4",
     b"Check,Result,Detail",
     b"Weibull fit,Estimate,",
+    b"Bearing,Result,Low",
     b"Bearing,Noise grade,",
     b"Quantity,Limit over the good ones",
 )

@@ -49,12 +49,12 @@ class _FirstFiles:
     """Of one recorded duty. Each later file is held to them alone, so that one mistake is not handed on."""
 
     def __init__(self, duty: Duty, step_hz: float, bins: int) -> None:
-        self._duty, self._step_hz, self._bins = duty, step_hz, bins
+        self.duty, self._step_hz, self._bins = duty, step_hz, bins
         self._spectra: list[Array] = []
         self._tones: Tones | None = None
 
     def fit(self, duty: Duty, step_hz: float, bins: int) -> bool:
-        return bins == self._bins and _apart(step_hz, self._step_hz) < _SAME_STEP and self._duty.is_like(duty)
+        return bins == self._bins and _apart(step_hz, self._step_hz) < _SAME_STEP and self.duty.is_like(duty)
 
     def pace_of(self, spectrum: Array) -> float:
         if self._tones:
@@ -86,7 +86,7 @@ def _with_paces(duties: list[Duty], points: Sequence[Point]) -> Iterator[Duty]:
         if not (first := next((each for each in known if each.fit(*kind)), None)):
             known.append(first := _FirstFiles(*kind))
         pace = first.pace_of(point.tones)
-        yield duty if pace == 1 else replace(duty, pace=pace)
+        yield duty if pace == 1 else replace(duty, rpm=duty.rpm or first.duty.rpm, pace=pace)
 
 
 def _with_name(duty: Duty, parts: Sequence[str]) -> Duty:

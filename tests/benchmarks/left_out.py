@@ -66,7 +66,9 @@ def main(folder):
                     )
     for (rig, band), pairs in sorted(verdicts.items()):
         said, right = (sum(column) / len(pairs) for column in zip(*pairs, strict=True))
-        print(f"{rig}, probability from {band:.0%}: {len(pairs)} verdicts, {said:.1%} said, {right:.1%} right")
+        print(
+            f"{rig}, probability from {band:.0%}: {len(pairs)} verdicts, {said:.1%} said, {right:.1%} right"
+        )
 
 
 if __name__ == "__main__":
