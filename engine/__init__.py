@@ -1,3 +1,3 @@
 """Everything BearingLab computes and stores. No Qt, no printing."""
 
-VERSION = "0.2.2"
+VERSION = "0.2.3"

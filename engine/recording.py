@@ -54,6 +54,7 @@ class BenchProfile:
     setup: Setup
     sensor: str = ""
     wiring: Wiring | None = None
+    speeds_in_names: bool = False  # whether a bare number in a file's name, as in IR2_600, is its speed
 
 
 @dataclass(frozen=True)

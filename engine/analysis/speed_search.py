@@ -13,7 +13,7 @@ from engine.envelope.evidence import EnvelopeEvidence
 from engine.envelope.examine import examine
 from engine.envelope.hypotheses import SPEED_RANGE, SURVEYS_HZ
 from engine.envelope.spectra import Spectra, envelope_spectra
-from engine.envelope.weighing import SAME_SPEED, SUSPECT, Weighing, weigh
+from engine.envelope.weighing import SAME_SPEED, SURE, SUSPECT, Weighing, weigh
 from engine.notice import Notice, notice
 from engine.recording import Recording
 from engine.shaft import Speed
@@ -47,12 +47,12 @@ def speed_and_faults(
         return weighed
     if claimed.mean_rpm < _USUAL_RPM[0] and (mistaken := as_hertz(recording, options, control)):
         return mistaken
-    if options.bearing and (
-        weighing.out_of_view >= SUSPECT or not _USUAL_RPM[0] <= claimed.mean_rpm <= _USUAL_RPM[1]
-    ):
-        # A wrong count of pulses can put the true speed beyond all that were weighed against the claim.
+    # A wrong count of pulses, or a change of speed, can put the true one beyond all that were weighed.
+    unlikely = weighing.out_of_view >= SUSPECT or not _USUAL_RPM[0] <= claimed.mean_rpm <= _USUAL_RPM[1]
+    if unlikely or weighing.claim_probability < SURE:
         other = search.weighed(*search.unaided(may_track))
-        if other.speed and other.evidence.faults and not _in_view(other.speed.mean_rpm / claimed.mean_rpm):
+        shown = unlikely if other.evidence.faults else other.confirmed
+        if other.speed and shown and not _in_view(other.speed.mean_rpm / claimed.mean_rpm):
             return other
     return weighed
 

@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from engine.control import Control
-from engine.intake.precedence import outranking
+from engine.intake.precedence import outranking, with_name
 from engine.intake.samples import checked_values, no_rate, stretch_of
-from engine.intake.settling import chosen, remarks_on, settled, used_by
+from engine.intake.settling import chosen, remarks_on, settled, stated_in, used_by
 from engine.intake.shaft_speed import speed_of
+from engine.notice import notice
 from engine.readers.contents import Channel
 from engine.readers.dispatch import Used, naming, read_channels
 from engine.readers.kinds import format_of
@@ -67,7 +68,7 @@ def recording_from(
     file: OpenFile, source: Source, bench: BenchProfile | None = None, with_speed: bool = True
 ) -> Recording:
     assert file.serves(source, bench)
-    signals, notices = [], []
+    signals, notices, unnamed, bench = [], [], bench, with_name(bench, file.path)
     with naming(file.path):
         for channel in chosen(file.channels, source.setup, bench, file.path):
             setup = settled(channel, source.setup, bench)
@@ -81,6 +82,8 @@ def recording_from(
         speed, on_speed = (
             speed_of(file.channels, channel, stretch, setup, source.setup) if with_speed else (None, [])
         )
+    if speed and bench is not unnamed and speed.source == "stated" and not source.setup.rpm:
+        on_speed += [] if stated_in(channel).rpm else [notice("speed_from_name", rpm=speed.mean_rpm)]
     setup = replace(
         setup, rpm=speed.mean_rpm if speed else None, unit=setup.unit if setup.unit in SIGNAL_UNITS else None
     )

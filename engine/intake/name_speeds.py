@@ -1,4 +1,4 @@
-"""Speeds in file names, for the user to confirm. Only a run takes one unasked, if it is spelt out."""
+"""Speeds in the names of files. One that is spelt out is always taken, and a bare number only if asked."""
 
 import re
 from collections import Counter
@@ -26,14 +26,20 @@ def proposed_speeds(paths: Sequence[Path]) -> dict[Path, float]:
         likely = {n for n in own if n % 50 == 0 or (n not in _YEARS and (n % 60 == 0 or seen[n] > 1))}
         if any(n + 1 in seen or n - 1 in seen for n in likely):
             likely = set()  # they count up
-        if len(found := _said(path.stem) or _said(path.parent.name) or likely) == 1:
+        if len(found := _spelt_out(path) or likely) == 1:
             speeds[path] = float(found.pop())
     return speeds
 
 
-def speed_in(name: str) -> float | None:
-    """The one speed that a name spells out."""
-    return found.pop() if len(found := _said(name)) == 1 else None
+def speed_in_name(path: Path, bare: bool) -> float | None:
+    """Return the one speed that the name gives. With `bare`, a number with no unit counts too."""
+    numbers = _bare_numbers(path) if bare else set()
+    found = _spelt_out(path) or (numbers if len(numbers) == 1 else {n for n in numbers if n % 10 == 0})
+    return float(found.pop()) if len(found) == 1 else None
+
+
+def _spelt_out(path: Path) -> set[float]:
+    return _said(path.stem) or _said(path.parent.name)
 
 
 def _said(name: str) -> set[float]:

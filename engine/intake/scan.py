@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.control import Control
 from engine.errors import InputError, within_memory
-from engine.intake.precedence import outranking
+from engine.intake.precedence import outranking, with_name
 from engine.intake.samples import bad_samples, bad_value, check_scaled, no_rate, stretch_of
 from engine.intake.settling import chosen, remarks_on, settled, stated_in, used_by
 from engine.intake.shaft_speed import is_possible, logged_speed, tacho_channel
@@ -100,7 +100,7 @@ def _hollowed(path: Path, channels: list[Channel]) -> Scan:
 
 
 def reading(found: Scan, source: Source, bench: BenchProfile | None) -> Reading:
-    setup = source.setup
+    setup, bench = source.setup, with_name(bench, found.path)
     if found.error:
         return Reading(setup, found.error)
     try:

@@ -175,7 +175,7 @@ class ChannelJudge:
             for key, streak in like.streaks.items()
             if key in alarmed
             and (
-                streak.is_lasting(watched, like.baseline.dense)
+                streak.is_lasting(watched, like.baseline.interval_s)
                 or (key == "rms" and streak.is_runaway(self.levels[key].alarm))
             )
         }

@@ -57,9 +57,9 @@ class Arrivals:
     def silence(self, now: float, interval_s: float | None) -> float | None:
         """The time since a file last changed, once the next is overdue."""
         written = sorted(written_ns / 1e9 for (_, written_ns, _), _ in self._seen.values())
-        if len(written) < 2:
+        usual = interval_s or usual_interval(written)
+        if not written or usual is None:
             return None
-        usual = interval_s or usual_interval(written) or 0
         # A share's clock may be off, so its dates count only for the files that were there at the start.
         changed = max(
             since if since > self._begun else min(since, written[-1]) for _, since in self._seen.values()

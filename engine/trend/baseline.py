@@ -15,7 +15,6 @@ from engine.trend.points import Point
 
 FIRST_FILES = 8
 _SHORTEST_S = 20 * 60  # a rig takes about this long to warm through
-_SPARSE_S = 3600
 _LAST_AGE = 300  # files; later it only follows a fall, since a slow rise is to be found
 _RISING = 1.05
 
@@ -36,7 +35,7 @@ class Baseline:
         self.stretch: tuple[int, int] | None = None  # the numbers of its first and last file
         self.named: set[str] = set()  # the places that the envelope analysis names in it
         self.settled = False
-        self._interval_s = 0.0  # between its files; zero where that is not known
+        self.interval_s = 0.0  # between its files; zero where that is not known
         self._chosen = chosen
         self._due: float = FIRST_FILES
 
@@ -52,8 +51,8 @@ class Baseline:
         if (age := len(self.samples)) < self._due:
             return
         seconds = [each.seconds for each in self.samples if each.seconds is not None]
-        self._interval_s = float(np.median(np.diff(seconds))) if seconds else 0
-        first = math.ceil(_SHORTEST_S / self._interval_s) if self._interval_s else 0
+        self.interval_s = float(np.median(np.diff(seconds))) if seconds else 0
+        first = math.ceil(_SHORTEST_S / self.interval_s) if self.interval_s else 0
         recent = self.samples[min(age // 2, age - FIRST_FILES) :]
         falling = _middle(recent, "rms") * _RISING < self.usual_rms()
         if calm and self._is_sound(recent):
@@ -63,10 +62,6 @@ class Baseline:
             self._due = 1.1 * age
         if self.settled and self._due > _LAST_AGE and not falling:
             self._due = math.inf
-
-    @property
-    def dense(self) -> bool:
-        return 0 < self._interval_s < _SPARSE_S
 
     def usual_rms(self) -> float:
         """Zero until three files have said what it is."""

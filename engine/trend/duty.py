@@ -8,9 +8,9 @@ from typing import Self
 
 import numpy as np
 
+from engine.bearings.designation import read_designation
 from engine.curve import Array
-from engine.intake.name_speeds import speed_in
-from engine.trend.pace import FARTHEST, Tones
+from engine.trend.pace import FARTHEST, FEWEST_TONES, Tones
 from engine.trend.points import Point
 
 # Vibration grows at most with the square of speed, so these move it by less than a warning takes.
@@ -26,12 +26,14 @@ class Duty:
     rpm: float | None
     load: float | None
     pace: float = 1  # times that speed, where the tones show a change that was not recorded
+    after_unknown: bool = False  # the run began at another speed, which could not be measured
 
     def is_like(self, other: Self) -> bool:
         """What is not known is taken to be unchanged."""
         return (
             _apart(self._times_as_fast(other), 1) <= _SAME_SPEED
             and _apart(self.load, other.load) <= _SAME_LOAD
+            and self.after_unknown == other.after_unknown
         )
 
     def completed_by(self, other: Self) -> Self:
@@ -39,7 +41,8 @@ class Duty:
 
     def most_louder_than(self, other: Self) -> float:
         """By how many times a sound bearing can be. A lighter load may be louder too, since elements skid."""
-        return max(1, self._times_as_fast(other)) ** 2 * min(_apart(self.load, other.load), _MOST_BY_LOAD)
+        faster = FARTHEST if self.after_unknown != other.after_unknown else self._times_as_fast(other)
+        return max(1, faster) ** 2 * min(_apart(self.load, other.load), _MOST_BY_LOAD)
 
     def _times_as_fast(self, other: Self) -> float:
         return (self.rpm / other.rpm if self.rpm and other.rpm else 1) * self.pace / other.pace
@@ -56,6 +59,9 @@ class _FirstFiles:
     def fit(self, duty: Duty, step_hz: float, bins: int) -> bool:
         return bins == self._bins and _apart(step_hz, self._step_hz) < _SAME_STEP and self.duty.is_like(duty)
 
+    def missing_from(self, spectrum: Array) -> int:
+        return self._tones.missing_from(spectrum) if self._tones else 0
+
     def pace_of(self, spectrum: Array) -> float:
         if self._tones:
             pace = self._tones.pace_of(spectrum)
@@ -67,39 +73,49 @@ class _FirstFiles:
 
 
 def duties_of(points: Sequence[Point], folder: Path) -> list[Duty]:
-    """Far from the speed given, or else first found, a measured one is more likely a fault's frequency."""
     duties, first = [], None
     for point in points:
         given, first = point.source.setup.rpm, first or point.rpm
-        rpm = point.rpm if point.rpm and _apart(point.rpm, given or first) < FARTHEST else given
-        duties.append(_with_name(Duty(rpm, point.load), point.source.path.parts[len(folder.parts) :]))
+        # Where anything strikes, a speed far from the one expected is more likely a fault's frequency.
+        believed = point.rpm and (point.smooth or _apart(point.rpm, given or first) < FARTHEST)
+        load = _load_in(point.source.path.parts[len(folder.parts) :]) if point.load is None else point.load
+        duties.append(Duty(point.rpm if believed else given, load))
     return list(_with_paces(duties, points))
 
 
 def _with_paces(duties: list[Duty], points: Sequence[Point]) -> Iterator[Duty]:
+    """Correct each duty by its tones. A file that has lost the first files' tones is not at their speed."""
     known: list[_FirstFiles] = []
+    measured: tuple[float, Tones] | None = None  # the latest file whose speed was measured
+    after_unknown = False
     for duty, point in zip(duties, points, strict=True):
         if point.problem or point.tones is None:
-            yield duty
+            yield replace(duty, after_unknown=after_unknown)
             continue
         kind = duty, point.tone_step_hz, len(point.tones)
         if not (first := next((each for each in known if each.fit(*kind)), None)):
             known.append(first := _FirstFiles(*kind))
-        pace = first.pace_of(point.tones)
-        yield duty if pace == 1 else replace(duty, rpm=duty.rpm or first.duty.rpm, pace=pace)
+        pace, missing = first.pace_of(point.tones), first.missing_from(point.tones)
+        if duty.rpm and duty.rpm != point.source.setup.rpm:
+            if not first.duty.rpm and missing >= FEWEST_TONES:
+                pace, after_unknown = 1, after_unknown or (point.smooth and not measured)
+            elif not first.duty.rpm:
+                first.duty = first.duty.completed_by(duty)
+            measured = duty.rpm, Tones(point.tones)
+        elif measured and pace == 1 and measured[1].missing_from(point.tones) < missing:
+            duty = replace(duty, rpm=measured[0])
+        rpm = duty.rpm if pace == 1 else duty.rpm or first.duty.rpm
+        yield replace(duty, rpm=rpm, pace=pace, after_unknown=after_unknown)
 
 
-def _with_name(duty: Duty, parts: Sequence[str]) -> Duty:
-    """A name such as `1500rpm_4kN` speaks for its own file, and one stated speed only for the whole run."""
-    loads, load = [each for each in _LOAD.findall("/".join(parts)) if not _is_designation(*each)], duty.load
-    if load is None and loads:
-        load = float(loads[-1][0].replace(",", ".")) * (1000 if loads[-1][1].lower() == "kn" else 1)
-    return Duty(next(filter(None, map(speed_in, parts[::-1])), duty.rpm) or None, load)
-
-
-def _is_designation(digits: str, unit: str) -> bool:
-    """As in 6205N, a bearing with a groove. A load is a rounder number."""
-    return unit == "N" and bool(re.fullmatch(r"6[0-49][0-2][1-9]", digits))
+def _load_in(parts: Sequence[str]) -> float | None:
+    """Return the last load that the names give, as in `1500rpm_4kN`."""
+    for digits, unit in _LOAD.findall("/".join(parts))[::-1]:
+        load = float(digits.replace(",", ".")) * (1000 if unit.lower() == "kn" else 1)
+        # 6205N is a bearing with a groove. A load is a rounder number.
+        if unit != "N" or load % 50 == 0 or not read_designation(digits):
+            return load
+    return None
 
 
 def _apart(one: float | None, other: float | None) -> float:

@@ -56,4 +56,5 @@ def point_of(analysis: Analysis, source: Source, channel: str, logged: Logged) -
         tone_step_hz=float(fine.x[-1]) / max(1, len(fine.x) - 1),
         plain_noise=any(remark.code == "plain_noise" for remark in analysis.remarks),
         impacts=bool(evidence and evidence.in_doubt),
+        smooth=bool(evidence and not (evidence.named or evidence.suspect or evidence.impacts)),
     )

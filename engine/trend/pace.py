@@ -9,7 +9,7 @@ import numpy as np
 from engine.curve import Array
 
 FARTHEST = 2.5  # times; the lowest race frequencies lie near three times the speed
-_MOST_TONES, _FEWEST_TONES = 12, 3
+_MOST_TONES, FEWEST_TONES = 12, 3
 _FLOOR_BINS = 40
 _TALL = 4  # times the floor, which noise passes in one bin of 60,000
 _GONE = 0.5  # of the amplitude
@@ -23,10 +23,13 @@ class Tones:
         self._spectrum = spectrum
         self._bins = _tall(spectrum)[:_MOST_TONES]
 
+    def missing_from(self, other: Array) -> int:
+        return len(_absent(self._bins, self._spectrum, other)) if len(other) == len(self._spectrum) else 0
+
     def pace_of(self, other: Array) -> float:
         """How many times as fast the shaft turns in `other`; 1 where that cannot be told."""
         gone = _absent(self._bins, self._spectrum, other)
-        if len(gone) < _FEWEST_TONES:
+        if len(gone) < FEWEST_TONES:
             return 1
         old = _located(gone, self._spectrum)
         new = _located(_absent(_tall(other), other, self._spectrum)[:_MOST_TONES], other)
@@ -39,7 +42,7 @@ class Tones:
         found = (misses < _PLAY_BINS * np.maximum(ratios, 1)[:, None] + _PLAY * moved).sum(axis=1)
         best = found.argmax()  # of equals the slowest, which excuses the least vibration
         in_view = np.count_nonzero(moved[best] < len(other))
-        return float(ratios[best]) if found[best] >= max(_FEWEST_TONES, in_view / 2) else 1
+        return float(ratios[best]) if found[best] >= max(FEWEST_TONES, in_view / 2) else 1
 
 
 def _tall(spectrum: Array) -> Array:

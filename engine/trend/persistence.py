@@ -11,6 +11,8 @@ from engine.trend.levels import Kind
 
 _FALSE_ALARMS = 0.05  # shared out over a whole run, however long, and over all that is watched in it
 LASTING_FILES = 4  # a knock can span three
+_BOUT_S = 120  # knocks come in bouts of up to this length
+_SPARSE_S = 3600
 _RUNAWAY = 4  # times the alarm level
 _SHORT_RUN = 16  # files
 _MEMORY = 1000  # files
@@ -52,9 +54,9 @@ class Streak:
             return False
         return min(latest) > 2 * max(self._knocks[: self.over[0]][-_MEMORY:], default=0)
 
-    def is_lasting(self, watched: int, dense: bool) -> bool:
-        """`watched` counts the quantities of all channels. In a `dense` run, more files are soon to come."""
-        start = self.over[0]
+    def is_lasting(self, watched: int, interval_s: float) -> bool:
+        """`watched` counts the quantities of all channels. `interval_s` is 0 where it is not known."""
+        start, dense = self.over[0], 0 < interval_s < _SPARSE_S
         # A run of very few files cannot afford to wait, unless for what knocks move.
         hurried = start < _SHORT_RUN and (self._kind == "score" or not (dense or self._kind == "spiky"))
         if len(self.over) < (fewest := 2 if hurried else LASTING_FILES):
@@ -65,8 +67,11 @@ class Streak:
         age = max(1, start + 1 - FIRST_FILES)
         needed = math.log(watched * age * math.log(age + 2) ** 2 / _FALSE_ALARMS)
         past = np.array(self._knocks[max(0, start - _MEMORY) : start])
-        if _longest_stretch(np.isfinite(past)) >= fewest - 1 > 1:  # two long knocks can follow each other
+        knock = _longest_stretch(np.isfinite(past))
+        if knock >= fewest - 1 > 1:  # two long knocks can follow each other
             fewest = 2 * fewest - 1
+        if knock and dense and self._kind == "spiky":
+            fewest = max(fewest, math.ceil(_BOUT_S / interval_s))
         floors = np.minimum.accumulate([self.values[at] for at in reversed(self.over)])
         # For the last few files and for all of the streak: how often has the past been as high as they are?
         for count, floor in enumerate(floors[fewest - 1 :], fewest):

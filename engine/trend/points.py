@@ -38,6 +38,7 @@ class Point:
     plain_noise: bool = False
     impacts: bool = False  # of damage for certain, where the lines name no place
     arrival: int = 0  # its file's place among those that a watcher took, from 1
+    smooth: bool = False  # its lines were searched, and show neither damage nor regular impacts
 
     @property
     def identity(self) -> tuple[str, str]:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from engine.control import Control
+from engine.intake.precedence import with_name
 from engine.intake.samples import checked_values, stretch_of
 from engine.intake.settling import chosen, named_tacho, remarks_on, settled
 from engine.intake.shaft_speed import is_possible, logged_speed, speed_of
@@ -132,7 +133,7 @@ def _first_to_read(
 def _summary(
     channels: list[Channel], channel: Channel, source: Source, bench: BenchProfile | None
 ) -> ChannelSummary:
-    setup = settled(channel, source.setup, bench)
+    setup = settled(channel, source.setup, with_name(bench, source.path))
     stretch = stretch_of(channel, source, setup.sample_rate_hz)
     values = checked_values(channel, stretch, setup.unit).astype(np.float64)
     is_flat, mean = np.ptp(values) == 0, float(values.mean())

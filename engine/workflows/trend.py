@@ -171,6 +171,7 @@ def conditions_of(setup: Setup, bench: BenchProfile | None) -> tuple[object, ...
         setup,
         bench and bench.setup,
         bearing_in(outranking(row=setup, bench=bench.setup if bench else Setup())),
+        *(["speeds in names"] if bench and bench.speeds_in_names else []),
     )
 
 

@@ -84,7 +84,8 @@ class ImportDialog(QDialog):
         if name := " ".join(self.form.profile_name.text().split()):
             # This dialog does not show a bench's wiring, so it must not lose it.
             saved = (each.wiring for each in list_profiles() if each.name.casefold() == name.casefold())
-            return BenchProfile(name, self.answers(), self.form.sensor.text().strip(), next(saved, None))
+            sensor, by_name = self.form.sensor.text().strip(), self.speeds_box.isChecked()
+            return BenchProfile(name, self.answers(), sensor, next(saved, None), by_name)
         chosen = self.form.bench_box.bench()
         return chosen if chosen and chosen.setup == self.answers() else None
 
@@ -138,9 +139,10 @@ class ImportDialog(QDialog):
         self._pause.timeout.connect(self._try)
         self.form.changed.connect(self._pause.start)
         self.origin_box.activated.connect(self._propose_labels)
-        self.speeds_box.clicked.connect(
+        self.speeds_box.toggled.connect(
             lambda wanted: self._take_entries(with_speeds(self._entries, self._speeds, wanted))
         )
+        self.form.bench_box.chosen.connect(self._follow_bench)
         self.table.changed.connect(self._take_entries)
         self.table.refused.connect(self.message.show_error)
         self.table.current_changed.connect(self._show_current)
@@ -160,6 +162,7 @@ class ImportDialog(QDialog):
         self._body.setEnabled(True)
         self.form.ask(batch.questions)
         self._offer_speeds(batch.speeds)
+        self._follow_bench()
         if batch.passed_over:
             self.message.show_info(paragraph(batch.passed_over))
         self.origin_box.setCurrentIndex(self.origin_box.findData(batch.origin if self._labels else "none"))
@@ -177,6 +180,10 @@ class ImportDialog(QDialog):
         self.speeds_box.setText(str(offer))
         self.speeds_box.setVisible(bool(speeds))
         self.table.setColumnHidden(self.table.fields.index("rpm"), not speeds)
+
+    def _follow_bench(self) -> None:
+        if (bench := self.form.bench_box.bench()) and bench.speeds_in_names:
+            self.speeds_box.setChecked(True)
 
     def _propose_labels(self) -> None:
         entries, origin = self._entries, self.origin_box.currentData()

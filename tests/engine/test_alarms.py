@@ -117,7 +117,7 @@ def test_files_are_compared_with_their_like(told):
     how = {
         "rpm": (900 + 900 * fast).tolist(),
         "load": (2.0 + 4 * fast).tolist(),
-        "names": [f"{at}_{900 + 900 * each}rpm.npy" for at, each in enumerate(fast)],
+        "names": [f"{at}_{2 + 4 * each}kN.npy" for at, each in enumerate(fast)],
     }
     levels = scattered(1 + 3 * fast)
     assert {row.state for row in judged(run_of(levels, **{told: how[told]})).rows} == {"baseline", "normal"}

@@ -41,6 +41,11 @@ def test_a_bench_keeps_its_wiring(home):
     assert (bench.setup.sensitivity_mv_per_g, bench.setup.pulses_per_rev) == (100, 2)
 
 
+def test_a_bench_keeps_that_its_names_hold_speeds(home):
+    shutil.copytree(FIXTURES / "profiles-3", home / "profiles")
+    assert find_profile("Simulated bench").speeds_in_names
+
+
 def test_a_recording_is_diagnosed_with_no_questions():
     diagnosis = diagnose(RECORDING, None, None, Control())
     measured = diagnosis.measurement

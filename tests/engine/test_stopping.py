@@ -11,9 +11,10 @@ from engine.command_line.options.levels import add_levels, check_unit, levels_of
 from engine.command_line.options.recording import add_setup
 from engine.control import Control
 from engine.errors import InputError
-from engine.recording import Setup
+from engine.intake.load import load
+from engine.recording import BenchProfile, Setup, Source
 from engine.storage.trend import forget_removed
-from engine.trend.arrivals import Pace
+from engine.trend.arrivals import Arrivals, Pace
 from engine.trend.command import try_command
 from engine.trend.duty import duties_of
 from engine.trend.levels import Levels
@@ -21,9 +22,9 @@ from engine.trend.settings import TrendSettings
 from engine.trend.summary import summary_of
 from engine.trend.whole_run import trend_of
 from engine.workflows import announce
-from engine.workflows.trend import trend
+from engine.workflows.trend import measure_folder, trend
 from engine.workflows.watch import watch
-from tests.endurance import FOLDER, SETUP, failing_run, run_of, snapshot, write_run
+from tests.endurance import SETUP, failing_run, run_of, snapshot, write_run
 
 QUICK = Pace(poll=0.002, settle=0.002, first=0.002)
 SOUND = [snapshot(seed)[:4000] for seed in range(4)]
@@ -149,10 +150,39 @@ def test_a_rig_that_starts_after_idle_files_is_no_damage(tmp_path, severity, ala
         ("1,500rpm_000.npy", 1500, None),
         ("1500 rpm_001.npy", 1500, None),
         ("6205_rpm_1200.npy", 1200, None),
-        ("6205N_001.csv", 1800, None),
-        ("1497.5rpm_6000N.csv", 1497.5, 6000),
+        ("6205N_001.npy", 1800, None),
+        ("30205N_6310N.npy", 1800, None),
+        ("1497.5rpm_6000N.npy", 1497.5, 6000),
     ],
 )
-def test_speeds_and_loads_in_names(name, rpm, load):
-    (duty,) = duties_of(run_of([1], names=[name]).points, FOLDER)
+def test_speeds_and_loads_in_names(tmp_path, name, rpm, load):
+    write_run(tmp_path, [SOUND[0][:2000]], name)
+    run = measure_folder(tmp_path, Setup(sample_rate_hz=12_000), BenchProfile("", Setup(rpm=1800)), Control())
+    (duty,) = duties_of(run.points, tmp_path)
     assert (duty.rpm, duty.load) == (rpm, load)
+
+
+@pytest.mark.parametrize(
+    ("name", "stated", "bare", "rpm"),
+    [
+        ("a_1500rpm", None, False, 1500),
+        ("a_1500rpm", 1730, False, 1730),
+        ("IR2_600", None, False, 1800),
+        ("IR2_600", None, True, 600),
+        ("IR2_1797", None, True, 1797),
+    ],
+)
+def test_a_speed_in_a_name_ranks_below_a_stated_one_and_above_the_bench(tmp_path, name, stated, bare, rpm):
+    write_run(tmp_path, SOUND[:1], name)
+    bench = BenchProfile("", SETUP, speeds_in_names=bare)
+    bench = replace(bench, setup=replace(SETUP, rpm=1800))
+    recording = load(Source(tmp_path / f"{name}.npy", Setup(rpm=stated)), bench)
+    assert recording.rpm == rpm
+    assert ("speed_from_name" in [each.code for each in recording.notices]) == (rpm in (1500, 600, 1797))
+
+
+def test_a_bench_that_overwrites_one_file_can_fall_silent(tmp_path):
+    arrivals = Arrivals(Pace())
+    arrivals.finished({tmp_path: (9, 10**9, 0)}, 1)
+    assert arrivals.silence(50, 10) is None
+    assert arrivals.silence(101, 10) == 100

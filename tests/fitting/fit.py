@@ -43,14 +43,14 @@ def _example(seed):
     return real_example(seed, rig, _recordings) if rig else simulated_example(seed)
 
 
-def scorers(examples, rigs, targets, steps, device):
+def scorers(examples, rigs, targets, networks, steps, device):
     """Return the weights for each target, fitted without the rigs that it lists."""
     from tests.fitting.networks import fitted  # after the pool, since PyTorch's threads do not survive a fork
 
     taught = np.array([~np.isin(rigs, without) for without in targets.values()])
-    weights = fitted(examples, taught, NETWORKS, steps, SEED, device)
+    weights = fitted(examples, taught, networks, steps, SEED, device)
     return {
-        target: {name: each[at * NETWORKS : (at + 1) * NETWORKS] for name, each in weights.items()}
+        target: {name: each[at * networks : (at + 1) * networks] for name, each in weights.items()}
         for at, target in enumerate(targets)
     }
 
@@ -60,6 +60,7 @@ def main():
     parser.add_argument("data", type=Path, help="the folder of real recordings")
     parser.add_argument("--left-out", type=Path, metavar="FOLDER")
     parser.add_argument("--examples", type=int, default=EXAMPLES)
+    parser.add_argument("--networks", type=int, default=NETWORKS)
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--device", default="cpu", help="PyTorch's name for where to fit")
     chosen, began = parser.parse_args(), time.monotonic()
@@ -69,7 +70,9 @@ def main():
     if chosen.left_out:
         chosen.left_out.mkdir(parents=True, exist_ok=True)
         targets = {chosen.left_out / f"{name}.npz": without for name, without in LEFT_OUT.items()}
-    for path, weights in scorers(examples, rigs, targets, chosen.steps, chosen.device).items():
+    for path, weights in scorers(
+        examples, rigs, targets, chosen.networks, chosen.steps, chosen.device
+    ).items():
         np.savez_compressed(path, **weights)
         print(f"{path} written after {time.monotonic() - began:.0f} s")
 

@@ -190,6 +190,19 @@ def test_speeds_in_file_names_are_used_only_once_confirmed(qtbot, tmp_path):
         qtbot.mouseClick(dialog.speeds_box, Qt.MouseButton.LeftButton, pos=QPoint(8, 8))
 
 
+def test_a_profile_remembers_to_take_speeds_from_names(qtbot, tmp_path):
+    np.savez(file := tmp_path / "IR2_600.npz", x=np.random.default_rng(0).normal(size=999), fs=8000)
+    first = ImportDialog([file], labels=True)
+    qtbot.addWidget(first)
+    first.show()
+    qtbot.waitUntil(first.ok_button.isEnabled, **WAIT)
+    qtbot.mouseClick(first.speeds_box, Qt.MouseButton.LeftButton, pos=QPoint(8, 8))
+    qtbot.keyClicks(first.form.profile_name, "Rig")
+    later = ImportDialog([file], first.bench(), labels=True)
+    qtbot.addWidget(later)
+    qtbot.waitUntil(lambda: [each.setup.rpm for each in later.sources()] == [600], **WAIT)
+
+
 def test_cancelling_the_reading_adds_nothing(qtbot, click, bench_folder):
     dialog = ImportDialog([bench_folder])
     qtbot.addWidget(dialog)

@@ -1,18 +1,30 @@
+from dataclasses import replace
+from datetime import timedelta
+from itertools import product
+
+import numpy as np
 import pytest
 
+from engine.analysis.analyse import analyse
+from engine.analysis.result import AnalysisOptions
 from engine.control import Control
-from engine.recording import Setup
+from engine.recording import Setup, Source
+from engine.trend.logged import Logged
+from engine.trend.measuring import point_of
+from engine.trend.points import Run
 from engine.trend.printing import trend_json
 from engine.trend.settings import TrendSettings
 from engine.trend.whole_run import trend_of
 from engine.workflows.trend import trend
-from tests.endurance import alarms_in, sound_run, whole_run
+from tests.endurance import FOLDER, START, alarms_in, sound_run, whole_run
+from tests.in_memory import recorded
+from tests.validation.cases import cases_of
 
 STAGES = [None, "early", "advancing", "severe"]
 
 
-def replayed(data, name):
-    result = trend_of(whole_run(data, name), TrendSettings())
+def replayed(run):
+    result = trend_of(run, TrendSettings())
     for channel in result.channels:
         stages = [STAGES.index(row.severity) for row in channel.judged]
         assert stages == sorted(stages)
@@ -46,7 +58,7 @@ def test_ims_bearing_1_alone_is_the_source(data):
 
 
 def test_the_whole_ims_run(data):
-    channel = replayed(data, "ims-2").leading
+    channel = replayed(whole_run(data, "ims-2")).leading
     assert 520 <= channel.alarm.onset <= channel.alarm.confirmed <= 550
     assert channel.location == "outer"
     # Six files to the hour: an hour before the end, and two days before that.
@@ -55,7 +67,7 @@ def test_the_whole_ims_run(data):
 
 @pytest.mark.parametrize(("name", "first", "last"), [("xjtu-1_2", 30, 34), ("xjtu-1_3", 58, 76)])
 def test_the_whole_xjtu_runs(data, name, first, last):
-    channel = replayed(data, name).leading
+    channel = replayed(whole_run(data, name)).leading
     assert first <= channel.alarm.onset <= last
     assert channel.location == "outer"
 
@@ -64,8 +76,49 @@ def test_the_whole_xjtu_runs(data, name, first, last):
     ("name", "share"), [("1_1", 0.35), ("1_2", 0.8), ("2_2", 0.2), ("3_1", 0.8), ("3_2", 0.8)]
 )
 def test_the_whole_femto_runs(data, name, share):
-    for channel in replayed(data, f"femto-{name}").channels:
+    run = whole_run(data, f"femto-{name}")
+    for channel in replayed(run).channels:
         assert share * len(channel.rows) < channel.alarm.onset <= channel.alarm.confirmed < len(channel.rows)
+    # A lab may record less often, and may begin in the middle of the run-in.
+    times = sorted({point.recorded_at for point in run.points})
+    for every, skipped in product((1, 2, 3, 5), (0.02, 0.05, 0.1)):
+        kept = set(times[int(skipped * len(times)) :: every])
+        thinned = replace(run, points=[point for point in run.points if point.recorded_at in kept])
+        onset = trend_of(thinned, TrendSettings()).leading.onset
+        assert times.index(onset.time) > (share - 0.03) * len(times)
+
+
+def ten_minutes_apart(case, stated, first):
+    samples, rate = case.samples, case.recording.sample_rate_hz
+    length = max(int(rate), len(samples) // 10)
+    for at, start in enumerate(np.linspace(0, len(samples) - length, 10).astype(int), first):
+        recording = recorded(samples[start : start + length], stated, rate)
+        recording = replace(recording, sha256=str(at), recorded_at=START + timedelta(minutes=10 * at))
+        analysis = analyse(recording, AnalysisOptions(case.bearing), Control())
+        yield point_of(analysis, Source(FOLDER / f"{at}.npy", Setup(rpm=stated)), "x", Logged())
+
+
+@pytest.mark.parametrize("told", [True, False], ids=["the first speed stated", "none stated"])
+@pytest.mark.parametrize(
+    ("rig", "before", "after"),
+    [
+        ("uestc", 800, 1200),
+        ("uestc", 800, 1400),
+        ("uestc", 1000, 1400),
+        ("adi", 600, 3000),
+        ("adi", 600, 1800),
+        ("hit", 900, 1200),
+    ],
+)
+def test_an_unrecorded_change_of_speed_is_no_damage(data, rig, before, after, told):
+    sound = {
+        round(case.recording.rpm): case for case in cases_of(data, rig)[::-1] if case.location == "healthy"
+    }
+    stated = before if told else None
+    points = [*ten_minutes_apart(sound[before], stated, 0), *ten_minutes_apart(sound[after], stated, 10)]
+    channel = trend_of(Run(FOLDER, points), TrendSettings()).leading
+    assert channel.alarm is None
+    assert channel.rows[-1].pace in (1, pytest.approx(after / before, rel=0.08))
 
 
 def test_twenty_simulated_sound_runs_of_3000_files():

@@ -7,6 +7,9 @@ SENTENCES = {
         "The shaft turns at {rpm:,.0f} rpm, not {claimed_rpm:,.0f}, and is judged at that measured speed."
     ),
     "speed_measured": phrase("No speed was given; {rpm:,.0f} rpm was measured from the vibration."),
+    "speed_from_name": phrase(
+        "The speed of {rpm:,.0f} rpm was taken from the name of the file or its folder."
+    ),
     "other_speed_likely": phrase(
         "The shaft may turn at {rpm:,.0f} rpm; the chance is {probability:percent}."
     ),
