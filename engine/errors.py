@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from engine.language.phrases import Phrase, Text, phrase, together
 
-Question = Literal["channel", "sample_rate_hz"]
+Question = Literal["channel", "sample_rate_hz", "unit"]
 
 
 class InputError(Exception):
@@ -37,7 +37,7 @@ class OpenQuestion(InputError):
     """The file is readable, but leaves open something that must never be guessed."""
 
     def __init__(
-        self, question: Question, cause: Text, remedy: Text, path: Path, options: tuple[str, ...] = ()
+        self, question: Question, cause: Text, remedy: Text, path: Path | None, options: tuple[str, ...] = ()
     ) -> None:
         super().__init__(cause, remedy, path)
         self.question = question

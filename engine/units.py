@@ -6,8 +6,6 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.curve import Array
-
 STANDARD_GRAVITY = 9.80665  # m/s2
 
 Quantity = Literal["vibration", "voltage", "time", "speed", "frequency", "temperature", "sound", "counts",
@@ -50,9 +48,9 @@ _UNITS = {
     **_spelled("mV", "voltage", "millivolt millivolts", "V", 1e-3),
     **_spelled("Pa", "sound", "pascal pascals"),
     **_spelled("s", "time", "sec secs second seconds sek 秒"),
-    **_spelled("ms", "time", "msec millis millisecond milliseconds 毫秒", "s", 1e-3),
-    **_spelled("µs", "time", "usec micros microsecond microseconds 微秒", "s", 1e-6),
-    **_spelled("ns", "time", "nsec nanos nanosecond nanoseconds", "s", 1e-9),
+    **_spelled("ms", "time", "msec msecs millisec millis millisecond milliseconds 毫秒", "s", 1e-3),
+    **_spelled("µs", "time", "usec usecs microsec micros microsecond microseconds 微秒", "s", 1e-6),
+    **_spelled("ns", "time", "nsec nsecs nanosec nanos nanosecond nanoseconds", "s", 1e-9),
     **_spelled("min", "time", "minute minutes", "s", 60),
     **_spelled("days", "time", "day", "s", 86_400),
     **_spelled("rpm", "speed", "r/min 1/min u/min tr/min rev/min min-1 转/分"),
@@ -99,11 +97,3 @@ def conversion(unit: str | None, sensitivity_mv_per_g: float | None) -> tuple[fl
     if known.quantity == "voltage" and sensitivity_mv_per_g:
         return known.factor * 1000 / sensitivity_mv_per_g, "g"
     return known.factor, known.base
-
-
-def convert(samples: Array, unit: str | None, sensitivity_mv_per_g: float | None) -> tuple[Array, str | None]:
-    """A float64 copy of `samples` in the unit that `conversion` names."""
-    factor, base = conversion(unit, sensitivity_mv_per_g)
-    converted = samples.astype("float64")
-    converted *= factor
-    return converted, base

@@ -8,6 +8,7 @@ sys.path[:0] = [str(HERE), str(ROOT)]
 
 import bundle
 from engine import VERSION
+from engine.readers.dispatch import READERS
 from start import OLDEST_MACOS
 
 WORK = Path(workpath).parent
@@ -16,7 +17,9 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     datas=bundle.resource_files(ROOT) + [(str(WORK / bundle.NOTICES), ".")],
     excludes=bundle.EXCLUDED_MODULES,
-    module_collection_mode={"nptdms": "py"},  # as source, since its LGPL lets users replace it
+    hiddenimports=[f"engine.readers.formats.{name.split('.')[0]}" for name in READERS.values()],
+    # As source, since the LGPL lets users replace them.
+    module_collection_mode={"nptdms": "py", "asammdf": "py"},
 )
 binaries, datas = bundle.trimmed(analysis.binaries, analysis.datas)
 if sys.platform == "linux":

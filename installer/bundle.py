@@ -12,6 +12,8 @@ Entry = tuple[str, str, str]  # PyInstaller's: place in the bundle, source, kind
 NOTICES = "Third-party licences.txt"
 EXCLUDED_MODULES = [
     *("tkinter", "readline", "curses", "setuptools", "pkg_resources", "PyInstaller"),
+    "dwdatareader",  # it carries Dewesoft's own library, with no licence to pass that on
+    *("asammdf.gui", "asammdf.app"),
     *("pyqtgraph.opengl", "pyqtgraph.examples", "pyqtgraph.jupyter"),
     *("numba.np.ufunc.tbbpool", "numba.np.ufunc.omppool"),  # no kernel is parallel by itself
     *(f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "Test", "DBus", "UiTools", "PrintSupport")),

@@ -11,7 +11,16 @@ from pathlib import Path
 
 _LICENCES = Path(__file__).parent / "licences"
 _LICENCE_FILE = re.compile(r"(licen[cs]e|copying|notice)(?!.*\.(py|pyc|so|pyd)$)", re.I)
-_NOT_BUNDLED = {"bearinglab", "altgraph", "macholib", "pefile", "pip", "pywin32-ctypes", "setuptools"}
+_NOT_BUNDLED = {
+    "bearinglab",
+    "dwdatareader",
+    "altgraph",
+    "macholib",
+    "pefile",
+    "pip",
+    "pywin32-ctypes",
+    "setuptools",
+}
 _LGPL = """BearingLab uses these libraries under the GNU Lesser General Public License (LGPL). They are
 unchanged, and each is loaded from files of its own, which you may replace with builds of your own.
 
@@ -20,6 +29,8 @@ Qt, PySide6 and Shiboken6 {qt}, Copyright The Qt Company Ltd. and others
     The notices of the code inside Qt: https://doc.qt.io/qt-6/licenses-used-in-qt.html
 npTDMS {nptdms}, by Adam Reeve and others
     LGPL 3. In the nptdms folder, as source. Also at https://github.com/adamreeve/npTDMS
+asammdf, by Daniel Hrisca and others, on the systems that have it
+    LGPL 3. In the asammdf folder, as source. Also at https://github.com/danielhrisca/asammdf
 libsndfile, by Erik de Castro Lopo and others, with mpg123 and LAME inside it
     LGPL 2.1. In the _soundfile_data folder. Source: https://github.com/libsndfile/libsndfile
     The copyrights and sources of its parts are under "soundfile" below.

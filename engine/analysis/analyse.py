@@ -15,6 +15,7 @@ from engine.errors import InputError
 from engine.language.phrases import phrase
 from engine.notice import Notice, notice
 from engine.recording import Recording
+from engine.spill import in_turn
 
 
 def analyse(recording: Recording, options: AnalysisOptions, control: Control) -> Analysis:
@@ -71,7 +72,7 @@ def _usable(recording: Recording, options: AnalysisOptions) -> Analysis:
     """A pop or a brief dropout costs its stretch, and a bad channel that channel."""
     signals, problems = [], []
     remarks: list[Notice] = list(recording.notices)
-    for signal in recording.signals:
+    for signal in in_turn(recording.signals):
         signal, quality = mended(signal)
         remarks += quality.remarks
         if quality.problem:

@@ -9,6 +9,7 @@ from engine.envelope.evidence import Impacts
 from engine.notice import Notice, notice
 from engine.recording import Signal
 from engine.shaft import Speed
+from engine.spill import in_turn
 
 _BLOCK_REVOLUTIONS, _STEPS_PER_TURN = 8, 32
 _STRONG_MM_S = 4.5  # RMS; where ISO 20816-3 has a medium machine on a rigid base run only until repair
@@ -17,12 +18,12 @@ _STRONG_SHARE = 0.5  # of the signal's variance, where its unit is not known
 
 def shaft_faults(signals: tuple[Signal, ...], speed: Speed, impacts: Impacts | None) -> list[Notice]:
     """`speed` must be exact."""
-    notices, tones = [], [_tones_rms(signal, speed) for signal in signals]
+    notices, tones = [], [_tones_rms(signal, speed) for signal in in_turn(signals)]
     for harmonic, code in ((1, "unbalance"), (2, "misalignment")):
         hz = harmonic * speed.mean_rpm / 60
         found = [
             _if_strong(signal, own[harmonic - 1], hz, code)
-            for signal, own in zip(signals, tones, strict=True)
+            for signal, own in zip(in_turn(signals), tones, strict=True)
         ]
         if any(found):
             notices.append(max(filter(None, found), key=lambda each: each[0])[1])

@@ -7,6 +7,7 @@ from engine.bearings import designs
 from engine.bearings.boundary import outside_diameters
 from engine.bearings.designs import Design, Span
 from engine.bearings.names import split_maker
+from engine.bearings.old_codes import in_todays_code
 from engine.bearings.suffixes import INSIDE, read_suffixes, unknown_suffix
 from engine.errors import InputError
 from engine.language.phrases import phrase
@@ -15,10 +16,15 @@ _INSERT = "(UC|UK|UEL|HC|SA|SB)(P|PA|F|FA|FC|FL|T)?|UER|SER|YAR|YAT|YET|YEL"
 _VARIANT = "W|S|SS|F|B|HR|4T"  # stainless, flanged, or a maker's own line
 # The letters before the number, the series, and the design. A series ends in its diameter series.
 _SERIES = (
-    (f"({_VARIANT})?", "60 62 63 64 68 69 618 619 160 161 622 623 630", designs.DEEP_GROOVE),
+    (
+        f"({_VARIANT})?",
+        "60 62 63 64 67 68 69 617 618 619 160 161 622 623 628 630 638 639",
+        designs.DEEP_GROOVE,
+    ),
     (f"({_VARIANT})?", "72 73 74", designs.ANGULAR),
     (f"({_VARIANT})?", "70 78 79 718 719", designs.LIGHT_ANGULAR),
     ("", "32 33 52 53", designs.DOUBLE_ROW),
+    ("", "42 43", designs.DOUBLE_ROW_DEEP_GROOVE),
     ("", "12 13 22 23", designs.SELF_ALIGNING),
     ("(HR|4T)?", "302 303 320 322 323 329 330 331 332", designs.TAPERED),
     ("(HR|4T)?", "313", designs.STEEP_TAPERED),
@@ -27,7 +33,8 @@ _SERIES = (
     ("QJ", "2 3", designs.FOUR_POINT),
     (_INSERT, "2 3", designs.DEEP_GROOVE),
 )
-_SAME_SERIES = {"68": "618", "69": "619"}
+_SAME_SERIES = {"67": "617", "68": "618", "69": "619"}
+_WRITTEN_BORES = "[3-9]|22|28|32|500"
 _SMALL_BORES = {"00": 10, "01": 12, "02": 15, "03": 17}
 _CONTACT_ANGLES = {
     **dict.fromkeys(("C", "CD", "CE"), Span(15, 15, 18)),
@@ -35,6 +42,7 @@ _CONTACT_ANGLES = {
     "A": Span(25, 30, 30),
     "B": Span(40, 40, 40),
 }
+_OLD_CODES = ("", "HRB", "ZWZ", "LYC", "C&U")  # the makers whose bearings may carry one
 _LONGEST_NAME = 80
 
 
@@ -55,11 +63,17 @@ class Designation:
     name: str
     maker: str
     insides: Insides
+    may_be_tapered: bool = False  # 7205 is an angular-contact bearing today, but was the tapered 30205
 
 
 def read_designation(name: str) -> Designation | None:
     """None for what is no known designation. Raises InputError for one with a doubtful ending."""
     maker, text = split_maker(name)
+    today = in_todays_code(text)
+    return _designation(name, maker, text) or (_designation(name, maker, today) if today else None)
+
+
+def _designation(name: str, maker: str, text: str) -> Designation | None:
     parts = re.fullmatch(r"(4T|[A-Z]*)[ -]*([0-9].*)", text)
     if not parts or len(text) > _LONGEST_NAME:
         return None
@@ -67,6 +81,8 @@ def read_designation(name: str) -> Designation | None:
     # Spaces may stand inside the number as well as after it, so the first group that completes it ends it.
     number_part = re.split("[^0-9/ ]", rest)[0]
     for group in re.finditer("[0-9]+", number_part):
+        if re.match(rf"/({_WRITTEN_BORES})(?![0-9])", rest[group.end() :]):
+            continue  # 628/4 is no 628
         ends = [group.end()]
         if re.match("2(RS|RZ|Z)", rest[group.end() - 1 :]):
             ends.append(group.end() - 1)  # 62052RS
@@ -88,9 +104,9 @@ def read_designation(name: str) -> Designation | None:
 
 
 def _reading(maker: str, letters: str, number: str, ending: str) -> Designation | None:
-    if not (insides := _insides(letters, number)):
+    if not (insides := _medium_insert(letters, number) or _insides(letters, number)):
         return None
-    if re.fullmatch(_INSERT, letters):
+    if re.fullmatch(_INSERT, letters.removesuffix("X")):
         ending = re.sub(r"^-[0-9]{1,3}(?![0-9]|RS|Z|F)", "", ending)  # an inch bore in the same rings
     title = f"{letters}{'-' if letters == '4T' else ''}{number}"
     suffixes = read_suffixes(ending)
@@ -106,7 +122,18 @@ def _reading(maker: str, letters: str, number: str, ending: str) -> Designation 
     if ending := ending.strip("-/.,+ "):
         title += f"{'-' if re.match('[0-9ZR]', ending) else ' '}{ending}"
     marks = tuple(suffix for suffix in suffixes if suffix in INSIDE)
-    return Designation(f"{maker} {title}".strip(), maker, replace(insides, design=design, marks=marks))
+    is_old = not letters and insides.series in ("72", "73") and number.isdecimal() and len(number) == 4
+    is_old = is_old and maker in _OLD_CODES and set(marks) <= {"E", "A"}
+    return Designation(
+        f"{maker} {title}".strip(), maker, replace(insides, design=design, marks=marks), is_old
+    )
+
+
+def _medium_insert(letters: str, number: str) -> Insides | None:
+    """UCX05 has the insides of the next larger UC206."""
+    if not (letters.endswith("X") and re.fullmatch(r"0[5-9]|1[0-8]|20", number)):
+        return None
+    return _insides(letters[:-1], f"2{int(number) + 1:02}")
 
 
 def _insides(letters: str, number: str) -> Insides | None:
@@ -130,7 +157,7 @@ def _insides(letters: str, number: str) -> Insides | None:
 
 def _series_and_bore(letters: str, number: str) -> tuple[str, float] | None:
     if "/" in number:  # only bores that have no code are written out
-        written = re.fullmatch("([0-9]+)/([3-9]|22|28|32)", number)
+        written = re.fullmatch(f"([0-9]+)/({_WRITTEN_BORES})", number)
         return (written[1], float(written[2])) if written else None
     if len(number) == 3 and re.fullmatch(f"({_VARIANT})?", letters):
         return (number[:2], float(number[2])) if number[2] != "0" else None

@@ -39,6 +39,7 @@ LIGHT_ANGULAR = replace(ANGULAR, share=Span(0.18, 0.29, 0.34), angle_deg=Span(15
 DOUBLE_ROW = Design(
     phrase("double-row angular-contact ball"), Span(0.24, 0.29, 0.325), Span(190, 215, 310), Span(20, 30, 45)
 )
+DOUBLE_ROW_DEEP_GROOVE = replace(DOUBLE_ROW, kind=phrase("double-row deep-groove ball"), angle_deg=_RADIAL)
 FOUR_POINT = Design(
     phrase("four-point ball"), Span(0.28, 0.315, 0.345), Span(275, 315, 342), Span(35, 35, 35)
 )

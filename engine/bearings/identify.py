@@ -1,10 +1,14 @@
 """From a name to published geometry, or else to an estimate."""
 
+import re
+
 from engine.bearings.bearing import Bearing
 from engine.bearings.by_size import bearing_of_size
 from engine.bearings.designation import read_designation
+from engine.bearings.designs import ANGULAR, TAPERED
 from engine.bearings.estimate import estimate
 from engine.bearings.published import published_like, published_model, published_named
+from engine.language.phrases import phrase
 
 
 def identify(name: str) -> Bearing | None:
@@ -14,6 +18,18 @@ def identify(name: str) -> Bearing | None:
     if not (designation := read_designation(name)):
         return None
     insides = designation.insides
+    if designation.may_be_tapered:
+        both = phrase(
+            "In the old Chinese and Soviet code it is the tapered {tapered}, so both kinds are searched."
+        )
+        tapered = "30" + re.findall(r"7(\d{3})", designation.name)[0]
+        return estimate(
+            designation.name,
+            insides.bore_mm,
+            insides.outside_mm,
+            (ANGULAR, TAPERED),
+            both.given(tapered=tapered),
+        )
     return (
         published_named(designation.name)
         or published_like(designation)

@@ -10,6 +10,12 @@ _MAKERS = (
 # After the number, MB is a brass cage.
 _MAKER = re.compile(rf"^(?P<before>{_MAKERS}|MB)[ -]*|[ ,(]+(?P<after>{_MAKERS})\)?$")
 
+_IN_CHINESE = {"哈轴": "HRB ", "瓦轴": "ZWZ ", "洛轴": "LYC ", "人本": "C&U "}
+_WORDS_AROUND = re.compile(
+    r"[(]?(?:[型号]*[深沟球角接触圆锥柱滚子调心外面]*[轴軸]承(?:型号)?"
+    r"|(?:BALL |ROLLER )?BEARING|ПОДШИПНИК)[):]*|[型号]$"
+)
+
 
 def name_key(name: str) -> str:
     """Equal for names that differ in letter case, spaces and hyphens. Saved bearings are filed under it."""
@@ -24,7 +30,8 @@ def plain_text(name: str) -> str:
 
 def split_maker(name: str) -> tuple[str, str]:
     """The maker, or "" where none is named, and the rest as plain text."""
-    text = plain_text(name)
+    text = re.sub("|".join(_IN_CHINESE), lambda found: _IN_CHINESE[found[0]], plain_text(name))
+    text = " ".join(_WORDS_AROUND.sub(" ", text).split())
     if found := _MAKER.search(text):
         return found["before"] or found["after"], text[: found.start()] + text[found.end() :]
     return "", text

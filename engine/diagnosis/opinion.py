@@ -18,6 +18,7 @@ from engine.notice import Notice, notice
 from engine.parallel import use_one_blas_thread
 from engine.recording import Signal
 from engine.shaft import Speed
+from engine.spill import in_turn
 
 _MOST_WINDOWS, _MOST_SAMPLES = 1000, 2**23  # spread over a long recording
 _FEW_WINDOWS = 10  # between fewer, the gaps could hide damage, so they overlap instead
@@ -37,7 +38,9 @@ def ask(model: Model, analysis: Analysis, control: Control) -> tuple[Opinion | N
         return compare_with_good(model, model.norm, signals, speed, control), []
     assert model.judge and model.recipe
     use_one_blas_thread()
-    channels = [resample(each.samples, each.sample_rate_hz, card.sample_rate_hz, control) for each in signals]
+    channels = [
+        resample(each.samples, each.sample_rate_hz, card.sample_rate_hz, control) for each in in_turn(signals)
+    ]
     middles, windows = _windows(card, channels)
     live = has_signal(windows)
     if not live.any():

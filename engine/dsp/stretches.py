@@ -8,6 +8,7 @@ import numpy as np
 from engine.curve import Array
 from engine.dsp import fourier
 from engine.dsp.shortcuts import evenly, flat, pieces_of, quantile
+from engine.spill import in_turn
 
 _BLOCK_REVOLUTIONS = 1.5  # so that what happens once a revolution is in every block
 _FEWEST_BLOCKS, _MOST_BLOCKS, _FEWEST_SAMPLES, _MOST_SAMPLES = 8, 1000, 256, 2**15
@@ -36,7 +37,7 @@ def loud_stretch(channels: Sequence[Array], sample_rate_hz: float, shaft_hz: flo
     together = _BATCH_SAMPLES // length + 1
     batches = [edges[:-1][first : first + together] for first in range(0, len(edges) - 1, together)]
     levels = np.hstack(
-        [np.vstack([_band_levels(each, some, length) for some in batches]) for each in channels]
+        [np.vstack([_band_levels(each, some, length) for some in batches]) for each in in_turn(channels)]
     )
     # Two blocks running, in the same band, over what a quarter of the blocks stay below.
     excess = levels - quantile(levels.T, 0.25)

@@ -20,6 +20,7 @@ from engine.envelope.bands import Bank, bank_for
 from engine.envelope.demodulation import PLAIN, WHITENED, Demodulated, demodulate
 from engine.envelope.patterns import fastest_order
 from engine.shaft import Speed
+from engine.spill import in_turn
 
 # Beyond this, slip and speed drift smear a line faster than finer bins sharpen it, so segments are averaged.
 _SEGMENT_REVOLUTIONS = 320
@@ -27,6 +28,7 @@ _FEWEST_SAMPLES, _MOST_SAMPLES = 256, 2**23  # of a segment
 _FEWEST_BINS = 96
 _HARMONICS_REACHED, _ORDERS_REACHED = 5.6, 33  # of the fastest fault, and of the shaft for the tracker
 _FEWEST_BLOCK_BINS = 24
+_TRACKED_CHANNELS = 3  # more would cost memory, and show the same speed
 _TRACKED = (
     (PLAIN, (0.0, 1.0)),
     *((WHITENED, band) for band in ((0.0, 1.0), (0.0, 1 / 8), (1 / 8, 1 / 4), (1 / 4, 1 / 2), (1 / 2, 1.0))),
@@ -50,7 +52,7 @@ class Spectra:
     direct_floors: Array  # channels x blocks, as shares of the signal's variance
     density: Array  # channels x slices, as in `Demodulated`
     tonality: Array
-    # For the tracker, each segment's transforms of a few envelopes and of the signal, for every channel.
+    # For the tracker, each segment's transforms of a few envelopes and of the signal, for the first channels.
     tracked: Sequence[Array] = ()
 
     @property
@@ -91,7 +93,7 @@ def envelope_spectra(
     bin_hz = sample_rate_hz / length
     bins = min(max(int(top_hz / bin_hz) + 1, _FEWEST_BINS), length // 2)
     cutter = _Cutter(sample_rate_hz, speed, bank, segments, length, bins, control)
-    power, direct, density, tonality, tracked = zip(*map(cutter.averaged, channels), strict=True)
+    power, direct, density, tonality, tracked = zip(*map(cutter.averaged, in_turn(channels)), strict=True)
     block = min(max(_FEWEST_BLOCK_BINS, round(shaft_hz / bin_hz / 2)), bins // 3)
     levels, floors = _over_floor(np.hstack(power) if len(power) > 1 else power[0], block, segments)
     return Spectra(
@@ -107,7 +109,7 @@ def envelope_spectra(
         *_over_floor(np.array(direct), block, segments),
         np.array(density),
         np.array(tonality),
-        [np.vstack(each) for each in zip(*tracked, strict=True)],
+        [np.vstack(each) for each in zip(*tracked[:_TRACKED_CHANNELS], strict=True)],
     )
 
 

@@ -8,15 +8,17 @@ from pathlib import Path
 
 from engine.control import Control
 from engine.intake.precedence import outranking, with_name
-from engine.intake.samples import checked_values, no_rate, stretch_of
+from engine.intake.samples import checked_values, converted, no_rate, stretch_of
 from engine.intake.settling import chosen, remarks_on, settled, stated_in, used_by
 from engine.intake.shaft_speed import speed_of
 from engine.notice import notice
 from engine.readers.contents import Channel
 from engine.readers.dispatch import Used, naming, read_channels
 from engine.readers.kinds import format_of
+from engine.readers.roles import level_doubt
 from engine.recording import ALL_CHANNELS, BenchProfile, Recording, Setup, Signal, Source
-from engine.units import SIGNAL_UNITS, convert
+from engine.spill import in_turn
+from engine.units import SIGNAL_UNITS, find_unit
 
 _SMALL_BYTES = 1 << 20  # hashed sooner than a thread is started
 
@@ -70,15 +72,19 @@ def recording_from(
     assert file.serves(source, bench)
     signals, notices, unnamed, bench = [], [], bench, with_name(bench, file.path)
     with naming(file.path):
-        for channel in chosen(file.channels, source.setup, bench, file.path):
+        meant = chosen(file.channels, source.setup, bench, file.path)
+        for channel in in_turn(meant):
             setup = settled(channel, source.setup, bench)
             stretch = stretch_of(channel, source, setup.sample_rate_hz)
             values = checked_values(channel, stretch, setup.unit)
             if setup.sample_rate_hz is None:
                 raise no_rate(channel, file.path)
-            samples, unit = convert(values, setup.unit, setup.sensitivity_mv_per_g)
+            samples, unit = converted(values, setup, len(values) * len(meant))
             signals.append(Signal(channel.name, samples, setup.sample_rate_hz, unit))
-            notices += [each for each in remarks_on(channel, source) if each not in notices]
+            remarks = remarks_on(channel, source)
+            if (known := find_unit(unit)) and (doubt := level_doubt(samples, known)):
+                remarks.append(notice("verbatim", text=doubt))
+            notices += [each for each in remarks if each not in notices]
         speed, on_speed = (
             speed_of(file.channels, channel, stretch, setup, source.setup) if with_speed else (None, [])
         )

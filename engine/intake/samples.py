@@ -8,7 +8,9 @@ from engine.curve import Array
 from engine.errors import InputError, OpenQuestion
 from engine.language.phrases import phrase, plural
 from engine.readers.contents import Channel
-from engine.recording import Source
+from engine.recording import Setup, Source
+from engine.spill import room_for
+from engine.units import conversion
 
 _LARGEST_VALUE = 1e30  # instruments write 9.9e37 for an overload
 
@@ -42,6 +44,14 @@ def checked_values(channel: Channel, stretch: slice, unit: str | None) -> Array:
     return values
 
 
+def converted(values: Array, setup: Setup, in_all: int) -> tuple[Array, str | None]:
+    """Return float64 values in the program's own unit, and that unit. `in_all` counts all the values."""
+    factor, unit = conversion(setup.unit, setup.sensitivity_mv_per_g)
+    if factor == 1 and values.dtype == np.float64 and values.flags.c_contiguous and values.flags.writeable:
+        return values, unit
+    return np.multiply(values, factor, out=room_for(len(values), in_all), dtype=np.float64), unit
+
+
 def check_scaled(channel: Channel, unit: str | None) -> None:
     if channel.lacks_its_scale:
         raise InputError(
@@ -52,6 +62,9 @@ def check_scaled(channel: Channel, unit: str | None) -> None:
             ),
             phrase("Export it again with the scale applied."),
         )
+    if channel.unit_doubt and unit is None:
+        remedy = phrase("Give the unit that the numbers are in, or export them with their scale applied.")
+        raise OpenQuestion("unit", channel.unit_doubt, remedy, None)
     if channel.role == "counts" and (unit is None or channel.metadata.unit == "counts"):
         raise InputError(
             phrase("“{name}” holds unscaled raw counts, or whole numbers with no unit.", name=channel.name),

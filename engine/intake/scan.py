@@ -23,6 +23,7 @@ from engine.readers.choice import candidates, matching, selectable
 from engine.readers.contents import Channel
 from engine.readers.dispatch import read_channels
 from engine.recording import ALL_CHANNELS, BenchProfile, Setup, Source
+from engine.spill import in_turn
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +85,8 @@ def scan(path: Path, control: Control) -> Scan:
 def _hollowed(path: Path, channels: list[Channel]) -> Scan:
     """Of a column that was read only at its start, later flaws come to light when it is loaded."""
     found = Scan(path)
-    usable = selectable(channels)
-    for channel in channels:
+    usable = set(selectable(channels))
+    for channel in in_turn(channels):
         count = len(channel.values) + channel.unread
         hollow = replace(channel, values=np.broadcast_to(0, count), rows=None, unread=0)
         if channel in usable:

@@ -11,6 +11,7 @@ from engine.language.phrases import phrase
 from engine.notice import Notice, notice
 from engine.readers.choice import candidates, choose, matching
 from engine.readers.contents import Channel
+from engine.readers.limits import MOST_CHANNELS
 from engine.recording import ALL_CHANNELS, BenchProfile, Setup, Source
 
 _POSITIVE = ("sample_rate_hz", "rpm", "sensitivity_mv_per_g", "pulses_per_rev")
@@ -32,6 +33,12 @@ def chosen(channels: list[Channel], user: Setup, bench: BenchProfile | None, pat
     if len(shapes) > 1:
         raise InputError(
             phrase("Its channels differ in length or sample rate."), phrase("Choose one channel."), path
+        )
+    if len(found) > MOST_CHANNELS or len({channel.metadata.rpm for channel in found}) > 1:
+        raise InputError(
+            phrase("Its {count:,} channels are separate measurements.", count=len(found)),
+            phrase("Choose one, or open the file as an endurance run."),
+            path,
         )
     return found
 

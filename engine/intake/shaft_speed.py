@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from engine.curve import Array
 from engine.errors import InputError
 from engine.intake.settling import named_tacho
@@ -10,6 +12,7 @@ from engine.notice import Notice, notice
 from engine.readers.contents import Channel
 from engine.readers.metadata import rpm_factor
 from engine.readers.spellings import SPEEDS_RPM
+from engine.readers.value_shapes import is_ramp, is_whole
 from engine.recording import Setup
 from engine.shaft import Speed
 from engine.speed.logged import speed_from_log
@@ -26,13 +29,15 @@ def speed_of(
     assert setup.sample_rate_hz
     seconds = (stretch.stop - stretch.start) / setup.sample_rate_hz
     if tacho := tacho_channel(channels, setup, user):
-        return _from_tacho(_during(tacho, signal, stretch), seconds, setup, user)
+        return _from_tacho(tacho, signal, stretch, setup, user)
     logged = logged_speed(channels, signal, stretch, seconds)
     if logged is None or not is_possible(logged):
         doubts = [notice("log_impossible", rpm=logged.mean_rpm)] if logged and not setup.rpm else []
         return Speed.steady(setup.rpm) if setup.rpm else None, doubts
-    if not user.rpm or (not logged.is_steady and _passes_through(logged, user.rpm)):
+    if not user.rpm:
         return logged, []
+    if not logged.is_steady and _passes_through(logged, user.rpm):
+        return logged, [notice("log_overrules", stated=user.rpm)]
     differs = abs(user.rpm / logged.mean_rpm - 1) > _AGREES
     notices = [notice("log_overruled", logged=logged.mean_rpm, used=user.rpm)] if differs else []
     return logged.with_mean(user.rpm, "stated"), notices
@@ -52,6 +57,8 @@ def tacho_channel(channels: list[Channel], setup: Setup, user: Setup) -> Channel
     """The one that is named, or the only one where just its pulses are given. A bench's may be absent."""
     pulsed = [channel for channel in channels if channel.role == "tacho"]
     found = named_tacho(channels, setup, None) if setup.tacho else pulsed if setup.pulses_per_rev else []
+    if len(found) > 1:  # a tacho's waveform may come with a time axis that is named after it
+        found = [each for each in found if not is_ramp(each.finite(1000))] or found
     if len(found) != 1 and (user.tacho or user.pulses_per_rev):
         names = [each.name for each in (pulsed or channels)[:12]]
         raise InputError(
@@ -91,10 +98,39 @@ def _during(channel: Channel, signal: Channel, stretch: slice) -> Array:
     return channel.values[int(stretch.start * share) : math.ceil(stretch.stop * share)]
 
 
-def _from_tacho(values: Array, seconds: float, setup: Setup, user: Setup) -> tuple[Speed, list[Notice]]:
-    from engine.speed.tacho import speed_from_pulses  # brings in SciPy, which the window opens without
+def _pulse_times(tacho: Channel, signal: Channel, rate_hz: float) -> Array | None:
+    """Return the seconds at which it pulses, if it lists those or their sample numbers and is no waveform."""
+    values = tacho.values.astype(float)
+    if len(values) > len(signal.values) / 2 or not (np.diff(values) > 0).all():
+        return None
+    unit, seconds = find_unit(tacho.metadata.unit), len(signal.values) / rate_hz
+    factors = [unit.factor] if unit and unit.quantity == "time" else [1, *[1 / rate_hz] * is_whole(values)]
+    for times in (values * factor for factor in factors):
+        if 0.5 * seconds < np.ptp(times) <= 1.01 * seconds:
+            # On a clock with another zero, the pulses still span the recording.
+            return times if times[0] >= 0 and times[-1] <= 1.01 * seconds else times - times[0]
+    cause = phrase(
+        "“{name}” lists the times of pulses, but they do not span the recording's {seconds:.4g} s."
+    )
+    raise InputError(
+        cause.given(name=tacho.name, seconds=seconds), phrase("Check the sample rate and their unit.")
+    )
 
-    speed, notices = speed_from_pulses(values, len(values) / seconds, setup.pulses_per_rev or 1)
+
+def _from_tacho(
+    tacho: Channel, signal: Channel, stretch: slice, setup: Setup, user: Setup
+) -> tuple[Speed, list[Notice]]:
+    from engine.speed.tacho import pulse_times, speed_from_pulses  # SciPy, which the window opens without
+
+    rate = setup.sample_rate_hz
+    assert rate
+    seconds = (stretch.stop - stretch.start) / rate
+    if (times := _pulse_times(tacho, signal, rate)) is None:
+        values = _during(tacho, signal, stretch)
+        times = pulse_times(values, len(values) / seconds)
+    else:
+        times = times[(times > stretch.start / rate) & (times < stretch.stop / rate)] - stretch.start / rate
+    speed, notices = speed_from_pulses(times, seconds, setup.pulses_per_rev or 1)
     if not setup.pulses_per_rev:
         _check_one_pulse(speed, setup.rpm)
         notices.append(notice("one_pulse_assumed"))

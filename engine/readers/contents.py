@@ -74,6 +74,7 @@ class Channel:
     aliases: tuple[str, ...] = ()  # other names that it answers to
     lacks_its_scale: bool = False  # so its values are not those that were measured
     scale_in_doubt: bool = False  # a factor beside it may still be due, so no stated unit holds
+    unit_doubt: Text = ""  # why the unit that the file states was not believed
     unread: int = 0  # samples after `values` that were not parsed, since nothing was to use them
     labels: list[str] = field(default_factory=list)  # for a column of text, what its values stand for
 

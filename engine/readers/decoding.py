@@ -19,6 +19,7 @@ _LIKELY = [
     "utf-16-le",
     "utf-16-be",
     "gb18030",
+    "cp932",
     "cp1252",
     locale.getencoding(),
 ]
@@ -26,8 +27,13 @@ _LIKELY = [
 
 def encoding_of(path: Path, sample_bytes: int = 16_384) -> str:
     with path.open("rb") as stream:
-        sample = stream.read(sample_bytes)
-    encoding = chardet.detect(sample, max_bytes=sample_bytes, include_encodings=_LIKELY)["encoding"]
+        return encoding_in(stream.read(sample_bytes))
+
+
+def encoding_in(sample: bytes) -> str:
+    if b"\0" not in sample:  # rows of numbers would outvote the few letters that tell encodings apart
+        sample = b"\n".join(line for line in sample.splitlines() if not line.isascii()) or sample
+    encoding = chardet.detect(sample, max_bytes=len(sample), include_encodings=_LIKELY)["encoding"]
     if encoding is None:
         raise InputError(
             phrase("The file is neither text nor in a format that BearingLab reads."),

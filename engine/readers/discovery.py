@@ -12,7 +12,7 @@ from engine.errors import InputError
 from engine.language.phrases import phrase
 from engine.notice import Notice, notice
 from engine.readers import limits
-from engine.readers.kinds import has_known_suffix, is_hidden_or_notes
+from engine.readers.kinds import is_hidden_or_notes, may_be_recording
 from engine.readers.manifest_rows import is_manifest
 from engine.readers.own_reports import is_report
 
@@ -85,7 +85,7 @@ def _why_not(path: Path) -> str | None:
             return "passed_over_closed"
         if is_report(path):
             return "passed_over_reports"
-        if not has_known_suffix(path.name):
+        if not may_be_recording(path):
             return "passed_over_kind"
         if path.suffix.lower() == ".log" and not _ends_in_numbers(path):
             return "passed_over_notes"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 
 from engine.control import Control
@@ -14,6 +15,32 @@ from engine.readers.kinds import format_of
 
 Used = Callable[[list[Channel]], list[Channel]]
 
+# Each format's module in `formats`, and the function there that reads it.
+READERS = {
+    "text": "text.read_text",
+    "Excel": "workbook.read_workbook",
+    "MATLAB": "matlab.read_matlab",
+    "WAV": "audio.read_audio",
+    "FLAC": "audio.read_audio",
+    "TDMS": "tdms.read_tdms",
+    "NumPy": "numpy_files.read_npy",
+    "NPZ": "numpy_files.read_npz",
+    "LVM": "lvm.read_lvm",
+    "UFF": "uff.read_uff",
+    "HDF5": "hdf5.read_hdf5",
+    "Parquet": "parquet.read_parquet",
+    "MDF": "mdf.read_mdf",
+    "imc": "imc.read_imc",
+    "Dewesoft": "dewesoft.read_dewesoft",
+}  # not shown
+# What to export, for the formats that have no reader, or one that some systems lack.
+_EXPORTS = {
+    "MDF": "MATLAB, CSV",
+    "imc": "MATLAB, UFF, CSV",
+    "Dewesoft": "MATLAB, UFF, TDMS",
+    "catman": "MATLAB, UFF, CSV",
+    "STWIN": "CSV, Parquet",
+}  # not shown
 _LARGE_TEXT_BYTES = 50_000_000
 # What the other columns' rate and speed come from. A constant may yet turn out to name a sensor.
 _ALWAYS_READ = ("time", "speed", "tacho", "constant")
@@ -87,10 +114,7 @@ def _detail(error: Exception) -> str:
 
 
 def _read(kind: str, path: Path, control: Control, used: Used | None) -> list[Channel]:
-    try:
-        read = _reader(kind)
-    except (OSError, ValueError) as error:  # a library's native part is missing, or of another version
-        raise ImportError(error) from error
+    read = _reader(kind)
     if kind == "text" and used and path.stat().st_size > _LARGE_TEXT_BYTES:
         channels = _used_columns(path, control, used)
         # The rest of the file can belie its start.
@@ -112,30 +136,18 @@ def _used_columns(path: Path, control: Control, used: Used) -> list[Channel]:
 
 
 def _reader(kind: str) -> Callable[[Path, Control], list[Channel]]:
-    # Spelled out, so that the stand-alone build finds them.
-    match kind:
-        case "MATLAB":
-            from engine.readers.formats.matlab import read_matlab as read
-        case "WAV" | "FLAC":
-            from engine.readers.formats.audio import read_audio as read
-        case "TDMS":
-            from engine.readers.formats.tdms import read_tdms as read
-        case "NumPy":
-            from engine.readers.formats.numpy_files import read_npy as read
-        case "NPZ":
-            from engine.readers.formats.numpy_files import read_npz as read
-        case "Excel":  # not shown
-            from engine.readers.formats.workbook import read_workbook as read
-        case "LVM":
-            from engine.readers.formats.lvm import read_lvm as read
-        case "UFF":
-            from engine.readers.formats.uff import read_uff as read
-        case "HDF5":
-            from engine.readers.formats.hdf5 import read_hdf5 as read
-        case "Parquet":  # not shown
-            from engine.readers.formats.parquet import read_parquet as read
-        case _:
-            from engine.readers.formats.text import read_text
+    if kind not in READERS:
+        raise _to_export(phrase("This is a {kind} file, which BearingLab does not read.", kind=kind), kind)
+    module, function = READERS[kind].split(".")
+    try:
+        return getattr(import_module(f"engine.readers.formats.{module}"), function)
+    except (ImportError, OSError, ValueError, NotImplementedError) as error:  # or its native part is missing
+        if kind not in _EXPORTS:
+            raise ImportError(error) from error
+        cause = phrase("This is a {kind} file, and this installation has no reader for it.", kind=kind)
+        raise _to_export(cause, kind) from error
 
-            return read_text
-    return read
+
+def _to_export(cause: Phrase, kind: str) -> InputError:
+    remedy = phrase("Export it from the program that recorded it, as {formats:or}.")
+    return InputError(cause, remedy.given(formats=_EXPORTS[kind].split(", ")))

@@ -6,6 +6,7 @@ from engine.readers.contents import Channel
 from engine.readers.roles import identify
 from engine.readers.sensor_rows import split_by_sensor
 from engine.readers.time_columns import apply_axes, doubt_impossible_rate, find_clocks
+from engine.spill import in_turn
 
 
 def interpret(series: list[Channel]) -> list[Channel]:
@@ -15,7 +16,7 @@ def interpret(series: list[Channel]) -> list[Channel]:
     channels = sorted(split, key=lambda channel: order.get(channel, len(series)))
     repeats = Counter(channel.name.casefold() for channel in channels)
     is_numbered = len({channel.number for channel in channels} - {0}) == len(channels)
-    for place, channel in enumerate(channels, 1):
+    for place, channel in enumerate(in_turn(channels), 1):
         channel.number = channel.number if is_numbered else place
         identify(channel)
         if repeats[channel.name.casefold()] > 1:

@@ -9,16 +9,23 @@ from engine.errors import InputError
 from engine.language.phrases import phrase
 from engine.readers import limits
 
-FORMAT_NAMES = phrase("CSV or other text, Excel, MATLAB, WAV, FLAC, TDMS, LVM, UFF, HDF5, Parquet or NumPy")
+FORMAT_NAMES = phrase(
+    "CSV or other text, Excel, MATLAB, WAV, FLAC, TDMS, LVM, UFF, MDF, imc, Dewesoft, HDF5, Parquet or NumPy"
+)
 
 _BY_SUFFIX = {".mat": "MATLAB", ".wav": "WAV", ".flac": "FLAC", ".tdms": "TDMS", ".npy": "NumPy",
               ".npz": "NPZ", ".xlsx": "Excel", ".xlsm": "Excel", ".uff": "UFF", ".unv": "UFF",
               ".uff58": "UFF", ".h5": "HDF5", ".hdf5": "HDF5", ".parquet": "Parquet",
-              ".zip": "zip"}  # not shown  # fmt: skip
+              ".zip": "zip", ".mf4": "MDF", ".mdf": "MDF",
+              **dict.fromkeys((".d7d", ".d7z", ".dxd", ".dxz"), "Dewesoft")}  # not shown  # fmt: skip
 # These outrank the suffix. Many benches write plain text and call it .xls or .lvm.
 _BY_CONTENT = {
     rb"MATLAB \d\.\d MAT-file": "MATLAB",
     rb"(RIFF|RIFX|RF64)....WAVE": "WAV",
+    rb"(MDF     |UnFinMF )[2-4][.]": "MDF",
+    rb"\|(CF,[12],|imc3,)": "imc",
+    rb"MULTI_STREAM_FILE": "Dewesoft",
+    rb"[\x8e-\x9f]\x13...\x00": "catman",  # its version, from 5006, and where the samples begin
     rb"fLaC": "FLAC",
     rb"TDSm": "TDMS",
     rb"\x93NUMPY": "NumPy",
@@ -30,6 +37,8 @@ _BY_CONTENT = {
     rb"(\xef\xbb\xbf)?\s*    -1 *\r?\n +(58|151|164)[ b\r\n]": "UFF",
 }  # not shown
 SUFFIXES = (*_BY_SUFFIX, ".gz", ".xls", ".lvm", ".csv", ".tsv", ".txt", ".dat", ".asc", ".prn", ".log")
+_VAGUE = (".raw", ".bin")
+_STWIN = ("DeviceConfig.json", "device_config.json")  # beside its samples
 _NOT_RECORDINGS = re.compile(r"[.]|~\$|(readme|licen[cs]e|changelog|makefile|__macosx)(\.txt)?$", re.I)
 
 
@@ -40,14 +49,32 @@ def format_of(path: Path) -> str:
     if status.st_size == 0:
         raise InputError(phrase("The file is empty."), phrase("Copy or export it again."))
     limits.check_bytes(status.st_size, limits.MOST_FILE_BYTES)
-    with path.open("rb") as stream:
-        start = stream.read(128)
-    for pattern, kind in _BY_CONTENT.items():
-        if re.match(pattern, start, re.S):
-            return kind
+    start = _start_of(path)
+    if kind := _signed(start):
+        return kind
+    if (
+        b"\0" in start
+        and path.suffix.lower() == ".dat"
+        and any(map(Path.exists, map(path.with_name, _STWIN)))
+    ):
+        return "STWIN"
     return _BY_SUFFIX.get(path.suffix.lower()) or (
         _zipped(path) if start.startswith(b"PK\x03\x04") else "text"
     )
+
+
+def may_be_recording(path: Path) -> bool:
+    """Much else is called .raw or .bin, so there only the first bytes count."""
+    return has_known_suffix(path.name) or (path.suffix.lower() in _VAGUE and bool(_signed(_start_of(path))))
+
+
+def _start_of(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return stream.read(128)
+
+
+def _signed(start: bytes) -> str | None:
+    return next((kind for pattern, kind in _BY_CONTENT.items() if re.match(pattern, start, re.S)), None)
 
 
 def is_hidden_or_notes(name: str) -> bool:

@@ -8,7 +8,8 @@ from engine.language.phrases import Phrase, phrase, plural
 MOST_FILE_BYTES = 4_000_000_000
 MOST_UNPACKED_BYTES = 2_000_000_000
 MOST_VALUES = 280_000_000  # 10 minutes of time and 8 channels at 51.2 kHz
-MOST_CHANNELS = 256
+MOST_CHANNELS = 256  # of one measurement
+MOST_SERIES = 5000  # in a file that can hold many measurements
 MOST_SHEET_CELLS = 20_000_000
 MOST_FILES = 100_000
 
@@ -39,6 +40,10 @@ def check_values(count: int) -> None:
 
 def check_channels(count: int) -> None:
     check_size(count, MOST_CHANNELS, plural("{count:,} channel", "{count:,} channels", count))
+
+
+def check_series(count: int) -> None:
+    check_size(count, MOST_SERIES, plural("{count:,} channel", "{count:,} channels", count))
 
 
 def check_unpacked(count: int) -> None:

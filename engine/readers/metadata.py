@@ -14,28 +14,37 @@ from engine.readers.names import unit_in, without_brackets, words
 from engine.readers.timebase import rate_of_step
 from engine.units import STANDARD_GRAVITY, Unit, find_unit
 
-# Matched against a key's words, run together.
+# Matched against a key's words, run together and without accents or the marks on Japanese syllables.
 _RATE = re.compile(
     r".*(sampl(e|es|ing)?|samp|scan|acq|acquisition)(rate|freq|frequency)|fs|sr|srate|fsamp|fsample|sfreq"
-    r"|samplespersec(ond)?|abtast(rate|frequenz)|.*echantillonnage|.*demuestreo|采样(频)?率"
+    r"|samplespersec(ond)?|abtast(rate|frequenz)|.*echantillonnage|.*demuestreo|采样(频)?率|サンフリンク周波数"
 )
 _STEP = re.compile(
     r"dt|ts|δt|delta[tx]|(sampl(e|ing)|time|x)(interval|period|step|increment|delta)|t?interval|increment"
-    r"|tinc|xincr?|xaxisdelta|abtastintervall|采样(间隔|周期)"
+    r"|hresolution|サンフリンク(周期|間隔)|tinc|xincr?|xaxisdelta|abtastintervall|采样(间隔|周期)"
 )
 _SPEED = re.compile(
     r"([a-z]?\d+)?((shaft|motor|spindle|running|rotation|rotational|rotating|rotor)?(rpm|speed)"
     r"|(shaft|rotation|rotational|rotating)(rate|freq|frequency))|drehzahl|vitesse|转速|转频"
 )
 _UNIT = re.compile(
-    r"(y|v|yaxis|eng|engineering|vertical|signal|amplitude|data)?units?(string|label)?|eu|einheit|unite|单位"
+    r"(y|v|yaxis|eng|engineering|vertical|signal|amplitude|data)?units?(string|label)?|eu|einheit|unite|单位|単位"
 )
 _AXIS_UNIT = re.compile(r"(x|h|xaxis|horizontal)units?")
 _SENSITIVITY = re.compile(r"(sensor)?sensitivity|empfindlichkeit|sensibilite|灵敏度")
 _WHEN = re.compile(
     r"(start|recording|measurement|acquisition)?(date|time|datetime|dateandtime|timestamp)|start|recorded(at|on)?"
-    r"|datum|(uhr|start)?zeit|(开始|采集)?(日期|时间)"
+    r"|datum|(uhr|start)?zeit|(开始|采集)?(日期|时间)|(収集)?開始日時"
 )
+_FIELDS = {
+    _RATE: "sample_rate_hz",
+    _STEP: "sample_rate_hz",
+    _SPEED: "rpm",
+    _UNIT: "unit",
+    _AXIS_UNIT: "axis_unit",
+    _SENSITIVITY: "sensitivity_mv_per_g",
+    _WHEN: "recorded_at",
+}
 _MV_PER_G = {
     "mv/g": 1.0,
     "mvperg": 1.0,
@@ -94,8 +103,15 @@ def _scalar(value: Any) -> str:
     return str(value).strip() if isinstance(value, int | str | datetime) else ""
 
 
+def is_setting(text: str) -> str | None:
+    """Return the field of `Metadata` that a key such as "Fs (Hz)" speaks of."""
+    key = _key(text)
+    return next((field for pattern, field in _FIELDS.items() if pattern.fullmatch(key)), None)
+
+
 def is_key(text: str) -> bool:
-    return any(pattern.fullmatch(_key(text)) for pattern in (_RATE, _STEP, _UNIT, _SENSITIVITY))
+    """Unlike a speed or a time, such a setting is never a column's heading."""
+    return is_setting(text) not in (None, "rpm", "recorded_at")
 
 
 def _key(text: str) -> str:

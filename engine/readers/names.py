@@ -39,13 +39,14 @@ _WHOLE_NAMES: dict[str, Role] = {
     "x value": "time",
     "f": "frequency",
     "load": "other",
-    **dict.fromkeys(("trigger", "pulse", "pulses", "ttl"), "tacho"),
+    **dict.fromkeys(("trigger", "pulse", "pulses", "pulse times", "ttl"), "tacho"),
     **dict.fromkeys(("index", "idx", "序号"), "index"),
 }
 # Not "v" or "a": acc_v is the vertical sensor.
 _SUFFIX = re.compile(
     r"(?:^|[\s_/,:])(g|mg|(?i:mm?[/_]?s\^?-?2|mps2|mm[/_]s|m/s|in/s|mv|volts?|[mμun]?s|sec|seconds|"
-    r"(?:milli|micro|nano)(?:s|seconds?)|rpm|k?hz|°c|degc|counts|lsb)|(?<=/)V|(?<=in )V)$|(?<=CH\d)(V)$"
+    r"(?:milli|micro|nano)(?:s|secs?|seconds?)|[mun]?secs?|rpm|k?hz|°c|degc|counts|lsb)"
+    r"|(?<=/)V|(?<=in )V)$|(?<=CH\d)(V)$"
 )
 
 

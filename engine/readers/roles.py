@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.curve import Array
+from engine.language.phrases import Phrase, phrase
 from engine.readers import value_shapes
 from engine.readers.contents import Channel, Role
 from engine.readers.names import names_the_shaft, role_in, unit_in, words
 from engine.units import Unit, find_unit
 
 LOOKED_AT = 65_536  # samples
+_LOUDEST = {"g": 300, "mm/s": 1000, "µm": 20_000}  # RMS; a seizing bearing reaches a tenth of this
 _SIGNALS = ("vibration", "counts", "slow", "constant")
 
 
@@ -37,8 +39,22 @@ def identify(channel: Channel) -> None:
     # The unit has told what the column is, but not how large its values are.
     if channel.scale_in_doubt and role in (*_SIGNALS, "sound"):
         unit = None
+    if role == "vibration" and unit and (doubt := level_doubt(column.values, unit)):
+        unit, channel.unit_doubt = None, doubt
     channel.role = role
     channel.metadata = replace(stated, unit=unit.name if unit and _fits(unit, role) else None)
+
+
+def level_doubt(values: Array, unit: Unit) -> Phrase | None:
+    """Say so if the values are larger in that unit than any bearing's vibration."""
+    start = values[:2048]
+    # An overload code among them is reported as such.
+    start = start[np.abs(start) < 1e30]
+    level = float(start.std()) * unit.factor if len(start) else 0
+    if level <= _LOUDEST.get(unit.base, np.inf):
+        return None
+    doubt = phrase("In {unit}, the signal's RMS would be {level:,.0f} {base}, which no bearing gives.")
+    return doubt.given(unit=unit.name, level=level, base=unit.base)
 
 
 def _role(column: _Evidence) -> Role:
@@ -59,7 +75,7 @@ def _by_unit(column: _Evidence) -> Role | None:
         case "counts":
             return "index" if value_shapes.is_ramp(column.values) else "counts"
         case "time" if _is_clock(column):
-            return "time"
+            return "tacho" if column.hint == "tacho" else "time"
         case "frequency" if column.hint != "speed" and value_shapes.is_ramp(column.values):
             return "frequency"
         case "speed" | "frequency" if column.hint != "vibration":

@@ -16,20 +16,25 @@ from engine.readers.names import own_part, role_in, unit_in, words
 from engine.units import find_unit
 
 _KEY = re.compile(
-    r"(sensor|channel|chan|ch|axis|node|probe|device|point|variable|tag|kanal|achse|传感器|通道|测点)"
+    r"(sensor|channel|chan|ch|axis|node|probe|device|point|variable|tag|address|addr|mac|serial|imu|kanal|achse|传感器|通道|测点)"
     r"(id|name|no|nr|number|编号|号)?"
 )
 _LOOKED_AT = 4096  # rows
+_MOST_IN_TURN, _FEWEST_TURNS = 8, 32
 
 
 def split_by_sensor(table: list[Channel]) -> list[Channel]:
     """Each sensor's rows as channels of their own. Columns of text have then served their purpose."""
     signals, axes, found = [], [], []
+    if len(table) == 1:
+        return _dealt_out(table[0])
+    if len(table) > limits.MOST_CHANNELS:  # these are separate measurements
+        return table
     for sensor, columns in _parts((), table):
         labels = [column for column in columns if column.role == "label"]
         numeric = [column for column in columns if column not in labels]
         found += numeric
-        limits.check_channels(len(found))
+        limits.check_series(len(found))
         if sensor:
             own = [column for column in numeric if not _is_axis(column)]
             _name_after("/".join(sensor), own, labels)
@@ -38,6 +43,22 @@ def split_by_sensor(table: list[Channel]) -> list[Channel]:
     for number, channel in enumerate(signals + axes, 1):
         channel.number = number
     return found
+
+
+def _dealt_out(series: Channel) -> list[Channel]:
+    """Return the columns of a series in which values take turns with their clock, or else the series."""
+    head = series.values[:_LOOKED_AT].astype(float)
+    for width in range(2, min(_MOST_IN_TURN, len(head) // _FEWEST_TURNS) + 1):
+        clocks = [at for at in range(width) if (np.diff(head[at::width]) > 0).all()]
+        if len(clocks) == 1:
+            count = len(series.values) // width * width
+            columns = [_taken(series, np.arange(at, count, width), "") for at in range(width)]
+            for at, column in enumerate(columns):
+                column.name = f"{series.name}, value {at + 1}"  # not shown
+            if not value_shapes.is_counter(head[clocks[0] :: width]):
+                columns[clocks[0]].role = "time"
+            return columns
+    return [series] if series.role != "label" else []
 
 
 def _parts(sensor: tuple[str, ...], table: list[Channel]) -> Iterator[tuple[tuple[str, ...], list[Channel]]]:
@@ -59,7 +80,9 @@ def _parts(sensor: tuple[str, ...], table: list[Channel]) -> Iterator[tuple[tupl
 def _is_key(column: Channel, table: list[Channel]) -> bool:
     """Not a state or a tacho, which also take few values."""
     first = column.finite(_LOOKED_AT)
-    if len(table) < 2 or column.role == "time" or not value_shapes.is_whole(first):
+    unit = find_unit(column.name) or unit_in(column.name)
+    is_time = column.role == "time" or (unit is not None and unit.quantity == "time")
+    if len(table) < 2 or is_time or not value_shapes.is_whole(first):
         return False
     spread = column.values[:: len(column.values) // _LOOKED_AT + 1]
     codes = np.unique(np.concatenate([first, spread[np.isfinite(spread)]]))
@@ -69,9 +92,11 @@ def _is_key(column: Channel, table: list[Channel]) -> bool:
     in_turn = (first[len(codes) :] == first[: -len(codes)]) & (np.diff(first)[len(codes) - 1 :] != 0)
     takes_turns = np.count_nonzero(in_turn) > 0.9 * len(in_turn)
     in_blocks = np.count_nonzero(np.diff(spread)) == len(codes) - 1
-    if column.labels and takes_turns:
+    shares = np.unique(first, return_counts=True)[1]
+    in_bursts = np.count_nonzero(np.diff(first)) >= 4 * len(codes) and shares.min() > shares.mean() / 3
+    if column.labels and (takes_turns or (in_bursts and not any(map(_is_even_clock, table)))):
         return True
-    if _is_named_as_key(column) and (column.labels or takes_turns or in_blocks):
+    if _is_named_as_key(column) and (column.labels or takes_turns or in_blocks or in_bursts):
         return True
     # Under a count of seconds or of packets, the fraction or the index repeats too.
     alternates = np.count_nonzero(np.diff(first)) > len(first) / 4
@@ -88,6 +113,13 @@ def _is_key(column: Channel, table: list[Channel]) -> bool:
 def _repeats_its_times(column: Channel, one: Array, other: Array) -> bool:
     times = column.values[one]
     return len(one) > 3 and bool(np.all(np.diff(times) > 0)) and np.array_equal(times, column.values[other])
+
+
+def _is_even_clock(column: Channel) -> bool:
+    """Rows that follow each other at one pace are one sensor's, whatever state is noted beside them."""
+    values = column.finite(_LOOKED_AT)
+    is_clock = column.role == "time" or role_in(column.name) == "time"
+    return is_clock and value_shapes.is_ramp(values) and np.diff(values).std() < 0.6 * np.diff(values).mean()
 
 
 def _is_named_as_key(column: Channel) -> bool:

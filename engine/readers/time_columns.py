@@ -11,6 +11,7 @@ from engine.readers import value_shapes
 from engine.readers.contents import Channel, Metadata
 from engine.readers.roles import LOOKED_AT
 from engine.readers.spellings import RATES_HZ
+from engine.readers.split_clocks import join_clock_columns
 from engine.readers.timebase import Timebase, timebase
 from engine.units import find_unit
 
@@ -18,7 +19,7 @@ _CONTRADICTS, _DIFFERS, _REFINES = 0.03, 0.005, 0.001  # shares of the stated ra
 
 
 def find_clocks(table: list[Channel]) -> list[Channel]:
-    _join_clock_columns(table)
+    join_clock_columns(table)
     return [channel for channel in table if channel.role == "time"] or _unnamed_clock(table)
 
 
@@ -55,32 +56,6 @@ def _is_spectrum(channel: Channel) -> bool:
         and not channel.metadata.sample_rate_hz
         and value_shapes.is_magnitude(channel.finite(LOOKED_AT))
     )
-
-
-def _join_clock_columns(table: list[Channel]) -> None:
-    """Hour, minute, second and a fraction of a second, side by side, are one time column."""
-    for first in range(min(4, len(table) - 4)):
-        *parts, fraction = columns = table[first : first + 4]
-        if len({len(column.values) for column in columns}) > 1:
-            continue
-        heads = [column.finite(LOOKED_AT) for column in columns]
-        if not all(
-            len(head) > 2 and value_shapes.is_whole(head) and head.min() >= 0 and head.max() < top
-            for head, top in zip(heads, (24, 60, 61, 1e9), strict=True)
-        ):
-            continue
-        hour, minute, second = (part.values.astype(np.float64) for part in parts)
-        whole = np.unwrap(hour * 3600 + minute * 60 + second, period=86_400)
-        top = np.nanmax(fraction.values)
-        turned_over = np.ptp(whole) > 0
-        per_second = (
-            10 ** np.ceil(np.log10(max(top, 2))) if turned_over or top > 1e6 else 1e6 if top > 999 else 1e3
-        )
-        times = whole + fraction.values / per_second
-        if value_shapes.rises(times[:LOOKED_AT]):
-            for column in columns:
-                column.role, column.values, column.metadata = "time", times, Metadata(unit="s")
-            return
 
 
 def _unnamed_clock(table: list[Channel]) -> list[Channel]:

@@ -15,6 +15,7 @@ _MOST_POINTS = 100_000
 # A column with no unit is in seconds only if milliseconds would mean a rate that no bench uses.
 _LONGEST_BARE_STEP = 0.002
 _DAY_S = 86_400
+_LONGEST_PACKET = 256  # samples
 
 
 @dataclass(frozen=True)
@@ -109,10 +110,19 @@ def _ticks(values: Array) -> tuple[Array, Array]:
     times = values[at].astype(np.float64)
     known = np.isfinite(times)
     at, times = at[known], times[known]
-    moved = np.flatnonzero(times[1:] != times[:-1]) + 1
+    steps = np.diff(times)
+    moved = np.flatnonzero(_starts_a_packet(steps) if len(steps) else steps) + 1
     if len(moved) < 0.99 * (len(at) - 1):
         at, times = at[moved], times[moved]
     return at, times - times[:1].sum()
+
+
+def _starts_a_packet(steps: Array) -> Array:
+    """A receiver stamps each packet's samples as it unpacks them, so only the packets' own times count."""
+    waits = steps > 2 * steps.mean()
+    within = steps[~waits]
+    in_packets = waits.sum() * _LONGEST_PACKET > len(steps) and steps[waits].sum() > 0.8 * steps.sum() > 0
+    return waits if in_packets and within.std() > 0.5 * within.mean() else steps != 0
 
 
 def _jumps(counts: Array, spans: Array, typical: float) -> tuple[Array, float]:

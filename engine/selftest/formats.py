@@ -4,6 +4,7 @@ import gzip
 import zipfile
 from collections.abc import Callable
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +36,8 @@ def format_probes(folder: Path) -> list[Probe]:
         (phrase("NumPy archive"), "npz", _npz, True),
         ("HDF5", "h5", _hdf5, True),
         ("Parquet", "parquet", _parquet, True),  # not shown
+        *[("MDF 4", "mf4", _mdf, True)] * bool(find_spec("asammdf")),
+        *[("imc", "raw", _imc, True)] * bool(find_spec("imctermite")),
         ("zip", "zip", _zip, True),
         ("gzip", "csv.gz", _gzip, True),
         (phrase("Chinese text"), "txt", _chinese_text, True),
@@ -169,6 +172,25 @@ def _uff(path: Path, samples: Array) -> None:
     }
     units = {"abscissa_axis_units_lab": "s", "ordinate_axis_units_lab": "g", "orddenom_spec_data_type": 0}
     pyuff.UFF(str(path)).write_sets(history | place | axes | units, "overwrite")
+
+
+def _mdf(path: Path, samples: Array) -> None:
+    from asammdf import MDF, Signal
+
+    with MDF(version="4.10") as file:
+        file.append([Signal(samples, np.arange(len(samples)) / _RATE, "g", _CHANNEL)])
+        file.save(path, overwrite=True, compression=2)
+
+
+def _imc(path: Path, samples: Array) -> None:
+    size = 8 * len(samples)
+    keys = [
+        *("CF,2 1", "CK,1 1,1", "CG,1 1,1,1", f"CD,2 {1 / _RATE},1,1,s,0,0,0,0,1", "NT,1 1,1,2000,0,0,0"),
+        *("CC,1 1,1", "CP,1 1,8,8,64,0,0,1,0", "CR,1 0,1,0,1,1,g", "CN,1 0,0,0,1,a,0,"),
+        f"Cb,1 1,0,1,1,0,{size},0,{size},1,0,0,",
+    ]  # not shown
+    header = "".join(f"|{key},{len(value)},{value};" for key, value in map(str.split, keys))
+    path.write_bytes(f"{header}|CS,1,{size + 2},1,".encode() + samples.astype("<f8").tobytes() + b";")
 
 
 def _npz(path: Path, samples: Array) -> None:

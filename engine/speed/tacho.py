@@ -16,11 +16,8 @@ _STEADY = 0.002
 _KNOTS_PER_TURN = 4
 
 
-def speed_from_pulses(
-    values: Array, sample_rate_hz: float, pulses_per_rev: float
-) -> tuple[Speed, list[Notice]]:
-    """Missed and doubled pulses are mended, and said."""
-    found = _edges(values) / sample_rate_hz
+def speed_from_pulses(found: Array, seconds: float, pulses_per_rev: float) -> tuple[Speed, list[Notice]]:
+    """`found` are the pulses' times in a recording of that length. Missed and doubled ones are mended."""
     times = _without_extra(found)
     if len(times) < _FEWEST_PULSES:
         raise InputError(
@@ -42,7 +39,6 @@ def speed_from_pulses(
         np.arange(_KNOTS_PER_TURN * (len(whole) - 1) + 1) / _KNOTS_PER_TURN, np.arange(len(whole)), moments
     )
     rpm = gaussian_filter1d(60 * PchipInterpolator(moments, whole)(knots, 1), 2, mode="nearest")
-    seconds = len(values) / sample_rate_hz
     # A long wait for the first pulse, or after the last, is a standstill.
     first, last = (
         min(rpm[end], 60 * 3 / pulses_per_rev / max(wait, 1e-9))
@@ -53,8 +49,8 @@ def speed_from_pulses(
     return speed.steady_within(_STEADY), notices
 
 
-def _edges(values: Array) -> Array:
-    """The rising edges, in samples. A pulse must cross the middle third of the range, as no ripple does."""
+def pulse_times(values: Array, sample_rate_hz: float) -> Array:
+    """Return the rising edges' times. A pulse must cross the middle third of the range, as no ripple does."""
     some = values[np.isfinite(values)]
     if not len(some):
         return np.empty(0)
@@ -67,7 +63,7 @@ def _edges(values: Array) -> Array:
     rising = np.flatnonzero(above[1:] & ~above[:-1])
     before, after = clear[rising], clear[rising + 1]
     start, end = values[before].astype(float), values[after].astype(float)
-    return before + (after - before) * ((low + high) / 2 - start) / (end - start)
+    return (before + (after - before) * ((low + high) / 2 - start) / (end - start)) / sample_rate_hz
 
 
 def _usual_gaps(times: Array) -> Array:

@@ -38,12 +38,13 @@ class Point:
     plain_noise: bool = False
     impacts: bool = False  # of damage for certain, where the lines name no place
     arrival: int = 0  # its file's place among those that a watcher took, from 1
+    measurement: int = 0  # its place in a file that holds a whole run, from 1
     smooth: bool = False  # its lines were searched, and show neither damage nor regular impacts
 
     @property
     def identity(self) -> tuple[str, str]:
         """Its file's, which a move to another folder keeps."""
-        return self.source.path.name, self.sha256
+        return self.source.path.name, self.sha256 + (f"#{self.measurement}" if self.measurement else "")
 
     def frequencies(self) -> Array:
         return np.linspace(0, self.sample_rate_hz / 2, len(self.spectrum))

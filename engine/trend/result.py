@@ -67,7 +67,8 @@ class Row:
 
     @property
     def name(self) -> str:
-        return self.point.source.path.name
+        file = self.point.source.path.name
+        return f"{file} #{self.point.measurement}" if self.point.measurement else file
 
     @property
     def usable(self) -> bool:

@@ -16,8 +16,8 @@ def versions_of(points: Sequence[Point]) -> dict[Path, list[Version]]:
     """The earliest first. A file that is in two of the run's folders, as while it is moved, counts once."""
     files: dict[Path, dict[str, Version]] = {}
     distinct = {(each.identity, each.channel): each for each in points}.values()
-    for point in sorted(distinct, key=lambda each: each.arrival):
-        files.setdefault(point.source.path, {}).setdefault(point.sha256, []).append(point)
+    for point in sorted(distinct, key=lambda each: (each.arrival, each.measurement)):
+        files.setdefault(point.source.path, {}).setdefault(point.identity[1], []).append(point)
     return {path: list(versions.values()) for path, versions in files.items()}
 
 

@@ -1,7 +1,6 @@
 """What was read from a file: its vibration channels in the file's own unit, and what was left out."""
 
 import textwrap
-from collections.abc import Container
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import partial
@@ -22,11 +21,9 @@ from engine.readers.choice import candidates, describe, is_log
 from engine.readers.contents import Channel
 from engine.readers.dispatch import naming, read_channels
 from engine.recording import BenchProfile, Source
+from engine.spill import in_turn
 from engine.units import conversion
 from engine.wording.notices import sentences
-
-_VERY_LARGE_BYTES = 600_000_000
-_AT_ONCE = 2  # channels
 
 
 @dataclass(frozen=True)
@@ -94,25 +91,16 @@ class Inspection:
 
 def inspect(source: Source, bench: BenchProfile | None = None) -> Inspection:
     """Raises InputError for a bad cell in any channel listed; naming a sound channel avoids it."""
-    channels = read_channels(source.path, Control(), partial(_first_to_read, source, bench, ()))
-    wanted = [channel.number for channel in _wanted(channels, source)]
+    channels = read_channels(source.path, Control(), partial(_to_read, source, bench))
+    wanted = _wanted(channels, source)
     left_out = {
         each.name: str(describe(each))
         for each in channels
-        if each.number not in wanted and (each.role != "vibration" or is_log(each))
+        if (each.role != "vibration" or is_log(each)) and each not in wanted
     }
-    summaries: dict[int, ChannelSummary] = {}
-    while True:
-        with naming(source.path):
-            summaries |= {
-                each.number: _summary(channels, each, source, bench)
-                for each in channels
-                if each.number in wanted and each.number not in summaries and not each.unread
-            }
-        if len(summaries) == len(wanted):
-            return Inspection(source.path, [summaries[number] for number in wanted], left_out)
-        channels.clear()  # before the next are read
-        channels = read_channels(source.path, Control(), partial(_first_to_read, source, bench, summaries))
+    with naming(source.path):
+        summaries = [_summary(channels, each, source, bench) for each in in_turn(wanted)]
+    return Inspection(source.path, summaries, left_out)
 
 
 def _wanted(channels: list[Channel], source: Source) -> list[Channel]:
@@ -121,13 +109,8 @@ def _wanted(channels: list[Channel], source: Source) -> list[Channel]:
     return candidates(channels, source.path)
 
 
-def _first_to_read(
-    source: Source, bench: BenchProfile | None, done: Container[int], channels: list[Channel]
-) -> list[Channel]:
-    """A very large table is read a few channels at a time."""
-    waiting = [channel for channel in _wanted(channels, source) if channel.number not in done]
-    at_once = _AT_ONCE if source.path.stat().st_size > _VERY_LARGE_BYTES else None
-    return waiting[:at_once] + named_tacho(channels, source.setup, bench)
+def _to_read(source: Source, bench: BenchProfile | None, channels: list[Channel]) -> list[Channel]:
+    return _wanted(channels, source) + named_tacho(channels, source.setup, bench)
 
 
 def _summary(

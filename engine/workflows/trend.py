@@ -15,20 +15,23 @@ from engine.errors import InputError, OpenQuestion, within_memory
 from engine.intake.load import OpenFile, open_file, recording_from
 from engine.intake.precedence import outranking
 from engine.intake.scan import shared_name
-from engine.language.phrases import Text, phrase, together, tr
+from engine.language.phrases import Text, phrase, together
 from engine.learning.model import Model
 from engine.notice import Notice, notice
 from engine.parallel import are_short, parallel_map
-from engine.readers.choice import candidates
+from engine.readers.choice import candidates, matching
 from engine.readers.discovery import PassedOver, find_recordings
 from engine.recording import ALL_CHANNELS, BenchProfile, Setup, Source
+from engine.spill import in_turn
 from engine.storage.catalogue import bearing_in
 from engine.storage.trend import Handled, Ledger, load_measured, save_measured
 from engine.trend.arrivals import stamp_of
+from engine.trend.levels import FEWEST_BASELINE_FILES
 from engine.trend.logged import logged_beside
 from engine.trend.measuring import point_of
 from engine.trend.points import Point, Run
 from engine.trend.result import Trend
+from engine.trend.series import measurements_in
 from engine.trend.settings import TrendSettings
 from engine.trend.whole_run import trend_of
 from engine.wording.notices import SENTENCES, say
@@ -38,6 +41,7 @@ from engine.workflows.diagnose import diagnosis_of, options_for
 _STILL_NS = 3e9  # some disks keep dates to two seconds, so a younger file may change and keep its stamp
 _SNAPSHOT_S = 0.25  # with no bearing to go by, a shorter file shows neither a speed nor a rhythm
 _CHOOSE_THE_FOLDER = phrase("Choose the one that the bench writes into.")
+_MEASURING = phrase("Measuring file {number:,} of {total:,}")
 
 Measured = tuple[Point, Diagnosis | None]
 
@@ -75,6 +79,8 @@ def order_question(trend: Trend) -> InputError:
 
 
 def measure_folder(folder: Path, setup: Setup, bench: BenchProfile | None, control: Control) -> Run:
+    if folder.is_file():
+        return _measure_run_in(folder, setup, bench, control)
     paths = recordings_in(folder, control, passed_over := PassedOver())
     if not paths:
         raise InputError(
@@ -89,6 +95,30 @@ def measure_folder(folder: Path, setup: Setup, bench: BenchProfile | None, contr
     skipped: dict[Path, Text] = {path: error.explanation for path, error in errors.items()}
     points, remembered = _with_the_watched(points, folder, conditions_of(setup, bench))
     return Run(folder, points, skipped, passed_over=(*passed_over.notices(), *remembered))
+
+
+def _measure_run_in(path: Path, setup: Setup, bench: BenchProfile | None, control: Control) -> Run:
+    """Each measurement in the file counts as one file of a run."""
+    file = open_file(path, control)
+    wanted = [channel.name for channel in candidates(file.channels, path)]
+    places = measurements_in(wanted)
+    named = outranking(row=setup, bench=bench.setup if bench else Setup()).channel
+    if named and named != ALL_CHANNELS:  # any one of its measurements names a sensor
+        sensors = {places[each.name][0] for each in matching(file.channels, named) if each.name in places}
+        wanted = [name for name in wanted if places[name][0] in sensors]
+    if max((places[name][1] for name in wanted), default=0) < FEWEST_BASELINE_FILES:
+        cause = phrase("The file holds no series of measurements.")
+        raise InputError(
+            cause, phrase("Choose the folder that the bench writes into, or another channel."), path
+        )
+    points, quiet = [], control.redirected(None)
+    for done, name in enumerate(wanted, 1):
+        control.progress(str(_MEASURING.given(number=done, total=len(wanted))), done / len(wanted))
+        point, _ = _measure(file, Source(path, replace(setup, channel=name)), bench, None, quiet)
+        points.append(replace(point, channel=places[name][0], measurement=places[name][1]))
+    if len({point.recorded_at for point in points}) == 1:  # the file's own time orders nothing
+        points = [replace(point, recorded_at=None) for point in points]
+    return Run(path, points)
 
 
 def _with_the_watched(
@@ -155,9 +185,7 @@ def measure_files(
         except InputError as error:
             result = error.detached()
         done = next(finished)
-        control.progress(
-            tr("Measuring file {number:,} of {total:,}", number=done, total=len(paths)), done / len(paths)
-        )
+        control.progress(str(_MEASURING.given(number=done, total=len(paths))), done / len(paths))
         return result
 
     with workers:
@@ -190,7 +218,7 @@ def _measure_file(
                 raise
             names = question.options
     sources = [replace(source, setup=replace(source.setup, channel=name)) for name in names]
-    measured = [_measure(file, each, bench, diagnosing, control) for each in sources]
+    measured = [_measure(file, each, bench, diagnosing, control) for each in in_turn(sources)]
     # Record numbers are dropped from the names only where the channels stay apart without them.
     if len({point.channel for point, _ in measured}) < len(measured):
         return [

@@ -113,7 +113,8 @@ def status_of(reading: Reading | None) -> str:
     if reading is None:
         return ""
     if isinstance(reading.problem, OpenQuestion):
-        return tr("Which channel?") if reading.problem.question == "channel" else tr("Which sample rate?")
+        asked = {"channel": tr("Which channel?"), "unit": tr("Which unit?")}
+        return asked.get(reading.problem.question, tr("Which sample rate?"))
     if reading.problem:
         return str(reading.problem.cause)
     length = f"{number(reading.seconds or 0, '.3g')} s"

@@ -132,7 +132,7 @@ def _as_much_as_can_be_shown(
     try:
         return taken(whole), True
     except OpenQuestion as question:
-        if question.question == "channel":
+        if question.question != "sample_rate_hz":
             raise
         return taken(replace(whole, setup=replace(source.setup, sample_rate_hz=1))), False
     except InputError:

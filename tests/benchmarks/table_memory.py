@@ -27,7 +27,7 @@ def measure(title, target_gb, *arguments):
 
 def measure_diagnosis(path, channel, target_gb):
     setup = ("--channel", channel, "--rpm", "1500", "--bearing", "6205")
-    measure(f"Diagnose one channel of {path.name}", target_gb, "main.py", "diagnose", path, *setup)
+    measure(f"Diagnose channel {channel} of {path.name}", target_gb, "main.py", "diagnose", path, *setup)
 
 
 def write_table(path):
@@ -44,10 +44,13 @@ def write_table(path):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ["BEARINGLAB_HOME"] = folder
-        path = Path(folder) / "long.csv"
+        path = Path(folder) / "run" / "long.csv"
+        path.parent.mkdir()
         write_table(path)
         print(f"{path.stat().st_size / 1e9:.1f} GB of text")
         measure_diagnosis(path, "ch3", 1.5)
+        measure_diagnosis(path, "all", 1.5)
+        measure("Trend", 1.5, "main.py", "trend", path.parent, "--rpm", "1500", "--bearing", "6205")
         measure("Scan for the import dialog", 1.5, "-c", SCAN, path)
         measure("Inspect every channel", 1.5, "main.py", "inspect", path)
 

@@ -101,3 +101,56 @@ def test_sizes_agree_with_part_libraries():
     for number, bore, outside in map(str.split, LIBRARY_SIZES.split(",")):
         insides = read_designation(number).insides
         assert (insides.bore_mm, insides.outside_mm) == (float(bore), float(outside)), number
+
+
+@pytest.mark.parametrize(
+    ("typed", "today"),
+    [
+        *(
+            ("205", "6205"),
+            ("180205", "6205-2RS"),
+            ("80308", "6308-2Z"),
+            ("105", "6005"),
+            ("1000905", "61905"),
+        ),
+        *(
+            ("36205", "7205 C"),
+            ("46306", "7306 AC"),
+            ("7505E", "32205 E"),
+            ("2007106", "32006"),
+            ("3510", "22210"),
+        ),
+        *(
+            ("6205轴承", "6205"),
+            ("深沟球轴承 6308-2RS", "6308-2RS"),
+            ("哈轴6205", "HRB 6205"),
+            ("6308 bearing", "6308"),
+        ),
+    ],
+)
+def test_old_codes_and_words_around_a_number(typed, today):
+    assert find_bearing(typed).geometry == find_bearing(today).geometry
+
+
+@pytest.mark.parametrize(
+    ("name", "bore", "outside"),
+    [
+        ("4205", 25, 52),
+        ("6704ZZ", 20, 27),
+        ("628/4", 4, 9),
+        ("UCX05", 30, 62),
+        ("23248", 240, 440),
+        ("60/500", 500, 720),
+    ],
+)
+def test_less_common_sizes(name, bore, outside):
+    assert find_bearing(name).geometry.pitch_mm == (bore + outside) / 2
+
+
+def test_a_code_of_two_meanings_is_searched_as_both():
+    def counts(name):
+        return {each.elements for each in find_bearing(name).alternatives}
+
+    assert counts("7204E") == counts("7204") >= counts("7204 B") | counts("HRB 30204") > counts("SKF 7204")
+    assert "tapered 30204" in str(find_bearing("7204E").source)
+    assert "tapered" not in str(find_bearing("7204 BEP").source)

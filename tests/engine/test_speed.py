@@ -7,7 +7,7 @@ from engine.control import Control
 from engine.envelope.spectra import envelope_spectra
 from engine.shaft import Speed
 from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate, tacho
-from engine.speed.tacho import speed_from_pulses
+from engine.speed.tacho import pulse_times, speed_from_pulses
 from engine.speed.tracking import track
 from engine.wording.findings import reason_text
 from engine.workflows.diagnose import diagnose
@@ -91,7 +91,7 @@ def test_noise_has_no_speed():
 @pytest.mark.parametrize("with_tacho", [True, False])
 def test_a_changing_speed_is_followed(course, place, with_tacho):
     rpm = COURSES[course]
-    given = speed_from_pulses(tacho(rpm), 12_000, 1)[0] if with_tacho else float(rpm.max())
+    given = speed_from_pulses(pulse_times(tacho(rpm), 12_000), 4, 1)[0] if with_tacho else float(rpm.max())
     diagnosis = judged(analysed(recorded(damaged(place, rpm), given)))
     assert diagnosis.findings.location == (None if place == "healthy" else place)
     if with_tacho or place != "healthy":
@@ -121,7 +121,7 @@ def test_mains_hum_does_not_hold_the_tracker_still(seed):
 
 
 def test_a_wrong_count_of_pulses_is_found_out():
-    doubled = speed_from_pulses(tacho(COURSES["run-up"], pulses_per_rev=2), 12_000, 1)[0]
+    doubled = speed_from_pulses(pulse_times(tacho(COURSES["run-up"], pulses_per_rev=2), 12_000), 4, 1)[0]
     analysis = analysed(recorded(damaged("inner", COURSES["run-up"]), doubled))
     assert analysis.evidence.faults == ("inner",) and analysis.speed.mean_rpm == pytest.approx(1500, rel=0.01)
 

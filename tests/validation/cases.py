@@ -9,7 +9,7 @@ from engine.bearings.bearing import Bearing
 from engine.intake.load import load
 from engine.recording import Recording, Setup, Source
 from engine.shaft import Speed
-from engine.speed.tacho import speed_from_pulses
+from engine.speed.tacho import pulse_times, speed_from_pulses
 from engine.storage.catalogue import bearing_in, find_bearing
 from tests.changing_speed import COURSES, played
 from tests.in_memory import analysed, judged, recorded
@@ -51,7 +51,8 @@ class Case:
         rate = self.recording.sample_rate_hz
         samples, pace = played(self.samples, rate, COURSES[course])
         pulses = np.cumsum(pace) * self.recording.rpm / 60 / rate % 1 < 0.2
-        stated, speed = self.with_samples(samples), speed_from_pulses(5.0 * pulses, rate, 1)[0]
+        stated, times = self.with_samples(samples), pulse_times(5.0 * pulses, rate)
+        speed = speed_from_pulses(times, len(pulses) / rate, 1)[0]
         return stated, replace(stated, recording=replace(stated.recording, speed=speed))
 
 

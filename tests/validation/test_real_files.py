@@ -23,7 +23,7 @@ def test_every_file_is_read_or_refused_by_cause(data):
             assert error.path == path and error.remedy
             refused.add(path.relative_to(data))
     # `runs` packs hundreds of recordings into each file, as whole numbers.
-    mixed = ("formats", "instruments", "instruments-2", "runs")
+    mixed = ("formats", "instruments", "instruments-2", "runs")  # see test_instrument_files.py
     names = {path.name for path in refused if path.parts[0] not in mixed}
     assert names == {"README.md", "all.csv", "bearings.csv", "runs.py", "ten-classes.csv", "temp_00001.csv"}
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def _add_options(verb: ArgumentParser) -> None:
-    verb.add_argument("folder", type=Path)
+    verb.add_argument("folder", type=Path, help=tr("or one file that holds many measurements"))
     verb.add_argument("--watch", action="store_true", help=tr("follow the folder until interrupted"))
     verb.add_argument("--model", type=Path, help=tr("to diagnose each file with while watching"))
     verb.add_argument(

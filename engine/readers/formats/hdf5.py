@@ -1,5 +1,7 @@
 """HDF5 files: groups are read as structs, and attributes as the settings beside a signal."""
 
+import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,21 +12,41 @@ from engine.errors import InputError
 from engine.language.phrases import phrase
 from engine.readers import limits
 from engine.readers.contents import Channel
-from engine.readers.formats.variables import ITSELF, channels_in
+from engine.readers.formats.measurements import ITSELF
+from engine.readers.formats.pandas_frames import frame_channels, is_frame
+from engine.readers.formats.variables import channels_in
 from engine.readers.metadata import statements_of
+
+_OPEN_ELSEWHERE = re.compile("unable to lock|already open for", re.I)
 
 
 def read_hdf5(path: Path, control: Control) -> list[Channel]:
-    with h5py.File(path, "r") as file:
+    with opened(path) as file:
         groups = {"": _attributes(file)}
         for name, item in checked_items(file).items():
             control.check()
             parent, _, own = name.rpartition("/")
-            if isinstance(item, h5py.Group):
+            if parent not in groups:
+                continue  # it is a part of a data frame
+            if is_frame(item):
+                groups[parent][own] = frame_channels(item)
+            elif isinstance(item, h5py.Group):
                 groups[parent][own] = groups[name] = _attributes(item)
             elif isinstance(item, h5py.Dataset) and item.size:
                 groups[parent][own] = _variable(item)
     return channels_in(groups[""])
+
+
+def opened(path: Path) -> h5py.File:
+    try:
+        return h5py.File(path, "r")
+    except OSError as error:
+        if not _OPEN_ELSEWHERE.search(str(error)):
+            raise
+        raise InputError(
+            phrase("The file is still open in the program that writes it, or that program never closed it."),
+            phrase("Stop the recording or close the file there, and try again."),
+        ) from error
 
 
 def checked_items(file: h5py.File) -> dict[str, Any]:
@@ -42,6 +64,8 @@ def checked_items(file: h5py.File) -> dict[str, Any]:
         )
     limits.check_values(sum(each.size or 0 for each in datasets))
     limits.check_unpacked(sum(each.nbytes for each in datasets if each.size))
+    for dataset in datasets:
+        _check_filters(dataset)
     return items
 
 
@@ -56,10 +80,24 @@ def _variable(dataset: h5py.Dataset) -> Any:
     return f"{texts.get(ITSELF, '')} {texts.get('unit') or texts.get('units', '')}"
 
 
+def _check_filters(dataset: h5py.Dataset) -> None:
+    layout = dataset.id.get_create_plist()
+    for code, _, _, name in map(layout.get_filter, range(layout.get_nfilters())):
+        if not h5py.h5z.filter_avail(code):
+            cause = phrase("“{name}” is compressed with {filter}, which BearingLab cannot unpack.")
+            named = name.decode(errors="replace").split(";")[0] or str(code)
+            raise InputError(
+                cause.given(name=dataset.name, filter=named),
+                phrase("Save it again with gzip compression, or with none."),
+            )
+
+
 def _attributes(item: Any) -> dict[str, Any]:
-    """Without long numeric ones, which would pass for signals."""
-    return {
-        key: value
-        for key, value in item.attrs.items()
-        if getattr(value, "size", 1) == 1 or (getattr(value, "size", 0) and value.dtype.kind in "OSU")
-    }
+    """Without long numeric ones, which would pass for signals, and those of a type that h5py lacks."""
+    found = {}
+    for key in item.attrs:
+        with suppress(OSError, TypeError):
+            value = item.attrs[key]
+            if getattr(value, "size", 1) == 1 or (getattr(value, "size", 0) and value.dtype.kind in "OSU"):
+                found[key] = value
+    return found

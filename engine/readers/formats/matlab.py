@@ -53,11 +53,9 @@ def _check_v5(path: Path, order: str) -> None:
 
 
 def _check_hdf5(path: Path) -> None:
-    import h5py
+    from engine.readers.formats.hdf5 import checked_items, opened
 
-    from engine.readers.formats.hdf5 import checked_items
-
-    with h5py.File(path, "r") as file:
+    with opened(path) as file:
         checked_items(file)
 
 

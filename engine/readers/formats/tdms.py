@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -14,19 +15,25 @@ from nptdms.scaling import get_scaling
 from engine.control import Control
 from engine.errors import InputError
 from engine.language.phrases import phrase
+from engine.notice import notice
 from engine.readers import limits
 from engine.readers.contents import Channel, Metadata
+from engine.readers.formats.tdms_segments import segments_of
 from engine.readers.metadata import metadata_of
 from engine.readers.timebase import rate_of_step
 from engine.units import SIGNAL_UNITS, find_unit
+
+_CORRECTION = 1.01
 
 # What it warns of is refused here by cause.
 log_manager.set_level(logging.ERROR)
 
 
 def read_tdms(path: Path, control: Control) -> list[Channel]:
+    with path.open("rb") as stream:
+        segments = segments_of(stream)
     with path.open("rb") as stream, _opened(stream) as file:
-        if file.file_status.incomplete_final_segment:
+        if file.file_status.incomplete_final_segment and not segments.left_open:
             raise limits.cut_short(phrase("its last segment is incomplete"))
         stored = [
             (channel, group.properties)
@@ -34,7 +41,7 @@ def read_tdms(path: Path, control: Control) -> list[Channel]:
             for channel in group.channels()
             if len(channel) > 1 and (channel.dtype.kind in "iufcM" or channel.scaler_data_types)
         ]
-        limits.check_channels(len(stored))
+        limits.check_series(len(stored))
         limits.check_values(sum(len(channel) for channel, _ in stored))
         repeats = Counter(channel.name for channel, _ in stored)
         channels = []
@@ -46,7 +53,19 @@ def read_tdms(path: Path, control: Control) -> list[Channel]:
                 channels.append(_unscaled(name, channel, inherited))
             else:
                 channels.append(_channel(name, channel, inherited))
+            _doubt_changed_rate(channels[-1], segments.steps.get(channel.path, []))
+            channels[-1].remarks += [notice("never_closed")] * segments.left_open
     return channels
+
+
+def _doubt_changed_rate(channel: Channel, steps: list[float]) -> None:
+    """A later step may only correct the first, but if they are far apart, the user must say."""
+    rates = [rate_of_step(step, 1e-9) for step in steps if step > 0 and step != 1]
+    if rates and max(rates) > _CORRECTION * min(rates):
+        channel.remarks.append(notice("rate_changes", low=min(rates), high=max(rates)))
+        doubt = phrase("Parts of the file were written at {low:g} Hz and at {high:g} Hz.")
+        channel.rate_doubt = doubt.given(low=min(rates), high=max(rates))
+        channel.metadata = replace(channel.metadata, sample_rate_hz=None)
 
 
 def _opened(stream: Any) -> TdmsFile:

@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pyuff.datasets.dataset_58 import _extract58
-from pyuff.datasets.dataset_164 import _extract164
 
 from engine.control import Control
 from engine.errors import InputError
@@ -40,13 +38,11 @@ Function = dict[str, Any]
 def read_uff(path: Path, control: Control) -> list[Channel]:
     functions: list[Function] = []
     per_metre = None
-    for kind, block in data_sets(path.read_bytes()):
-        control.check()
-        if kind == 164:  # it holds for the sets that follow
-            per_metre = _extract164(block.decode(errors="replace"))["length"]
-        elif kind == 58:
-            functions.append(_extract58(block) | {"per_metre": per_metre})
-            limits.check_channels(len(functions))
+    for each in data_sets(path.read_bytes(), control):
+        if each["type"] == 164:  # it holds for the sets that follow
+            per_metre = each["length"]
+        else:
+            functions.append(each | {"per_metre": per_metre})
     if not functions:
         raise InputError(
             phrase("The universal file holds no data set 58."), phrase("Export the time history as UFF 58.")
@@ -96,8 +92,7 @@ def _role(function: Function) -> Role | None:
 
 def _apply_unit(channel: Channel, function: Function) -> None:
     """The set's own label, or else what its data type is in the file's system of units."""
-    # The library turns the Windows code page's superscript two into a replacement character.
-    label = function["ordinate_axis_units_lab"].replace("s\ufffd", "s2")
+    label = function["ordinate_axis_units_lab"]
     unit = label if _is_given(label) else "rpm" if channel.role == "speed" else None
     motion = _MOTIONS.get(function["ordinate_spec_data_type"])
     if motion and not channel.role and not find_unit(unit):

@@ -13,15 +13,17 @@ from engine.language.phrases import phrase
 from engine.notice import notice
 from engine.readers import limits, spellings
 from engine.readers.contents import Channel, Metadata
+from engine.readers.formats.measurements import ITSELF, SHORTEST, with_own_settings
 from engine.readers.formats.testlab import describe_testlab, is_testlab
 from engine.readers.metadata import Statement, metadata_from, statements_of
-from engine.readers.names import words
+from engine.readers.names import role_in, words
 
-ITSELF = ""  # the key of an array among the settings that belong to it alone
-_SHORTEST = 64  # a shorter vector is a list of settings
+_FEWEST_PULSES = 4
 _NAMES = re.compile(r"(channel|signal|column)?names?|columns|channels")
 _UNITS = re.compile(r"(channel|signal|column)?units?")
-_FACTORS = re.compile(r"(scal(e|ing)|correction|calibration|conversion)(factor)?|factor|slope")
+_FACTORS = re.compile(
+    r"(scal(e|ing)|correction|calibration|conversion)(factor)?|factor|slope|(sensor|channel)?gain|multiplier|lsb|y?mult"
+)
 
 
 def channels_in(variables: dict[str, Any]) -> list[Channel]:
@@ -29,11 +31,11 @@ def channels_in(variables: dict[str, Any]) -> list[Channel]:
     channels = []
     for channel in _walk("", variables, Metadata(), statements):
         channels.append(channel)
-        limits.check_channels(len(channels))
+        limits.check_series(len(channels))
     if not channels:
         raise InputError(
             phrase(
-                "The file holds no signal: no vector or matrix of at least {least} numbers.", least=_SHORTEST
+                "The file holds no signal: no vector or matrix of at least {least} numbers.", least=SHORTEST
             ),
             phrase("Save the waveform as a plain numeric array, not as a table, timetable or other object."),
         )
@@ -54,6 +56,8 @@ def channels_in(variables: dict[str, Any]) -> list[Channel]:
 def _walk(name: str, value: Any, metadata: Metadata, statements: list[Statement]) -> Iterator[Channel]:
     if isinstance(value, dict):
         yield from _struct(name, value, metadata, statements)
+    elif isinstance(value, Channel):
+        yield value
     elif isinstance(value, list):
         for number, item in enumerate(value, 1):
             yield from _walk(f"{name}({number})", item, metadata, statements)
@@ -84,7 +88,7 @@ def _struct(
     stated = metadata_from(own)
     found = [
         channel
-        for key, value in _with_headers(members).items()
+        for key, value in with_own_settings(_with_headers(members)).items()
         for channel in _walk(
             ".".join(filter(None, (name, key))), value, stated.for_all().over(metadata), statements
         )
@@ -147,10 +151,12 @@ def _other_than_one(text: str) -> float | None:
 
 
 def _array(name: str, values: Array, metadata: Metadata) -> Iterator[Channel]:
-    if values.ndim not in (1, 2) or max(values.shape) < _SHORTEST or values.size == 0:
+    # A tacho may be given as the times of its few pulses.
+    shortest = _FEWEST_PULSES if role_in(name) == "tacho" else SHORTEST
+    if values.ndim not in (1, 2) or max(values.shape) < shortest or values.size == 0:
         return
     rows = np.atleast_2d(values.T if values.shape[0] > values.shape[-1] else values)
-    limits.check_channels(len(rows))
+    limits.check_series(len(rows))
     for number, row in enumerate(rows, 1):
         title = f"{name} {number}" if len(rows) > 1 else name
         yield Channel(title, row.real, metadata, "spectrum" if np.iscomplexobj(row) else None)

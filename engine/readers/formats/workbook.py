@@ -6,6 +6,7 @@ from engine.control import Control
 from engine.readers import limits
 from engine.readers.contents import Channel
 from engine.readers.metadata import Statement, metadata_from, statements_in
+from engine.readers.tables.channel_table import apply_channel_table
 from engine.readers.tables.grid import read_grid
 from engine.readers.tables.sheets import sheets
 
@@ -15,17 +16,20 @@ _MOST_SETTINGS_ROWS = 64
 def read_workbook(path: Path, control: Control) -> list[Channel]:
     tables: dict[str, list[Channel]] = {}
     settings: list[Statement] = []
+    notes: list[list[str]] = []
     found = list(sheets(path))
     has_long_sheet = any(len(rows) > _MOST_SETTINGS_ROWS for _, rows in found)
     for name, rows in found:
         control.check()
         if has_long_sheet and len(rows) <= _MOST_SETTINGS_ROWS:
+            notes += [[str(cell).strip().removesuffix(".0") for cell in row] for row in rows]
             settings += [pair for row in rows for pair in statements_in("\t".join(map(str, row)))]
         elif channels := read_grid(rows):
             tables[name] = channels
         limits.check_channels(sum(map(len, tables.values())))
     stated = metadata_from(settings).for_all()
     for name, channels in tables.items():
+        apply_channel_table(channels, notes)
         for channel in channels:
             channel.group, channel.metadata = name, channel.metadata.over(stated)
             if len(tables) > 1:

@@ -14,7 +14,9 @@ from engine.notice import notice
 from engine.readers import limits, spellings
 from engine.readers.contents import Channel
 from engine.readers.tables.cells import CLOCK, MISSING
+from engine.readers.tables.channel_table import apply_channel_table
 from engine.readers.tables.layout import Layout, SourceColumn, numbered
+from engine.spill import in_turn, room_for
 
 _MOST_FOOTER_ROWS = 30
 _MOST_BAD_CELLS = 100
@@ -38,12 +40,13 @@ def read_table(blocks: Iterable[pd.DataFrame], layout: Layout, expected_rows: in
     ]
     blanks, overflowing, count = [], [], 0
     held = dict.fromkeys(channels, 0)
-    for block in blocks:
+    for block in in_turn(blocks):
         block.index += layout.first_row + 1
+        in_all = expected_rows * sum(column.index in block for column in layout.columns)
         for column, channel in zip(layout.columns, channels, strict=True):
             if column.index in block:
                 more = _values(block[column.index], column, channel, layout.decimal)
-                channel.values = _extended(channel.values, count, more, expected_rows if count else 0)
+                channel.values = _extended(channel.values, count, more, expected_rows if count else 0, in_all)
                 held[channel] += len(more)
         limits.check_values(sum(held.values()))
         blanks.append(_blank_rows(block, channels[0].values[count : count + len(block)]))
@@ -58,17 +61,18 @@ def read_table(blocks: Iterable[pd.DataFrame], layout: Layout, expected_rows: in
     rows = _sample_rows(channels, np.concatenate(blanks), layout.first_row + 1)
     if overflowing and min(overflowing) <= rows[-1]:
         raise too_many_cells(min(overflowing))
-    for channel in channels:
+    for channel in in_turn(channels):
         parsed = bisect_left(rows, layout.first_row + 1 + held[channel])
         _keep(channel, rows[:parsed], layout.first_row + 1)
         channel.unread = len(rows) - parsed
+    apply_channel_table(channels, layout.header)
     return channels
 
 
-def _extended(values: Array, count: int, more: Array, expected: int) -> Array:
+def _extended(values: Array, count: int, more: Array, expected: int, in_all: int) -> Array:
     """Writes `more` after the first `count`. Room that is never written to takes up no memory."""
     if count + len(more) > len(values):
-        larger = np.empty(max(expected, 2 * count + len(more)))
+        larger = room_for(max(expected, 2 * count + len(more)), in_all)
         larger[:count] = values[:count]
         values = larger
     values[count : count + len(more)] = more

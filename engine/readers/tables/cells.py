@@ -15,7 +15,8 @@ _STAMP = re.compile(
 )
 # What instruments and spreadsheets write in place of a number.
 MISSING = re.compile(
-    r"[+-]?(nan|inf|infinity|na|n/a|null|none|ovl|over|overload|err|error|1\.#.*)|#\S+|[-?*]+", re.I
+    r"[+-]?(nan|inf|infinity|na|n/a|null|none|ovl|over|overload|err|error|1\.#.*)|(?-i:#[^\sa-z]+)|[-?*]+",
+    re.I,
 )
 
 

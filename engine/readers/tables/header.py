@@ -4,13 +4,25 @@ import re
 from collections.abc import Mapping
 from itertools import pairwise
 
+from engine.readers import spellings
 from engine.readers.contents import Metadata
 from engine.readers.metadata import Statement, is_key, metadata_from, statements_in
 from engine.readers.names import is_mere_letter, words
 from engine.readers.tables.cells import TextRow, kind_of
 from engine.units import find_unit
 
-_NAMES_ROW = {"legend", "name", "names", "channel", "channels", "channelname", "title", "label", "signal"}
+_NAMES_ROW = {
+    "legend",
+    "name",
+    "names",
+    "channel",
+    "channels",
+    "channelname",
+    "title",
+    "label",
+    "signal",
+    "tracename",
+}
 _NO_UNIT = {"sequence", "sample", "samples", "points"}
 
 
@@ -34,7 +46,7 @@ def read_header(
         cells = (row[1:] if captioned and len(row) == width + 1 else row) + [""] * width
         if width > 2 and row[0].endswith(":") and sum(map(bool, row)) == 2:
             general += statements_in("\t".join(row))
-        elif is_key(row[0]) and len(row) >= max(width, 3) and len(set(map(kind_of, row[1:]))) == 1:
+        elif is_key(row[0]) and len(row) >= max(width, 3) and len(set(map(kind_of, row[1:])) - {" "}) == 1:
             own = [
                 metadata.over(metadata_from([(row[0], cell)]))
                 for metadata, cell in zip(own, cells, strict=False)
@@ -96,6 +108,8 @@ def _is_names_row(cells: TextRow, kinds: str) -> bool:
     if sum(kind_of(cell) != "t" for cell in filled) >= len(filled) / 2 or {
         cell.upper() for cell in filled[1:]
     } in ({"ON"}, {"ON", "OFF"}):
+        return False
+    if " " not in filled[-1] and spellings.moment(f"{filled[-1]} 0:00"):  # the date, above each channel
         return False
     if len(filled) == 1 and re.search(r"[:=]\s*\d", filled[0]):
         return False

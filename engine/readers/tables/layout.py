@@ -33,6 +33,7 @@ class Layout:
     decimal: str
     columns: list[SourceColumn]  # those that hold numbers or clock times, then the labels
     width: int  # up to the last column that has a name or a value
+    header: list[TextRow]
 
 
 def find_layout(rows: list[TextRow]) -> Layout | None:
@@ -49,13 +50,14 @@ def find_layout(rows: list[TextRow]) -> Layout | None:
     kinds = usual + shapes[first][len(usual) :]
     kinds = "".join(a if a != " " else b for a, b in zip(kinds, shapes[first].ljust(len(kinds)), strict=True))
     above = [[cell.strip() for cell in row] for row in rows[:first] if any(map(str.strip, row))]
-    names, metadata = read_header(above, kinds, beside)
+    names, metadata = read_header([list(row) for row in above], kinds, beside)
     _check_is_signal(body, kinds, names)
     columns = sorted(_columns(body, kinds, names, metadata), key=lambda column: column.is_label)
     if all(column.is_label for column in columns):
         return None
     named = max((index + 1 for index, name in enumerate(names) if name), default=0)
-    return Layout(first, _decimal_mark(body), columns, max(len(kinds), named, *(key + 2 for key in beside)))
+    width = max(len(kinds), named, *(key + 2 for key in beside))
+    return Layout(first, _decimal_mark(body), columns, width, above)
 
 
 def numbered(index: int) -> str:
@@ -105,11 +107,19 @@ def _first_row(rows: list[TextRow], shapes: list[str], usual: str) -> int:
     first = complete = next(n for n, shape in enumerate(shapes) if shape.startswith(usual[: wanted[-1] + 1]))
     for number in range(complete - 1, -1, -1):
         cells = [rows[number][index].strip() for index in wanted if index < len(rows[number])]
+        if _is_captioned(shapes[number], usual):
+            break
         if len(cells) == len(wanted) and _is_damaged_sample(cells, any(shapes[:number])):
             first = number
         elif shapes[number]:
             break
     return first + _numbers_the_columns(rows[first : first + 6])
+
+
+def _is_captioned(shape: str, usual: str) -> bool:
+    """A header's row has a caption where the samples have nothing, or a time where they have numbers."""
+    pairs = list(zip(shape, usual, strict=False))
+    return pairs[:1] == [("t", " ")] or (shape[:1] == "t" and ("c", "n") in pairs)
 
 
 def _is_damaged_sample(cells: TextRow, has_header_above: bool) -> bool:

@@ -94,10 +94,19 @@ def _parse(text: bytes, dialect: Dialect, decimal: str, skipped: frozenset[int])
             na_values=[""],
         )
     except pd.errors.ParserError:
+        if (narrowed := _with_narrow_notes(text, dialect)) != text:
+            return _parse(narrowed, dialect, decimal, skipped)
         if line := _overfull_line(text, dialect):
             return line
         raise
     return cells.drop(columns=list(skipped), errors="ignore") if skipped else cells
+
+
+def _with_narrow_notes(text: bytes, dialect: Dialect) -> bytes:
+    """Cut each line that starts with a word, as the notes below a table do, down to that word."""
+    mark = rb" \t" if dialect.separator == SPACES else re.escape(dialect.separator.encode())
+    word, cell = rb'"?[#A-Za-z\x80-\xff][^%s\r\n"]*"?' % mark, rb"[%s][^%s\r\n]*" % (mark, mark)
+    return re.sub(rb"(?m)^(%s)(?:%s){%d,}" % (word, cell, dialect.width), rb"\1", text)
 
 
 def _is_regular(text: bytes, dialect: Dialect) -> bool:

@@ -61,6 +61,8 @@ SENTENCES = {
     "factor_not_applied": phrase(
         "The file states a “{key}” of {factor:g}, which was not applied, so its unit was not used."
     ),
+    "never_closed": phrase("The file was not closed by the program that wrote it, and may be unfinished."),
+    "rate_changes": phrase("Parts of the file were written at {low:g} Hz and at {high:g} Hz."),
     "archive_notes": phrase(
         "“{used}” was read from the archive; {files:list 3} beside it were taken as notes."
     ),

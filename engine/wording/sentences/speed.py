@@ -19,6 +19,9 @@ SENTENCES = {
     ),
     "speed_varies": phrase("The speed varies from {low_rpm:,.0f} to {high_rpm:,.0f} rpm."),
     "log_overruled": phrase("The file logs {logged:,.0f} rpm; the given {used:,.0f} rpm was used."),
+    "log_overrules": phrase(
+        "The file logs a changing speed, which was used rather than the given {stated:,.0f} rpm."
+    ),
     "tacho_overrules": phrase(
         "The tacho gives {rpm:,.0f} rpm, which was used rather than the given {stated:,.0f}."
     ),

@@ -85,7 +85,9 @@ class RunFollower(QObject):
         def job(control: Control) -> list[Path]:
             from engine.workflows.trend import recordings_in
 
-            return recordings_in(folder, control)[:_SAMPLE_FILES] if folder else []
+            if not folder:
+                return []
+            return [folder] if folder.is_file() else recordings_in(folder, control)[:_SAMPLE_FILES]
 
         self._lister.start(job)
 

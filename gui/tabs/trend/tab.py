@@ -95,7 +95,10 @@ class TrendTab(QWidget):
 
     def menu_actions(self) -> dict[str, list[QAction]]:
         return {
-            "file": [action(self, tr("Open endurance &run…"), self._choose_folder)],
+            "file": [
+                action(self, tr("Open endurance &run…"), self._choose_folder),
+                action(self, tr("Open a run held in &one file…"), self._choose_file),
+            ],
             "tools": [
                 action(self, tr("&Life test…"), self._open_life),
                 action(self, tr("Start a &new run in this folder…"), self._start_anew),
@@ -186,6 +189,10 @@ class TrendTab(QWidget):
         if folder := file_dialogs.open_folder(self, tr("The folder of an endurance run"), "trend"):
             self.open_folder(folder)
 
+    def _choose_file(self) -> None:
+        if path := file_dialogs.open_file(self, tr("A file that holds many measurements"), "trend"):
+            self.open_folder(path)
+
     def _start_anew(self) -> None:
         warning = tr("The run forgets the files that have left its folder, with their baseline and alarms.")
         if self.follower.folder and confirm(self, warning, tr("Start a new run")):
@@ -250,6 +257,7 @@ class TrendTab(QWidget):
         for order, each in self.date_buttons.items():
             each.setVisible(order in readings)
         self._bar.setVisible(folder is not None)
+        self.watch_box.setVisible(not (folder and folder.is_file()))
         self.folder_label.setText(str(folder or ""))
         self.export_button.setEnabled(ready)
         self.reopen_button.setVisible(folder is None and preferences().contains("trend/folder"))

@@ -258,7 +258,7 @@ HUGE = {
     "a.mat": huge_mat,
     "v73.mat": lambda path: save_mat73(path, None, (1, 10**11)),
     "a.xlsx": huge_sheet,
-    "wide.npy": lambda path: np.save(path, np.zeros((400, 300), "f4")),
+    "wide.npy": lambda path: np.save(path, np.zeros((5001, 5001), "i1")),
     "wide.csv": lambda path: np.savetxt(path, np.ones((400, 300)), "%.1f", ","),
 }
 

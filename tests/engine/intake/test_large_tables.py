@@ -19,7 +19,7 @@ COLUMNS |= {"Speed (rpm)": 900 + COUNT / 10, "pickup": np.sin(COUNT * np.pi / 40
 @pytest.fixture(autouse=True)
 def small_is_large(monkeypatch):
     monkeypatch.setattr("engine.readers.dispatch._LARGE_TEXT_BYTES", 0)
-    monkeypatch.setattr("engine.workflows.inspect._VERY_LARGE_BYTES", 0)
+    monkeypatch.setattr("engine.spill.MOST_HELD_VALUES", 0)
     monkeypatch.setattr("engine.readers.tables.text_blocks._BLOCK_CHARACTERS", 50_000)
 
 
@@ -63,7 +63,7 @@ def test_a_second_sensor_late_in_the_file_is_still_split_off(table, read):
 
 @pytest.mark.parametrize(
     "where",
-    ["engine.readers.tables.body._extended", "engine.intake.load.convert", "engine.intake.survey.mended"],
+    ["engine.readers.tables.body._extended", "engine.intake.load.converted", "engine.intake.survey.mended"],
 )
 def test_running_out_of_memory_is_that_files_error(table, monkeypatch, where):
     monkeypatch.setattr(where, lambda *_: np.empty(2**58))

@@ -94,7 +94,14 @@ def test_rate_unit_and_samples_are_found(write, read, signal, head, pattern, uni
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("加速度", "gbk"), ("Accélération (m/s²)", "cp1252"), ("Sië Gärâ", "utf-8"), ("Wälzkörper", "cp1252")],
+    [
+        ("加速度", "gbk"),
+        ("Accélération (m/s²)", "cp1252"),
+        ("Sië Gärâ", "utf-8"),
+        ("Wälzkörper", "cp1252"),
+        ("Größe", "cp1252"),
+        ("駆動側", "cp932"),
+    ],
 )
 def test_names_survive_their_encoding(write, read, signal, name, encoding):
     assert (
