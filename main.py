@@ -1,24 +1,26 @@
 """BearingLab's start-up. It joins the command line to the window, which the engine may not import."""
 
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine import worker_processes
-from engine.command_line.run import run
 from engine.control import Control
 from engine.errors import InputError
 from engine.language.choice import Locale
 from engine.language.phrases import phrase
-from gui.help.probes import qt_probes
 
 if TYPE_CHECKING:
     from engine.reports.content import Report
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    worker_processes.allow()
+    # Our own threads fill the cores. Those of BLAS, which reads this as it loads, would only fight them.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+    from engine.command_line.run import run
+    from gui.help.probes import qt_probes
+
     # A console's code page may lack Chinese, or a file name's letters.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

@@ -23,6 +23,10 @@ class Control:
         self._stop = threading.Event()
         self._language = language()  # of whoever watches the job, which may be writing a report in another
 
+    def __reduce__(self) -> tuple[type["Control"], tuple[()]]:
+        """Another process gets a control of its own. It is cancelled by being sent no more work."""
+        return Control, ()
+
     def cancel(self) -> None:
         self._stop.set()
 

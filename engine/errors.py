@@ -43,6 +43,9 @@ class OpenQuestion(InputError):
         self.question = question
         self.options = options
 
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
+        return type(self), (self.question, self.cause, self.remedy, self.path, self.options)
+
 
 class Cancelled(Exception):
     """The user stopped the job."""

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -25,13 +25,14 @@ def thread_count() -> int:
     return max(1, int(chosen)) if chosen.isdecimal() else _cores()
 
 
-@cache
-def use_one_blas_thread() -> None:
-    """Our own threads fill the cores. More would fight them and make results depend on their number."""
-    import scipy.linalg  # noqa: F401  (only libraries that are loaded can be limited)
-    from threadpoolctl import threadpool_limits
-
-    threadpool_limits(1, "blas")
+@contextmanager
+def on_one_thread() -> Iterator[None]:
+    """Keep the work inside on this thread, where the other cores are busy with its like already."""
+    before, _worker.active = getattr(_worker, "active", False), True
+    try:
+        yield
+    finally:
+        _worker.active = before
 
 
 def size_of(path: Path) -> int:

@@ -40,10 +40,8 @@ def analyse(recording: Recording, options: AnalysisOptions, control: Control) ->
     if speed and not speed.is_steady:
         low, high = speed.range_rpm
         on_speed.append(notice("speed_changes", low_rpm=low, high_rpm=high))
-    if speed and evidence.shaft_hz and weighed.confirmed and not only_there:
-        remarks += shaft_faults(
-            usable.signals, speed.with_mean(60 * evidence.shaft_hz, speed.source), evidence.impacts
-        )
+    if speed and weighed.confirmed and not only_there:
+        remarks += shaft_faults(usable.signals, speed, evidence.impacts)
     return replace(
         analysis,
         speed=speed,
@@ -53,6 +51,7 @@ def analyse(recording: Recording, options: AnalysisOptions, control: Control) ->
         confirmed=weighed.confirmed,
         loud=loud,
         only_there=only_there,
+        as_given=weighed.as_given,
     )
 
 

@@ -24,7 +24,7 @@ class Analysis:
     recording: Recording  # as it was read
     options: AnalysisOptions
     signals: tuple[Signal, ...]  # those that can be judged, with any pop bridged; all of them where none can
-    speed: Speed | None  # that the evidence holds for
+    speed: Speed | None  # at which the lines were read, as exactly as they give it
     remarks: tuple[Notice, ...]
     problem: Notice | None = None  # why no signal can be judged
     evidence: EnvelopeEvidence | None = None
@@ -32,6 +32,12 @@ class Analysis:
     confirmed: bool = False  # whether the recording's own lines bear that speed out
     loud: LoudStretch | None = None
     only_there: bool = False  # whether the evidence is that stretch's, the rest showing none
+    as_given: bool = True  # whether `speed` only refines the recording's own
+
+    @property
+    def reported_speed(self) -> Speed | None:
+        """The speed as the user or the file gave it, where the analysis found no reason to correct it."""
+        return self.recording.speed if self.as_given else self.speed
 
     @property
     def signal(self) -> Signal:

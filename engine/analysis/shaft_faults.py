@@ -3,8 +3,9 @@
 import numpy as np
 
 from engine.curve import Array
+from engine.dsp.framing import even_starts
 from engine.dsp.indicators import TO_VELOCITY
-from engine.dsp.shortcuts import evenly, median
+from engine.dsp.statistics import median
 from engine.envelope.evidence import Impacts
 from engine.notice import Notice, notice
 from engine.recording import Signal
@@ -51,6 +52,6 @@ def _tones_rms(signal: Signal, speed: Speed) -> list[float]:
     )
     turning = np.exp(-2j * np.pi * turns)
     once = (slow - slow.mean()) * turning
-    edges = evenly(len(slow), min(max(int(turns[-1] / _BLOCK_REVOLUTIONS), 1), len(slow)) + 1)
+    edges = even_starts(len(slow), min(max(int(turns[-1] / _BLOCK_REVOLUTIONS), 1), len(slow)) + 1)
     sums = np.add.reduceat([once, once * turning], edges[:-1], axis=1)
     return list((np.sqrt(2) * median(np.abs(sums) / (edges[1:] - edges[:-1]))).tolist())

@@ -1,6 +1,6 @@
 """Along which course of speed a recording's lines are read. A speed that is given is only a claim."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -17,7 +17,7 @@ from engine.envelope.weighing import SAME_SPEED, SURE, SUSPECT, Weighing, weigh
 from engine.notice import Notice, notice
 from engine.recording import Recording
 from engine.shaft import Speed
-from engine.speed.tracking import track
+from engine.speed.tracking import lasts_throughout, track
 
 _AS_CLAIMED = 0.02  # a motor's slip under load
 _USUAL_RPM = (300, 12_000)  # beyond these, a claim that no line confirms may be in another unit
@@ -31,6 +31,10 @@ class Weighed:
     confirmed: bool  # by the recording's own lines
     notices: tuple[Notice, ...] = ()  # on the speed
     tracked: bool = False  # whether the course of the speed was followed in the vibration
+
+    @property
+    def as_given(self) -> bool:
+        return bool(self.speed and not (self.notices or self.tracked))
 
 
 def speed_and_faults(
@@ -97,22 +101,22 @@ class _Search:
         bearing, claimed_hz, spectra = self.options.bearing, claimed.mean_rpm / 60, self._spectra(claimed)
         if claimed.source == "tacho" or not may_track:
             return weigh(spectra, bearing, claimed_hz), claimed
-        given = None
+        given = weigh(spectra, bearing, claimed_hz)
+        # Tracking takes as long as all the rest, and is needless where a line shows that the speed is steady.
+        if lasts_throughout(spectra, given.telling_line) if claimed.is_steady else given.faults:
+            return given, claimed
         if not claimed.is_steady:
             # A log may lag or be rounded, so where it shows nothing the vibration is asked too.
-            given = weigh(spectra, bearing, claimed_hz)
-            if given.faults:
-                return given, claimed
             spectra = self._spectra(Speed.steady(claimed.mean_rpm))
         course = track(spectra, self.recording.seconds, self.control)
         if course is None:
-            return given or weigh(spectra, bearing, claimed_hz), claimed
+            return given, claimed
         # One figure for a changing speed is its mean, or else its highest or lowest.
         shares = [1, *(course.mean_rpm / end for end in course.range_rpm if claimed.is_steady)]
         spectra = self._spectra(course)
         tried = [weigh(spectra, bearing, claimed_hz * share) for share in shares]
         tracked = max(tried, key=lambda each: each.claim_probability)
-        return (given, claimed) if given and not tracked.faults else (tracked, course)
+        return (given, claimed) if not (claimed.is_steady or tracked.faults) else (tracked, course)
 
     def unaided(self, may_track: bool) -> tuple[Weighing, Speed]:
         """Survey one range of speeds after another, until the shaft is in view and any damage is placed."""
@@ -153,8 +157,9 @@ class _Search:
         if self.options.band_hz:
             shown = self.settled(speed, weighing.speed_probability or 1e-9)
         said = _on_speed(claimed, speed, weighing.confirmed)
-        used = claimed if claimed and not (said or tracked) else speed
-        return Weighed(used, examine(shown), weighing.confirmed, (said,) if said else (), tracked)
+        if claimed and not (said or tracked) and claimed.source != "stated":
+            speed = replace(speed, source=claimed.source)
+        return Weighed(speed, examine(shown), weighing.confirmed, (said,) if said else (), tracked)
 
     def _spectra(self, speed: Speed, band_hz: Range | None = None) -> Spectra:
         channels, rate = [signal.samples for signal in self.recording.signals], self.recording.sample_rate_hz

@@ -41,7 +41,6 @@ def by_stretches(
 
 
 def _at_two_speeds(one: Weighed, other: Weighed) -> bool:
-    first, second = one.evidence.shaft_hz, other.evidence.shaft_hz
-    return bool(
-        one.confirmed and other.confirmed and first and second and abs(first / second - 1) > SAME_SPEED
-    )
+    if not (one.confirmed and other.confirmed and one.speed and other.speed):
+        return False
+    return abs(one.speed.mean_rpm / other.speed.mean_rpm - 1) > SAME_SPEED

@@ -15,7 +15,6 @@ from engine.learning.lines.strengths import LineGauge, is_measured, unmeasured
 from engine.learning.model import Model
 from engine.learning.windows import cut, has_signal
 from engine.notice import Notice, notice
-from engine.parallel import use_one_blas_thread
 from engine.recording import Signal
 from engine.shaft import Speed
 from engine.spill import in_turn
@@ -37,7 +36,6 @@ def ask(model: Model, analysis: Analysis, control: Control) -> tuple[Opinion | N
     if model.norm:
         return compare_with_good(model, model.norm, signals, speed, control), []
     assert model.judge and model.recipe
-    use_one_blas_thread()
     channels = [
         resample(each.samples, each.sample_rate_hz, card.sample_rate_hz, control) for each in in_turn(signals)
     ]
@@ -110,7 +108,7 @@ def _line_strengths(
     analysis: Analysis, card: ModelCard, channels: list[Array], middles: Array, control: Control
 ) -> Array:
     """In the windows' order, for this recording's own bearing at the speed that the analysis settled on."""
-    bearing, speed = analysis.options.bearing, analysis.speed
+    bearing, speed = analysis.options.bearing, analysis.reported_speed
     if not (bearing and speed):
         return unmeasured(len(middles) * len(channels))
     gauge, spans = LineGauge(bearing, speed, card.sample_rate_hz), max(1, _MOST_SPANS // len(channels))
@@ -119,7 +117,7 @@ def _line_strengths(
 
 
 def _speed_for_model(analysis: Analysis) -> Speed | None:
-    claimed, used = analysis.recording.speed, analysis.speed
+    claimed, used = analysis.recording.speed, analysis.reported_speed
     if claimed and used and abs(used.mean_rpm / claimed.mean_rpm - 1) < _NOMINAL:
         return used.with_mean(claimed.mean_rpm, claimed.source)
     return used

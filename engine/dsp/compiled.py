@@ -1,22 +1,21 @@
-"""The one way that kernels are compiled, and where their machine code is kept."""
+"""The one way that kernels are compiled, and where their machine code is kept.
+
+Numba notices changes in a kernel's own file only, so a kernel must use nothing from another.
+"""
 
 import hashlib
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from numbers import Number
-from pathlib import Path
 from typing import Any
 
 import llvmlite.binding
 import numba
-import numpy as np
 import platformdirs
 from numba.core import caching
 
 from engine import VERSION
-from engine.curve import Array
 from engine.folders import data_folder
 
 # Reordering sums is what lets a reduction use vector registers. NaN and infinity keep their meaning.
@@ -39,27 +38,6 @@ def kernel_part(function: Callable[..., Any]) -> Callable[..., Any]:
     return part
 
 
-@kernel_part
-def aligned(size: int) -> Array:
-    """Zeros of float32 that start on a cache line."""
-    memory = np.zeros(size + 16, np.float32)
-    start = (64 - np.int64(memory.ctypes.data) % 64) % 64 // 4
-    return memory[start : start + size]
-
-
-def _used_by(function: Any) -> Iterator[object]:
-    """The constants that a kernel names, and the code of the kernels that it calls."""
-    for value in map(function.__globals__.get, function.__code__.co_names):
-        if called := getattr(value, "py_func", None):
-            yield called.__code__.co_code, called.__code__.co_names, called.__code__.co_consts
-            yield from _used_by(called)
-        elif written := getattr(value, "_defn", None):  # an intrinsic, which its whole file goes into
-            with suppress(OSError):  # a frozen program has no source, and never changes
-                yield hashlib.sha256(Path(written.__code__.co_filename).read_bytes()).digest()
-        elif isinstance(value, Number | tuple):
-            yield value
-
-
 class _FrozenLocator(caching.UserWideCacheLocator):
     """Numba's own choice for a frozen program depends on the working folder, so it would seldom be found."""
 
@@ -80,11 +58,6 @@ class _OptionalCache(caching.FunctionCache):
     """A full disk or a damaged cache costs a compilation, never the result."""
 
     _impl_class = _FrozenFiles if getattr(sys, "frozen", False) else caching.CompileResultCacheImpl
-
-    def _index_key(self, sig: Any, codegen: Any) -> Any:
-        """Numba looks only at the kernel's own file, but compiles in what it uses from others."""
-        used = hashlib.sha256(ascii([*_used_by(self._py_func)]).encode()).hexdigest()
-        return *super()._index_key(sig, codegen), used
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:

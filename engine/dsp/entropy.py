@@ -3,10 +3,11 @@
 import math
 
 import numpy as np
-from scipy.fft import ifft, rfft
+from scipy.fft import rfft
 
 from engine.curve import Array
 from engine.dsp.compiled import kernel
+from engine.dsp.envelope import band_envelopes
 
 
 def sample_entropy(signal: Array) -> float:
@@ -24,14 +25,9 @@ def sample_entropy(signal: Array) -> float:
 
 def envelope_entropy(signal: Array) -> float:
     """Shannon entropy of the envelope as a distribution over time, 0 to 1. Impacts lower it."""
-    envelope = envelope_of(signal)
+    envelope = band_envelopes(rfft(signal), [slice(None)], len(signal))[0]
     share = envelope / envelope.sum()
     return float(-np.sum(share * np.log(share + 1e-30)) / np.log(len(share)))
-
-
-def envelope_of(signals: Array) -> Array:
-    """Magnitude of the analytic signal of zero-mean rows."""
-    return 2 * np.abs(ifft(rfft(signals), signals.shape[-1]))
 
 
 @kernel

@@ -5,14 +5,14 @@ from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
-from scipy.fft import dct, idct, ifft, next_fast_len, rfftfreq
+from scipy.fft import dct, idct, next_fast_len, rfft, rfftfreq
 from scipy.sparse import csr_array
 
 from engine.curve import Array
-from engine.dsp import fourier
-from engine.dsp.compiled import kernel
+from engine.dsp.envelope import band_envelopes
+from engine.dsp.framing import power_spectra
 from engine.dsp.resample import USABLE_BAND
-from engine.dsp.shortcuts import squared, tukey
+from engine.dsp.tapers import tukey
 from engine.dsp.vmd import TOLERANCE
 from engine.dsp.vmd_loop import iterate
 
@@ -55,9 +55,9 @@ def mode_features(standard: Array, modes: int, alpha: float, max_iterations: int
     """Of every mode: centre frequency, and the logarithms of its share of the energy and its kurtosis."""
     rows = np.empty((len(standard), 3, modes))
     # As `vmd` would, but these are standardised already, and several windows transform faster than one.
-    for row, coefficients in zip(rows, fourier.dct(standard), strict=True):
+    for row, coefficients in zip(rows, dct(standard), strict=True):
         spectra, row[0], _, _ = iterate(coefficients, modes, float(alpha), TOLERANCE, max_iterations)
-        row[1:] = _log_moments(fourier.idct(spectra))
+        row[1:] = _log_moments(idct(spectra, overwrite_x=True))
     return rows.reshape(len(standard), -1)
 
 
@@ -90,7 +90,7 @@ def _against_orders(power: Array, modulation: Array, revolutions: Array) -> Arra
 
 def _power(rows: Array) -> Array:
     length = rows.shape[1]
-    return fourier.power(rows - rows.mean(axis=1, keepdims=True), tukey(length, 0.5)) / length**2
+    return power_spectra(rows - rows.mean(axis=1, keepdims=True), tukey(length, 0.5)) / length**2
 
 
 def _pooled(power: Array, revolutions: float, orders: tuple[float, ...], width: float) -> Array:
@@ -120,11 +120,9 @@ def _triangles(places: Array, centres: Array, width: float) -> Array:
 
 def _squared_envelopes(standard: Array) -> Array:
     """Bands x windows x time: of equal bands above the shaft's tones, each with a mean of one."""
-    spectrum, (edges, length) = fourier.rfft(standard), _envelope_bands(standard.shape[1])
-    bands = np.zeros((_ENVELOPE_BANDS, len(standard), length), np.complex64)
-    for band, (low, high) in zip(bands, pairwise(edges), strict=True):
-        band[:, : high - low] = spectrum[:, low:high]
-    envelopes = squared(ifft(bands, overwrite_x=True))
+    edges, length = _envelope_bands(standard.shape[1])
+    bands = [slice(low, high) for low, high in pairwise(edges)]
+    envelopes = np.square(band_envelopes(rfft(standard), bands, length).swapaxes(0, 1), order="C")
     return envelopes / (envelopes.mean(axis=2, keepdims=True) + _TINY)
 
 
@@ -135,15 +133,10 @@ def _envelope_bands(length: int) -> tuple[list[int], int]:
     return edges.tolist(), next_fast_len(2 * int(np.diff(edges).max()))
 
 
-@kernel
 def _log_moments(modes: Array) -> Array:
-    moments = np.empty((2, len(modes)))
-    for k in range(len(modes)):
-        second = fourth = 1e-30
-        for i in range(modes.shape[1]):
-            square = np.float64(modes[k, i]) ** 2
-            second += square
-            fourth += square * square
-        moments[0, k] = np.log(second / modes.shape[1])
-        moments[1, k] = np.log(fourth * modes.shape[1] / (second * second))
-    return moments
+    """Return a row with the logarithm of each mode's mean square, and one with that of its kurtosis."""
+    squares, count = np.square(modes), modes.shape[1]
+    second = squares.sum(axis=1).astype(float) + 1e-30
+    # Against its own energy, even a faint mode's fourth powers fit float32.
+    squares *= (1 / second).astype(np.float32)[:, None]
+    return np.log([second / count, np.square(squares).sum(axis=1) * count + 1e-30])

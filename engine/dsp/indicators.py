@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 
 from engine.curve import Array
-from engine.dsp.shortcuts import evenly
+from engine.dsp.framing import even_starts
 from engine.recording import Signal
 from engine.units import STANDARD_GRAVITY
 
@@ -53,7 +53,7 @@ def _velocity_rms(samples: Array, sample_rate_hz: float, unit: str | None) -> fl
     if unit not in TO_VELOCITY or sample_rate_hz < 2 * high or len(samples) < sample_rate_hz / low:
         return None
     length = min(len(samples), round(2 * sample_rate_hz))
-    starts = evenly(len(samples) - length, math.ceil(2 * len(samples) / length) - 1)
+    starts = even_starts(len(samples) - length, math.ceil(2 * len(samples) / length) - 1)
     together = _CHUNK // length + 1
     batches = (starts[first : first + together] for first in range(0, len(starts), together))
     power = reduce(np.add, (summed_power(samples, some, length) for some in batches)) / len(starts)

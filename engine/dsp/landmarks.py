@@ -11,11 +11,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.fft import irfft, rfft, rfftfreq
 from scipy.ndimage import maximum_filter1d
+from scipy.signal import oaconvolve
+from scipy.signal.windows import blackmanharris
 
 from engine.control import Control
 from engine.curve import Array
-from engine.dsp import fourier
-from engine.dsp.shortcuts import blackman_harris, evenly, hann, pieces_of
+from engine.dsp.framing import even_starts, frames_at, power_spectra
+from engine.dsp.tapers import hann
 
 _TAPS = 1024
 _BAND = 0.2  # cycles per sample: low enough to interpolate, and to pass any exporter's filter
@@ -53,7 +55,7 @@ def landmarks_of(samples: Array, control: Control) -> Landmarks:
             control.check()
             first = max(0, start - _TAPS)
             part = ((samples[first : start + _BLOCK + _TAPS] - mean) / scale).astype(np.float32)
-            peaks, words = _marked(fourier.filtered(part, taps))
+            peaks, words = _marked(oaconvolve(part, taps, "same"))
             own = (first + peaks >= start) & (first + peaks < start + _BLOCK)
             at.append((first + peaks[own]).astype(np.int32))
             signs.append(words[own])
@@ -81,13 +83,20 @@ def matches(
 
 def _whitener(samples: Array) -> Array:
     """Presses tones and resonances down to the noise, and lifts nothing, which would lift rounding too."""
-    segments = pieces_of(samples, evenly(len(samples) - _TAPS, min(128, 2 * len(samples) // _TAPS)), _TAPS)
+    segments = frames_at(
+        samples, even_starts(len(samples) - _TAPS, min(128, 2 * len(samples) // _TAPS)), _TAPS
+    )
     segments = (segments - segments.mean(axis=1, keepdims=True)) / np.ptp(samples)
-    cycles, power = rfftfreq(_TAPS), fourier.power(segments, blackman_harris(_TAPS)).mean(axis=0, dtype=float)
+    cycles, power = rfftfreq(_TAPS), power_spectra(segments, _taper(_TAPS)).mean(axis=0, dtype=float)
     floor = np.quantile(power[cycles < _BAND], 0.6) + 1e-30
     gain = np.sqrt(floor / np.maximum(maximum_filter1d(power, 3), floor))
     gain *= np.clip(np.minimum(cycles - 0.005, _BAND - cycles) / 0.02, 0, 1)
     return (np.roll(irfft(gain), _TAPS // 2) * hann(_TAPS))[1:].astype(np.float32)
+
+
+def _taper(length: int) -> Array:
+    """Its side lobes lie 92 dB down, so that no tone hides the noise beside it."""
+    return blackmanharris(length, sym=False)
 
 
 def _marked(white: Array) -> tuple[Array, Array]:
@@ -171,6 +180,6 @@ def _confirmed(
 
 def _agreement(one: Array, other: Array) -> float:
     """Two runs of a steady machine can agree at its tones. Only copies agree at the frequencies between."""
-    taper = blackman_harris(len(one))
+    taper = _taper(len(one))
     cross = rfft((one - one.mean()) * taper) * rfft((other - other.mean()) * taper).conj()
     return abs(np.exp(1j * np.angle(cross[rfftfreq(len(one)) < _BAND])).mean())

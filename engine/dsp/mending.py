@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.curve import Array
 from engine.dsp.quality import Quality, assess
-from engine.dsp.shortcuts import median
+from engine.dsp.statistics import median
 from engine.notice import notice
 from engine.recording import Signal
 

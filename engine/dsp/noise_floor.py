@@ -1,6 +1,7 @@
 """The noise floor under the lines of power spectra, which lie along the last axis."""
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from engine.curve import Array
 
@@ -29,3 +30,8 @@ def floor_from(medians: Array, block: int, bins: int) -> Array:
     floor = np.diff(edges)[..., None] * (np.arange(block, dtype=np.float32) / block)
     floor += edges[..., :-1, None]
     return floor.reshape(*medians.shape[:-1], -1)[..., :bins]
+
+
+def running_floor(power: Array, width: int) -> Array:
+    """Return each row's median over `width` bins. Unlike blocks, it follows a floor that falls steeply."""
+    return np.array([median_filter(row, width, mode="nearest") for row in power])

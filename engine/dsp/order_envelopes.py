@@ -6,11 +6,12 @@ Saved models rely on these values, so they never change; a better way gets a new
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.fft import idct, ifft, next_fast_len, rfft
+from scipy.fft import idct, next_fast_len, rfft
 
 from engine.curve import Array
+from engine.dsp.envelope import band_envelopes, whitened
 from engine.dsp.resample import USABLE_BAND
-from engine.dsp.shortcuts import tukey
+from engine.dsp.tapers import tukey
 from engine.dsp.vmd import vmd
 
 _LOWEST = 0.02  # cycles per sample; below lie the shaft's tones
@@ -37,13 +38,14 @@ def order_envelopes(samples: Array, turns: Array, top_order: float) -> OrderEnve
     spectrum = rfft((centred / centred.std()).astype(np.float32))[: int(USABLE_BAND * size)]
     edges = np.linspace(_LOWEST * size, len(spectrum), _BANDS + 2).astype(int)
     bands = [*map(slice, edges, edges[2:]), slice(edges[0], None)]
-    white = spectrum / (np.abs(spectrum) + np.float32(1e-20))
-    parts = [each[band] for each in (spectrum, white) for band in bands] + list(_modes(spectrum, size))
+    parts = [each[band] for each in (spectrum, whitened(spectrum)) for band in bands] + list(
+        _modes(spectrum, size)
+    )
     points = next_fast_len(int(4 * (top_order + _FLOOR_ORDERS) * revolutions), real=True)
     envelopes = _in_angle(np.array([_envelope(part, points) for part in parts]), turns)
     levels = _over_floor(envelopes, _PADDING * revolutions, top_order)
-    plain, whitened, modes = np.split(levels, [len(bands), 2 * len(bands)])
-    return OrderEnvelopes(plain, whitened, modes, _PADDING * revolutions)
+    plain, white, modes = np.split(levels, [len(bands), 2 * len(bands)])
+    return OrderEnvelopes(plain, white, modes, _PADDING * revolutions)
 
 
 def _modes(spectrum: Array, size: int) -> Array:
@@ -60,7 +62,9 @@ def _modes(spectrum: Array, size: int) -> Array:
 
 def _envelope(band: Array, points: int) -> Array:
     step = next_fast_len(len(band) // points + 2, real=True)
-    return np.abs(ifft(band, step * points)).reshape(points, step) @ np.ones(step, np.float32)
+    return band_envelopes(band, [slice(None)], step * points).reshape(points, step) @ np.ones(
+        step, np.float32
+    )
 
 
 def _in_angle(envelopes: Array, turns: Array) -> Array:

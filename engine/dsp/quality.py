@@ -7,9 +7,8 @@ import numpy as np
 from scipy.fft import prev_fast_len
 
 from engine.curve import Array
-from engine.dsp.compiled import kernel
-from engine.dsp.shortcuts import median, quantile
 from engine.dsp.spectrum import amplitude_spectrum
+from engine.dsp.statistics import median
 from engine.notice import Notice, notice
 from engine.recording import Signal
 
@@ -73,67 +72,36 @@ def assess(signal: Signal) -> Quality:
 
 
 def _survey(samples: Array, low: float, high: float) -> _Survey:
-    samples = np.require(samples, float, ["C", "W"])  # the one kind that the kernels are compiled for
+    changes = np.diff(samples)
+    np.abs(changes, out=changes)
+    repeats = np.flatnonzero(changes == 0)
+    changes[repeats] = np.inf
+    step, runs = float(changes.min()), _runs(repeats)
+    del changes
     # A clipped signal passes close by its limit. An extreme value far from all others fills a gap instead.
-    limits = [limit for limit in (low, high) if _around(samples, limit, 0.2 * (high - low))[1]]
-    step, repeats, runs = _runs(samples)
+    limits, at_limits, inside = [], 0, 0
+    for limit in (low, high):
+        margin = 0.2 * (high - low)
+        near = np.abs(samples[samples < low + margin if limit == low else samples > high - margin] - limit)
+        if near.any():
+            limits.append(limit)
+            at_limits += int(np.count_nonzero(near == 0))
+            inside += int(np.count_nonzero((near > 0) & (near < max(0.01 * (high - low), 1.5 * step))))
     long_runs = runs[~(samples[runs[:, :1]] == limits).any(axis=1)]
-    counts = [_around(samples, limit, max(0.01 * (high - low), 1.5 * step)) for limit in limits]
+    short_repeats = len(repeats) - int(runs[:, 1].sum()) + len(runs)
+    count = min(_BLOCKS, len(samples) // 16)
+    blocks = samples[: len(samples) // count * count].reshape(count, -1)
+    share = short_repeats / max(1, len(samples) - int(long_runs[:, 1].sum()))
     return _Survey(
-        low,
-        high,
-        sum(at for at, _ in counts),
-        sum(beside for _, beside in counts),
-        step,
-        repeats / max(1, len(samples) - int(long_runs[:, 1].sum())),
-        long_runs,
-        *_block_moments(samples, min(_BLOCKS, len(samples) // 16)),
+        low, high, at_limits, inside, step, share, long_runs, blocks.mean(axis=1), blocks.std(axis=1)
     )
 
 
-@kernel
-def _around(samples: Array, value: float, reach: float) -> tuple[int, int]:
-    """How many samples equal it, and how many others lie within reach."""
-    equal = near = 0
-    for i in range(len(samples)):
-        equal += samples[i] == value
-        near += abs(samples[i] - value) < reach
-    return equal, near - equal
-
-
-@kernel
-def _runs(samples: Array) -> tuple[float, int, Array]:
-    """The smallest change, the repeats within short runs, and the start and length of each long run."""
-    runs = np.empty((len(samples) // _LONG_RUN, 2), np.intp)
-    step, repeats, count, start = np.inf, 0, 0, 0
-    for i in range(1, len(samples) + 1):
-        if i < len(samples):
-            if samples[i] == samples[start]:
-                continue
-            step = min(step, abs(samples[i] - samples[start]))
-        if i - start < _LONG_RUN:
-            repeats += i - start - 1
-        else:
-            runs[count, 0], runs[count, 1] = start, i - start
-            count += 1
-        start = i
-    return step, repeats, runs[:count]
-
-
-@kernel
-def _block_moments(samples: Array, blocks: int) -> tuple[Array, Array]:
-    means, deviations = np.empty(blocks), np.empty(blocks)
-    size, longer = divmod(len(samples), blocks)
-    for at in range(blocks):
-        block = samples[at * size + min(at, longer) :][: size + (at < longer)]
-        total = squares = 0.0
-        for i in range(len(block)):
-            total += block[i]
-        means[at] = mean = total / len(block)
-        for i in range(len(block)):
-            squares += (block[i] - mean) ** 2
-        deviations[at] = math.sqrt(squares / len(block))
-    return means, deviations
+def _runs(repeats: Array) -> Array:
+    """Return the start and length of each long run, from the places where a sample equals the next."""
+    firsts = np.flatnonzero(np.diff(repeats, prepend=-2) > 1)
+    lengths = np.diff(firsts, append=len(repeats)) + 1
+    return np.column_stack([repeats[firsts], lengths])[lengths >= _LONG_RUN]
 
 
 def _is_clipped(survey: _Survey) -> bool:
@@ -166,7 +134,7 @@ def _dropouts(signal: Signal, gaps: tuple[slice, ...]) -> Notice | None:
 
 
 def _fades_out(survey: _Survey) -> Notice | None:
-    silent = np.mean(survey.deviations < 0.01 * quantile(survey.deviations, 0.75))
+    silent = np.mean(survey.deviations < 0.01 * np.sort(survey.deviations)[3 * len(survey.deviations) // 4])
     return notice("fades_out", share=float(silent)) if silent else None
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.fft import next_fast_len
 
 from engine.curve import Array
-from engine.dsp import fourier
-from engine.dsp.shortcuts import evenly, flat, pieces_of, quantile
+from engine.dsp.framing import even_starts, frames_at, power_spectra
 from engine.spill import in_turn
 
 _BLOCK_REVOLUTIONS = 1.5  # so that what happens once a revolution is in every block
@@ -33,14 +33,14 @@ def loud_stretch(channels: Sequence[Array], sample_rate_hz: float, shaft_hz: flo
     )
     if count // length < _FEWEST_BLOCKS:
         return None
-    edges = evenly(count, count // length + 1)
+    edges = even_starts(count, count // length + 1)
     together = _BATCH_SAMPLES // length + 1
     batches = [edges[:-1][first : first + together] for first in range(0, len(edges) - 1, together)]
     levels = np.hstack(
         [np.vstack([_band_levels(each, some, length) for some in batches]) for each in in_turn(channels)]
     )
     # Two blocks running, in the same band, over what a quarter of the blocks stay below.
-    excess = levels - quantile(levels.T, 0.25)
+    excess = levels - np.quantile(levels, 0.25, axis=0)
     lasting = np.minimum(excess[:-1], excess[1:]).max(axis=1)
     loud = np.flatnonzero(lasting > max(_LOUDER_DB, lasting.max() / 2))
     if not len(loud):
@@ -54,9 +54,10 @@ def loud_stretch(channels: Sequence[Array], sample_rate_hz: float, shaft_hz: flo
 def _band_levels(samples: Array, starts: Array, length: int) -> Array:
     """A row for the block at each start."""
     size = min(length, _MOST_SAMPLES)
-    blocks = pieces_of(samples, starts, length // size * size).reshape(-1, size)
+    blocks = frames_at(samples, starts, length // size * size).reshape(-1, size)
     # Differences, so that strong tones low down leak nothing into the bands.
-    power = fourier.power(blocks[:, 1:] - blocks[:, :-1], flat(size - 1), fourier.fast_length(size))
+    steps = blocks[:, 1:] - blocks[:, :-1]
+    power = power_spectra(steps, 1.0, next_fast_len(size, real=True))
     power = power.reshape(len(starts), -1, power.shape[1]).sum(axis=1)
     edges = (np.array(_EDGES) * power.shape[1]).astype(int)
     return 10 * np.log10(np.add.reduceat(power, edges, axis=1) + 1e-30)

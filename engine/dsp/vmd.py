@@ -4,13 +4,13 @@ With no dual ascent (tau = 0), the mirrored signal's spectrum is its DCT-II time
 update multiplies by a real filter, so the phase never has to be carried.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.fft import dct, idct
 
 from engine.curve import Array
-from engine.dsp.compiled import kernel
-from engine.dsp.fourier import dct, idct
 from engine.dsp.vmd_loop import iterate
 
 # vmdpy's stopping rule, applied to the signal at unit variance so that the unit does not matter.
@@ -39,27 +39,21 @@ def vmd(
         raise ValueError("VMD needs at least one mode and a positive, finite alpha")
     if samples.ndim != 1 or len(samples) < 2 * modes:
         raise ValueError("VMD needs a one-dimensional signal with at least two samples per mode")
-    standard, deviation = _standardised(samples)
-    if not np.isfinite(deviation):
+    # Measured from the first sample, a constant signal is exactly zero whatever its level.
+    with np.errstate(invalid="ignore"):
+        centred = samples - samples[0]
+        centred -= centred.sum() / len(centred)
+        deviation = math.sqrt(centred @ centred / len(centred))
+    if not math.isfinite(deviation):
         raise ValueError("VMD needs finite samples, but the signal holds NaN or infinity")
     if deviation == 0:
         raise ValueError("VMD cannot decompose a flat signal")
     spectra, centres, iterations, converged = iterate(
-        dct(standard[None])[0], int(modes), float(alpha), float(tolerance), int(max_iterations)
+        dct((centred / deviation).astype(np.float32)),
+        int(modes),
+        float(alpha),
+        float(tolerance),
+        int(max_iterations),
     )
-    waves = _in_unit(idct(spectra), deviation)
+    waves = np.multiply(idct(spectra, overwrite_x=True), deviation, dtype=float)
     return Decomposition(waves, centres, iterations, converged)
-
-
-@kernel
-def _standardised(samples: Array) -> tuple[Array, float]:
-    # Measured from the first sample, a constant signal is exactly zero whatever its level.
-    centred = samples - samples[0]
-    centred -= centred.mean()
-    deviation = np.sqrt(np.mean(centred * centred))
-    return (centred / deviation).astype(np.float32), deviation
-
-
-@kernel
-def _in_unit(waves: Array, deviation: float) -> Array:
-    return waves * deviation

@@ -13,7 +13,7 @@ from numba import extending, types
 from numba.core import cgutils
 
 from engine.curve import Array
-from engine.dsp.compiled import aligned, kernel, kernel_part
+from engine.dsp.compiled import kernel, kernel_part
 
 intrinsic: Any = extending.intrinsic  # whose types count an argument that callers do not give
 
@@ -34,14 +34,14 @@ def iterate(
     root = np.sqrt(alpha)
     spacing = root / (2 * size)
     # Each block has a row for each mode, and a last one for the residual.
-    work = aligned(blocks * (count + 1) * width).reshape((blocks, count + 1, width))
-    frequencies = aligned(blocks * lanes).reshape((blocks, lanes))  # of each block's first vector
+    work = _aligned(blocks * (count + 1) * width).reshape((blocks, count + 1, width))
+    frequencies = _aligned(blocks * lanes).reshape((blocks, lanes))  # of each block's first vector
     for block in range(blocks):
         for i in range(min(width, size - block * width)):
             work[block, count, i] = coefficients[block * width + i]
         for lane in range(lanes):
             frequencies[block, lane] = spacing * (block * width + lane)
-    sums = aligned(count * 3 * lanes).reshape((count, 3, lanes))
+    sums = _aligned(count * 3 * lanes).reshape((count, 3, lanes))
     centres = np.arange(count) * (0.5 * root / count)
     rounded = centres.astype(np.float32)
     limit, step = tolerance * 2 * size, np.float32(spacing * lanes)
@@ -69,6 +69,14 @@ def iterate(
             due = iterations + wait
     spectra, rising = _in_order(work, centres / root, size)
     return spectra, rising, iterations, converged
+
+
+@kernel_part
+def _aligned(size: int) -> Array:
+    """Return zeros of float32 that start on a cache line."""
+    memory = np.zeros(size + 16, np.float32)
+    start = (64 - np.int64(memory.ctypes.data) % 64) % 64 // 4
+    return memory[start : start + size]
 
 
 @kernel_part

@@ -8,7 +8,9 @@ from scipy import fft
 
 from engine.control import Control
 from engine.curve import Array
-from engine.dsp.shortcuts import median, tukey
+from engine.dsp.envelope import band_envelopes, whitened
+from engine.dsp.statistics import median
+from engine.dsp.tapers import tukey
 from engine.envelope.bands import Bank
 
 PLAIN, WHITENED = 0, 1
@@ -32,8 +34,7 @@ def demodulate(piece: Array, bank: Bank, bins: int, revolutions: float, control:
     stretches = max(1, int(revolutions / _STRETCH_REVOLUTIONS))
     spectrum = fft.rfft(_without_knocks(piece, stretches) * tukey(len(piece), 0.01))
     magnitude = np.abs(spectrum)
-    # Cepstral pre-whitening keeps the phase alone, so that tones and resonances weigh no more than noise.
-    views = np.stack([spectrum, spectrum * (1 / (magnitude + np.float32(1e-18)))])
+    views = np.stack([spectrum, whitened(spectrum)])
     envelopes, done, last = np.empty((2, len(bank.edges), bins), np.complex64), 0, len(spectrum) - 1
     for share, bands in groupby(bank.demodulated, lambda band: band[1] - band[0]):
         width, starts = max(1, int(share * last)), [int(low * last) for low, _ in bands]
@@ -42,7 +43,10 @@ def demodulate(piece: Array, bank: Bank, bins: int, revolutions: float, control:
         together = 2 * max(1, _BATCH_POINTS // (4 * size))
         for first in range(0, len(starts), together):
             control.check()
-            batch = _squared_envelopes(views, starts[first : first + together], width, size)
+            batch = band_envelopes(
+                views, [slice(at, at + width) for at in starts[first : first + together]], size
+            )
+            np.square(batch, out=batch)
             _limit_knocks(batch, stretches)
             envelopes[:, done : done + batch.shape[1]] = fft.rfft(batch)[..., :bins]
             done += batch.shape[1]
@@ -55,14 +59,6 @@ def demodulate(piece: Array, bank: Bank, bins: int, revolutions: float, control:
     power = np.einsum("sb,sb->s", slices, slices) / slices.shape[1] + 1e-30
     direct = spectrum[:bins] / np.float32(np.sqrt(power.mean() * len(piece)))
     return Demodulated(envelopes, direct, power / power.mean(), slices.mean(axis=1) ** 2 / power * 4 / np.pi)
-
-
-def _squared_envelopes(views: Array, starts: list[int], width: int, size: int) -> Array:
-    padded = np.zeros((2, len(starts), size), np.complex64)
-    for row, start in enumerate(starts):
-        padded[:, row, :width] = views[:, start : start + width]
-    envelopes = np.abs(fft.ifft(padded, overwrite_x=True))
-    return np.square(envelopes, out=envelopes)
 
 
 def _without_knocks(piece: Array, stretches: int) -> Array:

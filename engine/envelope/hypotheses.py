@@ -24,8 +24,8 @@ HARMONICS = np.arange(1, 6)
 SPEED_RANGE = (0.22, 2.4)  # that one set of spectra serves, in multiples of the speed it was made for
 SURVEYS_HZ = (30.0, 6.0, 110.0)  # the speeds to make spectra for, one after another, where none is known
 SLIP = 0.04  # how far lines are sought from where the geometry and the speed put them
-_SHAFT_HARMONICS = np.arange(1, 13)
-_SHAFT_WEIGHTS = _SHAFT_HARMONICS ** np.array([[-1.0], [-0.6]])  # higher up, an envelope has a fault's lines
+SHAFT_HARMONICS = np.arange(1, 13)
+_SHAFT_WEIGHTS = SHAFT_HARMONICS ** np.array([[-1.0], [-0.6]])  # higher up, an envelope has a fault's lines
 _NEAR_THE_CLAIM = 0.05
 _SPEEDS_RANKED, _SPEEDS = 20, 6
 _SYNCHRONOUS_ORDERS = np.array([0.5, *range(1, 13)])
@@ -109,7 +109,7 @@ class Combs:
 
     def shaft_heights(self, speeds: Array) -> Array:
         """Envelope and signal x harmonics x speeds: the heights of the lines that lie exactly there."""
-        return np.array([lines.height_at(_SHAFT_HARMONICS[:, None] * speeds) for lines in self.lines])
+        return np.array([lines.height_at(SHAFT_HARMONICS[:, None] * speeds) for lines in self.lines])
 
     def shaft_comb(self, speeds: Array) -> Array:
         """A shaft's harmonics show in the signal itself, and in the envelope of whatever it modulates."""

@@ -7,16 +7,16 @@ import numpy as np
 
 from engine.bearings.bearing import Bearing
 from engine.curve import Array
-from engine.envelope.features import features
-from engine.envelope.hypotheses import UNEXPLAINED, Combs, Hypotheses, hypotheses
+from engine.envelope.features import MAINS_HZ, features
+from engine.envelope.hypotheses import SHAFT_HARMONICS, UNEXPLAINED, Combs, Hypotheses, hypotheses, in_step
 from engine.envelope.scorer import Scores, score
 from engine.envelope.spectra import Spectra
-from engine.parallel import use_one_blas_thread
 
 CLEAR = 0.95  # the one threshold of the verdict: below this probability, no fault is named
 SURE = 0.9  # from this probability, a speed is measured and impacts are reported
 SUSPECT = 0.4  # from this probability, damage that is not named is still pointed out
 SAME_SPEED = 0.035  # speeds this close lead to the same verdict, so their probabilities add up
+_TELLING_BIN = 75  # from here up, a change of speed by 2 % moves a line by more than a bin
 _SHAFT_SHOWS = 3.0  # the comb of a shaft's first two or three harmonics
 
 
@@ -86,13 +86,25 @@ class Weighing:
     def faults(self) -> bool:
         return bool(self.places.max() >= CLEAR)
 
+    @property
+    def telling_line(self) -> float | None:
+        """The bin of a line that would move with the speed: a clear fault's, or a high harmonic of the shaft."""
+        if self.faults:
+            return float(self.tried.rates[self.chosen, self.places.argmax()])
+        if not self.confirmed:
+            return None
+        speed = self.tried.speeds[[self.chosen]]
+        lines, heights = SHAFT_HARMONICS * speed, self.combs.shaft_heights(speed).max(axis=0)[:, 0]
+        is_hum = in_step(lines, np.array(MAINS_HZ)[:, None] / self.combs.spectra.bin_hz).any(axis=0)
+        heights *= (lines >= _TELLING_BIN) & ~is_hum
+        return float(lines[heights.argmax()]) if heights.any() else None
+
     def hz(self, bins: Array | float) -> float:
         return float(bins * self.combs.spectra.bin_hz)
 
 
 def weigh(spectra: Spectra, bearing: Bearing | None, claimed_hz: float | None, known: float = 0) -> Weighing:
     """`known` is the probability of a claim that the user or other bands have settled already."""
-    use_one_blas_thread()
     combs, claimed = Combs(spectra), claimed_hz / spectra.bin_hz if claimed_hz else None
     tried = hypotheses(combs, bearing, claimed, bool(known))
     scores = score(features(combs, tried, bearing, claimed))

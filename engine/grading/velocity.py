@@ -10,7 +10,7 @@ from engine.control import Control
 from engine.curve import Array
 from engine.dsp.indicators import TO_VELOCITY
 from engine.dsp.resample import USABLE_BAND
-from engine.dsp.shortcuts import tukey
+from engine.dsp.tapers import tukey
 from engine.grading.bands import BANDS_HZ, SHORTEST_S
 from engine.notice import Notice, notice
 from engine.recording import Signal

@@ -31,7 +31,6 @@ from engine.learning.recipe import Recipe
 from engine.learning.windows import Fold, has_signal
 from engine.optimizers.search import cached_across_cores, search
 from engine.optimizers.space import Dimension
-from engine.parallel import use_one_blas_thread
 from engine.settings import PARAMETERS, VMD_OBJECTIVES, Method, TrainSettings
 
 TUNING_ROWS = 1000  # every candidate costs the cube of this
@@ -49,7 +48,6 @@ class Tuned:
 
 class Tuner:
     def __init__(self, dataset: Dataset, settings: TrainSettings) -> None:
-        use_one_blas_thread()
         self.settings = settings.completed()
         self.method = Method.named(settings.method)
         self.dataset = dataset

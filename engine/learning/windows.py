@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from engine.curve import Array
-from engine.dsp.shortcuts import pieces_of
+from engine.dsp.framing import frames_at
 
 STRETCHES = 5
 _LASTING = 0.05  # of a recording's windows
@@ -88,7 +88,7 @@ def window_starts(samples: int, length: int, count: int, sparing: bool) -> tuple
 
 
 def cut(samples: Array, starts: Array, length: int) -> Array:
-    return pieces_of(samples, starts, length).astype(np.float32)
+    return frames_at(samples, starts, length).astype(np.float32)
 
 
 def has_signal(windows: Array) -> Array:

@@ -49,6 +49,8 @@ def _dealt_out(series: Channel) -> list[Channel]:
     """Return the columns of a series in which values take turns with their clock, or else the series."""
     head = series.values[:_LOOKED_AT].astype(float)
     for width in range(2, min(_MOST_IN_TURN, len(head) // _FEWEST_TURNS) + 1):
+        if not any(row == sorted(row) for row in head[: _FEWEST_TURNS * width].reshape(-1, width).T.tolist()):
+            continue
         clocks = [at for at in range(width) if (np.diff(head[at::width]) > 0).all()]
         if len(clocks) == 1:
             count = len(series.values) // width * width

@@ -8,16 +8,16 @@ approach. That needs neither the bearing nor the speed. The phases of the talles
 import math
 
 import numpy as np
-from scipy.fft import irfft
+from scipy.fft import fft, ifft, irfft, next_fast_len
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from engine.control import Control
 from engine.curve import Array
-from engine.dsp.between import resampled
-from engine.dsp.compiled import kernel
-from engine.dsp.fourier import fast_length, spectrogram
+from engine.dsp.framing import frames_at, power_spectra
+from engine.dsp.interpolation import interpolated
 from engine.dsp.noise_floor import over_floor
-from engine.dsp.shortcuts import hann, median, quantile
+from engine.dsp.statistics import median
+from engine.dsp.tapers import hann
 from engine.envelope.spectra import Spectra
 from engine.shaft import Speed
 from engine.speed.frames import ORDERS, STEP, Matcher, frames, likeliest, smoothed
@@ -26,6 +26,8 @@ _WIDEST = 1.2  # the speed may be this far, as a logarithm, from that in the fra
 _FEWEST_REVOLUTIONS = 16
 _STEADY = 0.02  # a smaller change is no more than the elements' slip
 _LARGE = 0.1
+_WOBBLE = 0.05
+_BESIDE_LINE = 4  # bins, which resolve a ninth of the recording
 
 
 def track(spectra: Spectra, seconds: float, control: Control) -> Speed | None:
@@ -46,7 +48,7 @@ def track(spectra: Spectra, seconds: float, control: Control) -> Speed | None:
     for smoothing in (1.5, 1.5, 2, 2):
         control.check()
         pace = _corrected(pace, _by_phase(_in_angle(views, pace), turn, smoothing))
-    change = quantile(pace, 0.95) - quantile(pace, 0.05)
+    change = np.ptp(np.quantile(pace, [0.05, 0.95]))
     if change < _STEADY:
         return None
     steady, followed = _sharpness(views, turn), _sharpness(_in_angle(views, pace), turn)
@@ -58,10 +60,27 @@ def track(spectra: Spectra, seconds: float, control: Control) -> Speed | None:
     return Speed("measured", np.append(knots / rate_hz, seconds), 60 * about_hz * pace[np.append(knots, -1)])
 
 
+def lasts_throughout(spectra: Spectra, line: float | None) -> bool:
+    """Return whether the line at that bin is there from start to end in one phase, as at a steady speed."""
+    if not line:
+        return False
+    # A speed that wobbles gives steady lines too, but with others beside them.
+    reach = max(_BESIDE_LINE, round(_WOBBLE * line))
+    near = slice(round(line) - reach, round(line) + reach + 1)
+    if spectra.segments > 1 or near.start < 1 or near.stop > spectra.bins:
+        return False
+    around = spectra.tracked[0][:, near]
+    around = around[(np.abs(around[:, reach]) / np.abs(around).sum(axis=1).clip(1e-30)).argmax()]
+    course = ifft(around, 8 * reach)[_BESIDE_LINE // 2 : -_BESIDE_LINE // 2]
+    heights = np.abs(course)
+    in_phase = np.abs(fft(course, 8 * len(course))).max() / heights.sum()
+    return bool(heights.min() > 0.5 * heights.mean() and in_phase > 0.95)
+
+
 def _views(spectra: Spectra) -> tuple[Array, float]:
     """Return a few envelopes of each channel and the signal itself, with unit variance, and their rate."""
     top_hz = min(spectra.sample_rate_hz / 2, 1.5 * ORDERS * spectra.shaft_hz)
-    points = fast_length(2 * math.ceil(top_hz / spectra.bin_hz))
+    points = next_fast_len(2 * math.ceil(top_hz / spectra.bin_hz), real=True)
     views = np.hstack([irfft(segment, points) for segment in spectra.tracked])
     views -= views.mean(axis=1, keepdims=True)
     views /= np.sqrt(np.einsum("vs,vs->v", views, views) / views.shape[1])[:, None] + np.float32(1e-20)
@@ -99,7 +118,7 @@ def _coarse(views: Array, turn: float, control: Control) -> tuple[Array | None, 
 
 
 def _in_angle(views: Array, pace: Array) -> Array:
-    return resampled(views, _moments(pace))
+    return interpolated(views, _moments(pace))
 
 
 def _moments(pace: Array) -> Array:
@@ -122,8 +141,8 @@ def _slid(views: Array, turn: float, revolutions: float, reach: float, control: 
 
 def _levels(views: Array, turn: float, revolutions: float) -> tuple[Array, float]:
     """Spectra over their noise floor, averaged over stretches of that length, and the samples in one."""
-    length = min(views.shape[1], fast_length(round(revolutions * turn)))
-    pieces = spectrogram(views, hann(length), length // 2)
+    length = min(views.shape[1], next_fast_len(round(revolutions * turn), real=True))
+    pieces = power_spectra(frames_at(views, slice(None, None, length // 2), length), hann(length))
     _, count, bins = pieces.shape
     levels = over_floor(pieces.mean(axis=1), min(bins, max(64, round(2 * length / turn))), float(count))
     levels[:, : round(0.7 * length / turn)] = levels[:, round(ORDERS * length / turn) :] = 0
@@ -153,21 +172,14 @@ def _by_phase(views: Array, turn: float, revolutions: float) -> Array:
     return np.interp(samples, starts[1:], excess)
 
 
-@kernel
 def _mixed_down(views: Array, rows: Array, cycles_per_sample: Array, stride: int) -> Array:
-    """The amplitude and phase of a line in each of those rows, over each stride."""
-    lines = np.empty((len(rows), -(-views.shape[1] // stride)), np.complex128)
-    cosines, sines = np.empty(stride, np.float32), np.empty(stride, np.float32)
-    for line in range(len(rows)):
-        angle = -2 * math.pi * cycles_per_sample[line]
-        step, onward, phase = complex(math.cos(angle), math.sin(angle)), 1 + 0j, 1 + 0j
-        for i in range(stride):
-            cosines[i], sines[i], onward = onward.real, onward.imag, onward * step
-        for at in range(lines.shape[1]):
-            piece, real, imaginary = views[rows[line], at * stride :][:stride], np.float32(0), np.float32(0)
-            for i in range(len(piece)):
-                real, imaginary = real + piece[i] * cosines[i], imaginary + piece[i] * sines[i]
-            lines[line, at], phase = phase * complex(real, imaginary), phase * onward
+    """Return the amplitude and phase of a line in each of those rows, over each stride."""
+    strides = np.pad(views, ((0, 0), (0, -views.shape[1] % stride))).reshape(len(views), -1, stride)
+    angles = -2j * np.pi * cycles_per_sample[:, None]
+    within = np.exp(angles * np.arange(stride)).astype(np.complex64)
+    lines = np.exp(angles * np.arange(0, views.shape[1], stride))
+    for line, row, wave in zip(lines, rows, within, strict=True):
+        line *= (strides[row] @ wave.view(np.float32).reshape(-1, 2)).view(np.complex64)[:, 0]
     return lines
 
 

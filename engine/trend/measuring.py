@@ -41,7 +41,7 @@ def point_of(analysis: Analysis, source: Source, channel: str, logged: Logged) -
         source,
         channel,
         signal.unit,
-        analysis.speed.mean_rpm if analysis.speed else None,
+        speed.mean_rpm if (speed := analysis.reported_speed) else None,
         bearing.name if bearing else None,
         rate,
         analysis.recording.sha256,

@@ -1,24 +1,22 @@
 """Many recordings diagnosed on every core, and kept in the history."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, pairwise
+from typing import TYPE_CHECKING
 
 from engine.control import Control
 from engine.diagnosis.result import Diagnosis
 from engine.errors import InputError
 from engine.language.phrases import phrase, tr
-from engine.learning.model import Model
 from engine.notice import Notice, notice
-from engine.parallel import are_short, parallel_stream, size_of, thread_count
 from engine.recording import BenchProfile, Source
 from engine.storage import history
-from engine.worker_processes import Workers
-from engine.workflows.diagnose import diagnose
+from engine.workflows.many_files import each_file
+from engine.workflows.warm_up import compile_for
 
-_FILES_PER_THREAD = 16
-_GROUP_BYTES = 64 << 20  # two groups are in hand at once, however many cores there are
+if TYPE_CHECKING:  # it brings in Numba, which a diagnosis with no model does without
+    from engine.learning.model import Model
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ class NotKept:
 
 def diagnose_batch(
     sources: Sequence[Source],
-    model: Model | None,
+    model: "Model | None",
     bench: BenchProfile | None,
     control: Control,
     specimens: Sequence[str] | None = None,
@@ -43,22 +41,47 @@ def diagnose_batch(
 
 def recorded_batch(
     sources: Sequence[Source],
-    model: Model | None,
+    model: "Model | None",
     bench: BenchProfile | None,
     control: Control,
     specimens: Sequence[str] | None = None,
     band_hz: tuple[float, float] | None = None,
 ) -> Iterator[tuple[history.Record, Diagnosis]]:
     """As `diagnose_batch`, each with its record in the history."""
-    inner, warned = control if len(sources) == 1 else control.redirected(None), False
-    with Workers(partial(_diagnose, model, bench, band_hz), [each.path for each in sources], inner) as work:
-        for group, diagnoses in _one_ahead(work, sources, control):
-            control.check()
-            kept, trouble = recorded(diagnoses, specimens[group] if specimens else [""] * len(diagnoses))
-            if trouble and not warned:
-                control.emit(NotKept(trouble))
-                warned = True
-            yield from kept
+    done, warned = 0, False
+    for diagnoses in diagnosed(sources, model, bench, control, band_hz):
+        names = specimens[done : done + len(diagnoses)] if specimens else [""] * len(diagnoses)
+        kept, trouble = recorded(diagnoses, names)
+        if trouble and not warned:
+            control.emit(NotKept(trouble))
+            warned = True
+        done += len(diagnoses)
+        yield from kept
+
+
+def diagnosed(
+    sources: Sequence[Source],
+    model: "Model | None",
+    bench: BenchProfile | None,
+    control: Control,
+    band_hz: tuple[float, float] | None = None,
+) -> Iterator[list[Diagnosis]]:
+    """Yield the diagnoses in order, a few at a time, and keep none in the history."""
+    if model:
+        compile_for(model, control)
+    inner = control if len(sources) == 1 else control.redirected(None)
+    coming, done = each_file(partial(_diagnose, model, bench, band_hz), sources, inner), 0
+    while done < len(sources):
+        stage = tr(
+            "Diagnosing {number:,} of {total:,}: {file}",
+            number=done + 1,
+            total=len(sources),
+            file=sources[done].path.name,
+        )
+        control.progress(stage, done / len(sources))
+        done += len(diagnoses := next(coming))
+        yield diagnoses
+    next(coming, None)  # which lets joblib finish
 
 
 def recorded(
@@ -82,49 +105,12 @@ def recorded(
 
 
 def _diagnose(
-    model: Model | None,
+    model: "Model | None",
     bench: BenchProfile | None,
     band_hz: tuple[float, float] | None,
-    sources: Sequence[Source],
+    source: Source,
     control: Control,
-) -> list[Diagnosis]:
-    return [diagnose(source, model, bench, control, band_hz) for source in sources]
+) -> Diagnosis:
+    from engine.workflows.diagnose import diagnose  # where processes do the work, this one needs no SciPy
 
-
-def _one_ahead(
-    work: Callable[[Sequence[Source]], list[Diagnosis]], sources: Sequence[Source], control: Control
-) -> Iterator[tuple[slice, list[Diagnosis]]]:
-    """Each group is awaited once the next is queued, so that no core waits for a straggler or the disk."""
-
-    def begun(group: slice) -> tuple[slice, Iterator[list[Diagnosis]]]:
-        files = sources[group]
-        # A few at a time, since a worker process stands still while it is handed the next.
-        few = -(-len(files) // (2 * thread_count()))
-        handfuls = [files[first : first + few] for first in range(0, len(files), few)]
-        # A long or only file stays on this thread, so that reading it can use the pool.
-        shared = len(sources) > 1 and are_short(each.path for each in files)
-        return group, parallel_stream(work, handfuls, control) if shared else map(work, handfuls)
-
-    groups = (begun(slice(*ends)) for ends in _groups(sources))
-    for (group, coming), _ in pairwise(chain(groups, [(slice(0), iter(()))])):
-        stage = tr(
-            "Diagnosing {number:,} of {total:,}: {file}",
-            number=group.start + 1,
-            total=len(sources),
-            file=sources[group.start].path.name,
-        )
-        control.progress(stage, group.start / len(sources))
-        yield group, list(chain.from_iterable(coming))
-
-
-def _groups(sources: Sequence[Source]) -> Iterator[tuple[int, int]]:
-    """Runs of files that are diagnosed side by side. The first is short, so that results come at once."""
-    start, size, most = 0, 0, thread_count()
-    for index, source in enumerate(sources):
-        weight = size_of(source.path)
-        if index > start and (index - start >= most or size + weight > _GROUP_BYTES):
-            yield start, index
-            start, size, most = index, 0, _FILES_PER_THREAD * thread_count()
-        size += weight
-    if sources:
-        yield start, len(sources)
+    return diagnose(source, model, bench, control, band_hz)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from engine.analysis.analyse import analyse
 from engine.analysis.result import Analysis, AnalysisOptions
 from engine.control import Control
 from engine.curve import Curve, outline, peaks_kept
-from engine.diagnosis.opinion import ask
 from engine.diagnosis.result import Diagnosis, Findings, Measurement
 from engine.diagnosis.testimony import testimony_of
 from engine.diagnosis.verdict import decide
@@ -18,10 +18,12 @@ from engine.dsp.spectrum import amplitude_spectrum
 from engine.errors import InputError, OpenQuestion, within_memory
 from engine.intake.load import load
 from engine.learning.habits import NO_HABITS
-from engine.learning.model import Model
 from engine.notice import Notice, notice
 from engine.recording import BenchProfile, Setup, Source
 from engine.storage.catalogue import bearing_in
+
+if TYPE_CHECKING:  # it brings in Numba, which a diagnosis with no model does without
+    from engine.learning.model import Model
 
 _PLOT_POINTS = 1200
 _SPEED_POINTS = 300
@@ -29,7 +31,7 @@ _SPEED_POINTS = 300
 
 def diagnose(
     source: Source,
-    model: Model | None,
+    model: "Model | None",
     bench: BenchProfile | None,
     control: Control,
     band_hz: tuple[float, float] | None = None,
@@ -51,18 +53,18 @@ def diagnose(
         )
 
 
-def bench_for(model: Model | None, chosen: BenchProfile | None) -> BenchProfile | None:
+def bench_for(model: "Model | None", chosen: BenchProfile | None) -> BenchProfile | None:
     return chosen or (model.card.bench if model else None)
 
 
-def options_for(setup: Setup, model: Model | None) -> AnalysisOptions:
+def options_for(setup: Setup, model: "Model | None") -> AnalysisOptions:
     """A model's own bearing serves where nobody names one."""
     bearing = bearing_in(setup) or (model.card.bearing if model else None)
     return AnalysisOptions(bearing)
 
 
 def diagnosis_of(
-    analysis: Analysis, source: Source, model: Model | None, bench: BenchProfile | None, control: Control
+    analysis: Analysis, source: Source, model: "Model | None", bench: BenchProfile | None, control: Control
 ) -> Diagnosis:
     card, remarks, opinion = model.card if model else None, list(analysis.remarks), None
     if problem := analysis.problem:
@@ -75,7 +77,11 @@ def diagnosis_of(
             and not analysis.recording.setup.bearing
         ):
             remarks.append(notice("bearing_from_model", bearing=bearing.name))
-        opinion, on_model = ask(model, analysis, control) if model else (None, [])
+        on_model: list[Notice] = []
+        if model:
+            from engine.diagnosis.opinion import ask
+
+            opinion, on_model = ask(model, analysis, control)
         testimony = testimony_of(analysis, model.habits if model and opinion else NO_HABITS)
         findings = decide(testimony, opinion, card.classes if card else ())
         if opinion or findings.faults:
@@ -100,7 +106,7 @@ def _unlike_the_bench(setup: Setup, bench: BenchProfile) -> Notice | None:
 
 
 def _measurement(analysis: Analysis) -> Measurement:
-    recording, signal, speed = analysis.recording, analysis.signal, analysis.speed
+    recording, signal, speed = analysis.recording, analysis.signal, analysis.reported_speed
     as_read = next(each for each in recording.signals if each.name == signal.name)
     spectrum = amplitude_spectrum(signal.samples, signal.sample_rate_hz)
     course = None

@@ -47,7 +47,7 @@ def measure(recording: Recording, control: Control) -> NoiseMeasured:
     # A stated speed yields to the vibration's own, as in a diagnosis. One is never found from nothing.
     stated = recording.speed and recording.speed.source == "stated"
     speed, on_speed = (
-        (analysis.speed or recording.speed, analysis.on_speed) if stated else (recording.speed, ())
+        (analysis.reported_speed or recording.speed, analysis.on_speed) if stated else (recording.speed, ())
     )
     readings = []
     problems: list[Notice] = []

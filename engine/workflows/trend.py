@@ -1,12 +1,12 @@
 """The trend of every recording in a folder."""
 
-import itertools
 import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engine.analysis.analyse import analyse
 from engine.control import Control
@@ -16,9 +16,7 @@ from engine.intake.load import OpenFile, open_file, recording_from
 from engine.intake.precedence import outranking
 from engine.intake.scan import shared_name
 from engine.language.phrases import Text, phrase, together
-from engine.learning.model import Model
 from engine.notice import Notice, notice
-from engine.parallel import are_short, parallel_map
 from engine.readers.choice import candidates, matching
 from engine.readers.discovery import PassedOver, find_recordings
 from engine.recording import ALL_CHANNELS, BenchProfile, Setup, Source
@@ -35,8 +33,11 @@ from engine.trend.series import measurements_in
 from engine.trend.settings import TrendSettings
 from engine.trend.whole_run import trend_of
 from engine.wording.notices import SENTENCES, say
-from engine.worker_processes import Workers
 from engine.workflows.diagnose import diagnosis_of, options_for
+from engine.workflows.many_files import each_file
+
+if TYPE_CHECKING:  # it brings in Numba, which a run with no model does without
+    from engine.learning.model import Model
 
 _STILL_NS = 3e9  # some disks keep dates to two seconds, so a younger file may change and keep its stamp
 _SNAPSHOT_S = 0.25  # with no bearing to go by, a shorter file shows neither a speed nor a rhythm
@@ -50,7 +51,7 @@ Measured = tuple[Point, Diagnosis | None]
 class Diagnosing:
     """Asks for each channel's diagnosis too, from the same analysis."""
 
-    model: Model | None
+    model: "Model | None"
 
 
 def trend(
@@ -113,7 +114,7 @@ def _measure_run_in(path: Path, setup: Setup, bench: BenchProfile | None, contro
         )
     points, quiet = [], control.redirected(None)
     for done, name in enumerate(wanted, 1):
-        control.progress(str(_MEASURING.given(number=done, total=len(wanted))), done / len(wanted))
+        control.progress(_MEASURING.given(number=done, total=len(wanted)), done / len(wanted))
         point, _ = _measure(file, Source(path, replace(setup, channel=name)), bench, None, quiet)
         points.append(replace(point, channel=places[name][0], measurement=places[name][1]))
     if len({point.recorded_at for point in points}) == 1:  # the file's own time orders nothing
@@ -174,23 +175,22 @@ def measure_files(
     diagnosing: Diagnosing | None = None,
 ) -> dict[Path, list[Measured] | InputError]:
     """One bad file does not stop the rest."""
-    finished = itertools.count(1)
-    workers = Workers(partial(_measure_file, bench, diagnosing), paths, control.redirected(None))
-
-    def work(path: Path) -> list[Measured] | InputError:
-        result: list[Measured] | InputError
-        try:
-            with within_memory(path):
-                result = workers(Source(path, setup))
-        except InputError as error:
-            result = error.detached()
-        done = next(finished)
-        control.progress(str(_MEASURING.given(number=done, total=len(paths))), done / len(paths))
-        return result
-
-    with workers:
-        results = parallel_map(work, paths, control) if are_short(paths) else [*map(work, paths)]
+    results: list[list[Measured] | InputError] = []
+    work, sources = partial(_measure_or_refuse, bench, diagnosing), [Source(path, setup) for path in paths]
+    for some in each_file(work, sources, control.redirected(None)):
+        results += some
+        control.progress(_MEASURING.given(number=len(results), total=len(paths)), len(results) / len(paths))
     return dict(zip(paths, results, strict=True))
+
+
+def _measure_or_refuse(
+    bench: BenchProfile | None, diagnosing: Diagnosing | None, source: Source, control: Control
+) -> list[Measured] | InputError:
+    try:
+        with within_memory(source.path):
+            return _measure_file(bench, diagnosing, source, control)
+    except InputError as error:
+        return error.detached()
 
 
 def conditions_of(setup: Setup, bench: BenchProfile | None) -> tuple[object, ...]:

@@ -1,6 +1,5 @@
 """The analyst's background work."""
 
-import math
 from dataclasses import dataclass, replace
 
 from engine.analysis.analyse import analyse
@@ -78,11 +77,7 @@ def converted(tracks: list[Track], unit: str | None, control: Control) -> list[T
 def examine(recording: Recording, source: Source, options: AnalysisOptions, control: Control) -> Examined:
     control.progress(tr("Weighing the evidence"), 0)
     analysis = analyse(recording, options, control)
-    speed, evidence = analysis.speed, analysis.evidence
-    if speed and evidence and evidence.shaft_hz:
-        refined = speed.source == "stated" and not math.isclose(60 * evidence.shaft_hz, speed.mean_rpm)
-        speed = speed.with_mean(60 * evidence.shaft_hz, "measured" if refined else speed.source)
-    return Examined(diagnosis_of(analysis, source, None, None, control), speed)
+    return Examined(diagnosis_of(analysis, source, None, None, control), analysis.speed)
 
 
 def _track(

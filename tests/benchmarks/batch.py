@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from engine import worker_processes
 from engine.control import Control
 from engine.recording import BenchProfile, Setup
 from engine.settings import TrainSettings
@@ -26,7 +25,6 @@ def written(folder, count):
 
 
 def main():
-    worker_processes.allow()  # as the program does
     with running_window() as (window, scratch):
         rig = write_simulated_rig(scratch, Control())
         window.workspace.use_model(

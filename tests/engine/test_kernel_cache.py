@@ -2,7 +2,6 @@ import errno
 import importlib
 import sys
 import tempfile
-from types import SimpleNamespace
 
 import pytest
 from numba.core import caching
@@ -44,27 +43,3 @@ def test_kernels_run_with_no_writable_folder(launch, monkeypatch):
 def test_kernels_run_when_the_disk_fills(launch, monkeypatch):
     monkeypatch.setattr(caching.IndexDataCacheFile, "save", refuse)
     assert launch() == "compiled"
-
-
-def test_a_kernel_is_compiled_again_when_what_it_takes_from_another_file_changes(
-    launch, tmp_path, monkeypatch
-):
-    (tmp_path / "doubling.py").write_text(SOURCE.replace("2 * x", "TWO * x") + "from numbering import TWO\n")
-    outcomes = []
-    for two in (2, 2, 2.0):
-        monkeypatch.setitem(sys.modules, "numbering", SimpleNamespace(TWO=two))
-        outcomes.append(launch())
-    assert outcomes == ["compiled", "loaded", "compiled"]
-
-
-def test_a_kernel_is_compiled_again_when_an_intrinsic_changes(launch, tmp_path, monkeypatch):
-    (tmp_path / "doubling.py").write_text(SOURCE.replace("2 * x", "twice(x)") + "from adding import twice\n")
-    outcomes = []
-    for twice in ("add(x[0], x[0])", "add(x[0], x[0])", "shl(x[0], x[0].type(1))"):
-        (tmp_path / "adding.py").write_text(
-            "from numba.extending import intrinsic\n@intrinsic\ndef twice(_, kind):\n"
-            f"    return kind(kind), lambda context, builder, signature, x: builder.{twice}\n"
-        )
-        monkeypatch.delitem(sys.modules, "adding", raising=False)
-        outcomes.append(launch())
-    assert outcomes == ["compiled", "loaded", "compiled"]

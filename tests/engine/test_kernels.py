@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from scipy.signal import welch, windows
 
 from engine.dsp.entropy import envelope_entropy, sample_entropy
-from engine.dsp.shortcuts import tukey
 from engine.dsp.spectrum import amplitude_spectrum
+from engine.dsp.tapers import tukey
 from engine.dsp.vmd import vmd
 from engine.simulation.signal import Specimen, simulate
 

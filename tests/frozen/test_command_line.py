@@ -8,7 +8,7 @@ import pytest
 
 from engine.control import Control
 from engine.simulation.signal import Specimen, simulate
-from engine.worker_processes import FEWEST_FILES
+from engine.workflows.many_files import FEWEST_FOR_PROCESSES
 from engine.workflows.simulate import write_simulated_rig
 from tests.reports.samples import pdf_pages
 
@@ -41,7 +41,7 @@ def test_selftest_passes_and_starts_no_second_copy(built):
 
 
 def test_a_long_batch_is_shared_with_a_worker_process(built, tmp_path):
-    for number in range(4 * FEWEST_FILES):
+    for number in range(4 * FEWEST_FOR_PROCESSES):
         np.save(tmp_path / f"{number}.npy", simulate(Specimen("outer", 1.5), seconds=1, seed=number % 3))
     options = "--rate", 12_000, "--rpm", 1800, "--bearing", "6205", "--json"
     process = built.start("diagnose", tmp_path, *options, BEARINGLAB_THREADS="2")

@@ -13,10 +13,10 @@ from scipy.ndimage import uniform_filter1d
 from engine.analysis.views.conversion import clock_of
 from engine.analysis.views.excerpt import Excerpt
 from engine.analysis.views.maps import COLUMNS, Map, pooled
-from engine.analysis.views.spectrum import hann
 from engine.control import Control
 from engine.curve import Range
-from engine.dsp.between import resampled
+from engine.dsp.interpolation import interpolated
+from engine.dsp.tapers import hann
 
 _FRAME = 128
 _MOST_SAMPLES = 2**19
@@ -59,7 +59,7 @@ class Coherence:
         if course:
             times, even = clock_of(course, self.seconds)
             places = np.interp(np.arange(0, even[-1], 1 / rate_hz), even, times) * rate_hz
-            products = resampled(products, places - _FRAME / 2 / hop)
+            products = interpolated(products, places - _FRAME / 2 / hop)
         products -= products.mean(axis=1, keepdims=True)
         along, points = hann(products.shape[1]), next_fast_len(2 * products.shape[1])
         hz = np.arange(int(self.top_hz * points / rate_hz) + 1) * rate_hz / points

@@ -8,7 +8,7 @@ from scipy.fft import irfft, next_fast_len, rfft, rfftfreq
 from engine.analysis.views.scales import UNITS, units_for
 from engine.control import Control
 from engine.curve import Array
-from engine.dsp.between import resampled
+from engine.dsp.interpolation import interpolated
 from engine.recording import Signal
 from engine.shaft import Speed
 
@@ -71,5 +71,5 @@ def at_mean_speed(signal: Signal, speed: Speed, control: Control) -> Signal:
         piece = signal.samples[first : start + _BLOCK + _MARGIN]
         piece = np.pad(piece, (0, next_fast_len(len(piece), real=True) - len(piece)), "edge")
         finer = _FINER * irfft(rfft(piece.astype(np.float32)), _FINER * len(piece))
-        pieces.append(resampled(finer[None], (places - first) * _FINER)[0])
+        pieces.append(interpolated(finer[None], (places - first) * _FINER)[0])
     return replace(signal, samples=np.concatenate(pieces), sample_rate_hz=new_rate_hz)

@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import Literal
 
 import numpy as np
-from scipy.fft import ifft, next_fast_len, prev_fast_len, rfft
+from scipy.fft import next_fast_len, prev_fast_len, rfft
 
 from engine.analysis.views.conversion import at_mean_speed, fade
 from engine.analysis.views.spectrum import LONGEST, line_spectrum
 from engine.control import Control
 from engine.curve import Array, Curve
+from engine.dsp.envelope import band_envelopes, whitened
 from engine.dsp.mending import mended
 from engine.dsp.noise_floor import over_floor
 from engine.recording import Signal
@@ -74,11 +75,9 @@ class Excerpt:
         pieces = []
         for lines in blocks:
             control.check()
-            part = lines[low:high]
-            if kind == "whitened":
-                part = part / (np.abs(part) + 1e-30)
-            pieces.append(np.abs(ifft(part, points, norm="forward")) if len(part) else np.zeros(points))
-        envelope = np.concatenate(pieces) * (2 / length)
+            part = whitened(lines[low:high]) if kind == "whitened" else lines[low:high]
+            pieces.append(band_envelopes(part, [slice(None)], points)[0])
+        envelope = np.concatenate(pieces) * (2 * points / length)
         if kind != "real":
             envelope = np.square(envelope / (envelope.max() or 1))
         return replace(self.signal, samples=envelope, sample_rate_hz=points / seconds)

@@ -7,6 +7,8 @@ from scipy.fft import prev_fast_len, rfft
 
 from engine.control import Control
 from engine.curve import Array, Curve
+from engine.dsp.framing import frames_at
+from engine.dsp.tapers import hann
 from engine.recording import Signal
 
 LONGEST = 2**21  # samples in one transform; a longer signal is averaged
@@ -28,14 +30,10 @@ def line_spectrum(signal: Signal, control: Control, resolution_hz: float = 0) ->
 
 def frame_spectra(samples: Array, starts: Array, length: int) -> Array:
     """A row of RMS amplitudes for each frame, under a Hann taper."""
-    frames = np.lib.stride_tricks.sliding_window_view(samples, length)[starts]
+    frames = frames_at(samples, starts, length)
     taper = hann(length)
     frames = (frames - frames.mean(axis=1, keepdims=True)).astype(np.float32)
     return np.abs(rfft(frames * taper)) * np.float32(math.sqrt(2) / taper.sum())
-
-
-def hann(length: int) -> Array:
-    return np.sin(np.arange(length, dtype=np.float32) * np.float32(np.pi / length)) ** 2
 
 
 def true_peaks(heights: Array) -> tuple[Array, Array]:

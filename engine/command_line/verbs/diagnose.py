@@ -12,8 +12,6 @@ from engine.command_line.options.values import band
 from engine.command_line.verb import Verb
 from engine.errors import InputError
 from engine.language.phrases import phrase, tr
-from engine.recording import Entry
-from engine.worker_processes import start_early
 
 
 def _add_options(verb: ArgumentParser) -> None:
@@ -26,17 +24,12 @@ def _add_options(verb: ArgumentParser) -> None:
 
 
 def _run(arguments: Namespace, console: Console) -> int:
-    entries = entries_of(arguments, console)
-    start_early([entry.source.path for entry in entries], "engine.workflows.batch")
-    return _diagnose(entries, arguments, console)
-
-
-def _diagnose(entries: list[Entry], arguments: Namespace, console: Console) -> int:
     from engine.reports.diagnosis import diagnosis_report
     from engine.reports.summaries import diagnosis_json, diagnosis_text
     from engine.wording.findings import action_text, reason_text
     from engine.workflows.batch import diagnose_batch
 
+    entries = entries_of(arguments, console)
     model, specimens = model_of(arguments), [entry.specimen for entry in entries]
     kept, summaries, status = [], [], DONE
     for diagnosis in diagnose_batch(

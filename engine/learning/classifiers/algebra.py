@@ -1,39 +1,20 @@
-"""Kernel arithmetic that leaves the GIL free, which SciPy's own LAPACK wrappers do not."""
-
-import ctypes
+"""Kernel arithmetic in NumPy. SciPy's solvers hold the GIL, so threads could not share a search with them."""
 
 import numpy as np
-import scipy.linalg.cython_lapack  # noqa: F401  (loads the library whose routines are called below)
-from numba.extending import get_cython_function_address
+from scipy.linalg.lapack import dpotrf, dtrtri
 
 from engine.curve import Array
-from engine.dsp.compiled import kernel
 
 CHUNK_ROWS = 512
-_FEW_ROWS = 32  # for which a matrix product spends longer on preparing than on multiplying
+_SMALL = 64  # rows, which SciPy inverts too quickly to hold up other threads
 
 
 def squared_distances(rows: Array, others: Array) -> Array:
-    if len(rows) <= _FEW_ROWS and rows.dtype == others.dtype == np.float32:
-        return _term_by_term(*(np.require(each, requirements=["C", "W"]) for each in (rows, others)))
     rows, others = np.asarray(rows, np.float64), np.asarray(others, np.float64)
     distances = (-2 * rows) @ others.T
     distances += np.einsum("ij,ij->i", rows, rows)[:, None]
     distances += np.einsum("ij,ij->i", others, others)
     return np.maximum(distances, 0, out=distances)
-
-
-@kernel
-def _term_by_term(rows: Array, others: Array) -> Array:
-    distances = np.empty((len(rows), len(others)))
-    for other in range(len(others)):
-        for row in range(len(rows)):
-            total = np.float32(0)
-            for i in range(min(rows.shape[1], others.shape[1])):
-                gap = rows[row, i] - others[other, i]
-                total += gap * gap
-            distances[row, other] = total
-    return distances
 
 
 def rbf(distances: Array, g: float) -> Array:
@@ -42,35 +23,27 @@ def rbf(distances: Array, g: float) -> Array:
     return np.exp(exponents, out=exponents)
 
 
-def solve_positive(matrix: Array, right: Array) -> Array:
-    """Solves a symmetric positive definite system. Overwrites `matrix`, and reads its upper triangle only."""
-    solution = np.array(right, np.float64, order="F")
-    size = len(matrix)
-    _lapack("dposv", size, solution.shape[1], np.ascontiguousarray(matrix, np.float64), size, solution, size)
-    return solution
-
-
 def inverse_factor(matrix: Array) -> Array:
-    """The upper triangular R for which R R' is the inverse of `matrix`, which is overwritten."""
-    matrix = np.ascontiguousarray(matrix, np.float64)
-    _lapack("dpotrf", len(matrix), matrix, len(matrix))
-    _lapack("dtrtri", b"N", len(matrix), matrix, len(matrix))
-    return np.triu(matrix)
+    """Overwrite the upper triangle of a positive definite matrix with the R for which R R' is its inverse.
+
+    What lies below the diagonal is not read, and becomes zero. The matrix is returned.
+    """
+    if len(matrix) <= _SMALL:
+        factor, failed = dpotrf(matrix)
+        if failed:
+            raise np.linalg.LinAlgError("The matrix is not positive definite")  # not shown
+        matrix[:] = dtrtri(factor)[0]
+        return matrix
+    half = len(matrix) // 2
+    first = inverse_factor(matrix[:half, :half])
+    coupling = first.T @ matrix[:half, half:]
+    matrix[half:, half:] -= coupling.T @ coupling
+    matrix[:half, half:] = first @ -coupling @ inverse_factor(matrix[half:, half:])
+    matrix[half:, :half] = 0
+    return matrix
 
 
-def _lapack(name: str, *arguments: int | bytes | Array) -> None:
-    """Fortran's lower triangle is NumPy's upper one."""
-    status = ctypes.c_int()
-    pointers = [_pointer(argument) for argument in (b"L", *arguments)]
-    prototype = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * (len(pointers) + 1))
-    prototype(get_cython_function_address("scipy.linalg.cython_lapack", name))(
-        *pointers, ctypes.byref(status)
-    )
-    if status.value:
-        raise np.linalg.LinAlgError(f"{name} failed with status {status.value}")  # not shown
-
-
-def _pointer(argument: int | bytes | Array) -> object:
-    if isinstance(argument, int):
-        return ctypes.byref(ctypes.c_int(argument))
-    return argument if isinstance(argument, bytes) else argument.ctypes.data
+def solve_positive(matrix: Array, right: Array) -> Array:
+    """Solve a positive definite system, of which only the upper triangle is read. `matrix` is overwritten."""
+    factor = inverse_factor(matrix)
+    return factor @ (factor.T @ right)

@@ -104,5 +104,5 @@ def _low_rank(
         normal += design.T @ design
         right += design.T @ targets[rows]
     normal.flat[:: count + 2] += 1e-13 * np.trace(normal)
-    solution = solve_positive(normal, right)
+    solution = np.linalg.solve(normal, right)  # it is too near singular for an explicit inverse
     return solution[:-1], solution[-1]

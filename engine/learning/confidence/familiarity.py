@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.curve import Array
-from engine.dsp.shortcuts import median
+from engine.dsp.statistics import median
 from engine.learning.classifiers.algebra import CHUNK_ROWS, squared_distances
 from engine.learning.objectives import thinned
 from engine.learning.windows import Windows

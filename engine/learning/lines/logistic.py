@@ -5,37 +5,26 @@ from scipy.special import softmax
 
 from engine.curve import Array
 
-_PENALTY = 0.005
-_MOST_STEPS = 30
+_PENALTY = 0.005  # on the weights, against a mean loss in which every class weighs the same
+_NEVER = -30.0  # the bias of a class that has no examples
 
 
 def fitted_weights(features: Array, truth: Array, classes: int) -> Array:
-    """A row per feature and one for the bias, a column per class. Every class weighs the same.
+    """Return a column for each class, with a row for each feature and a last one for the bias."""
+    from sklearn.linear_model import LogisticRegression  # slow to import, and a diagnosis does without
 
-    By Newton's method: a choice of features takes dozens of fits, and this needs a millisecond for each.
-    """
-    design, targets = _with_bias(features), np.eye(classes)[truth]
-    shares = 1 / (np.bincount(truth)[truth] * len(np.unique(truth)))[:, None]
-    weights = np.zeros((design.shape[1], classes))
-    penalty = np.full(weights.shape, _PENALTY)
-    penalty[-1] /= 100  # only so that the bias is determined
-    for _ in range(_MOST_STEPS):
-        chances = softmax(design @ weights, axis=1)
-        gradient = design.T @ (shares * (chances - targets)) + penalty * weights
-        weighed = (design[:, :, None] * chances[:, None, :]).reshape(len(design), -1)
-        same_class = np.tile(np.eye(classes), (design.shape[1],) * 2)
-        curvature = (shares * weighed).T @ np.repeat(design, classes, axis=1) * same_class
-        curvature += np.diag(penalty.ravel()) - (shares * weighed).T @ weighed
-        step = np.linalg.solve(curvature, gradient.ravel()).reshape(weights.shape)
-        weights -= step / max(1, np.abs(step).max() / 2)  # a full step from far off may overshoot
-        if np.abs(step).max() < 1e-4:
-            break
+    weights, present = np.zeros((features.shape[1] + 1, classes)), np.unique(truth)
+    weights[-1] = _NEVER
+    weights[-1, present] = 0
+    if len(present) > 1:
+        # With two classes, scikit-learn fits only the difference between their columns.
+        is_pair = len(present) == 2
+        strength = (1 + is_pair) / (_PENALTY * len(truth))
+        fit = LogisticRegression(C=strength, class_weight="balanced", solver="newton-cholesky")
+        fit.fit(features.astype(float), truth)
+        weights[:, present[is_pair:]] = np.vstack([fit.coef_.T, fit.intercept_])
     return weights
 
 
 def chances_of(features: Array, weights: Array) -> Array:
-    return softmax(_with_bias(features) @ weights, axis=1)
-
-
-def _with_bias(features: Array) -> Array:
-    return np.column_stack([features, np.ones(len(features))])
+    return softmax(features @ weights[:-1] + weights[-1], axis=1)

@@ -1,0 +1,26 @@
+"""The envelope of a band of a signal, from the signal's Fourier transform."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.fft import ifft
+
+from engine.curve import Array
+
+
+def band_envelopes(spectrum: Array, bands: Sequence[slice], points: int) -> Array:
+    """Return the magnitude of each band's analytic signal, at so many even steps of time.
+
+    The bands are slices of the last axis, and get an axis of their own before it. Shifting a band down to
+    zero leaves its envelope as it is, so a short transform is enough.
+    """
+    shifted = np.zeros((*spectrum.shape[:-1], len(bands), points), spectrum.dtype)
+    for row, band in enumerate(bands):
+        lines = spectrum[..., band]
+        shifted[..., row, : lines.shape[-1]] = lines
+    return np.abs(ifft(shifted, overwrite_x=True))
+
+
+def whitened(spectrum: Array) -> Array:
+    """Keep the phase alone (cepstral pre-whitening), so that tones and resonances weigh as noise does."""
+    return spectrum * (1 / (np.abs(spectrum) + np.float32(1e-18)))
