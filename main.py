@@ -1,23 +1,30 @@
 """BearingLab's start-up. It joins the command line to the window, which the engine may not import."""
 
+import logging
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.language.choice import Locale
-from engine.language.phrases import phrase
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.choice import Locale
+from engine.core.language.phrases import phrase
 
 if TYPE_CHECKING:
-    from engine.reports.content import Report
+    from engine.presentation.reports.content import Report
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     # Our own threads fill the cores. Those of BLAS, which reads this as it loads, would only fight them.
     os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+    # What the libraries warn of in a file, its reader refuses by cause.
+    warnings.filterwarnings("ignore", module="pymatreader|scipy.io")
+    warnings.filterwarnings("ignore", ".*tasks", module="joblib")  # it mourns the work of a cancelled batch
+    logging.getLogger("asammdf").disabled = True
+    logging.disable(logging.WARNING)
     from engine.command_line.run import run
     from gui.help.probes import qt_probes
 

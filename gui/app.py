@@ -13,9 +13,9 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from engine import VERSION
-from engine.control import Control
-from engine.errors import InputError
-from engine.language.phrases import phrase, together, tr
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, together, tr
 from gui import errors, qt_locale, tasks, theme
 from gui.icons import program_icon
 from gui.main_window import MainWindow

@@ -14,8 +14,8 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
 from engine import VERSION
-from engine.folders import data_folder
-from engine.language.phrases import tr
+from engine.core.folders import data_folder
+from engine.core.language.phrases import tr
 from gui.widgets.controls import button, label, row
 
 

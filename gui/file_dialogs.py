@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from engine.language.phrases import Phrase, Text, phrase
+from engine.core.language.phrases import Phrase, Text, phrase
 from gui.preferences import preferences
 
 

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from engine.language.choice import languages, speaking
-from engine.language.phrases import tr
+from engine.core.language.choice import languages, speaking
+from engine.core.language.phrases import tr
 from gui.preferences import preferences
 from gui.users_locale import LANGUAGE_SETTING, language_name, users_locale
 from gui.widgets.controls import add_choices

@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import Signal
 
-from engine.language.phrases import phrase, plural, tr
-from engine.storage.session import Session
+from engine.core.language.phrases import phrase, plural, tr
+from engine.records.session import Session
 from gui.widgets.controls import button
 from gui.widgets.message import MessageBar
 

@@ -17,9 +17,9 @@ from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
 
-from engine.control import Control
-from engine.language.counts import counted
-from engine.language.phrases import paragraph, phrase, tr
+from engine.core.control import Control
+from engine.core.language.counts import counted
+from engine.core.language.phrases import paragraph, phrase, tr
 from gui import menus
 from gui.left_over import LeftOverBar
 from gui.preferences import preferences
@@ -132,7 +132,7 @@ class MainWindow(TabbedWindow):
         others = [path.absolute() for path in paths if path not in models]
 
         def sort(control: Control) -> tuple[list[Path], list[Path]]:
-            from engine.storage.manifest import is_manifest
+            from engine.records.manifest import is_manifest
 
             manifests = [path for path in others if path.is_file() and is_manifest(path)]
             return manifests, [path for path in others if path not in manifests]

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from engine.folders import data_folder
-from engine.language.phrases import tr
+from engine.core.folders import data_folder
+from engine.core.language.phrases import tr
 from gui import file_dialogs, theme
 from gui.help.about import show_about
 from gui.help.guide import GuideWindow

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSettings
 
-from engine.folders import data_folder
+from engine.core.folders import data_folder
 
 
 def preferences() -> QSettings:

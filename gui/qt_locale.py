@@ -4,8 +4,8 @@ from PySide6.QtCore import QLibraryInfo, QLocale, QTranslator
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
-from engine.language.choice import ENGLISH, language, region
-from engine.reports.style import CHINESE_FONTS
+from engine.core.language.choice import ENGLISH, language, region
+from engine.presentation.reports.style import CHINESE_FONTS
 
 _FONTS = {"zh": ("Microsoft YaHei UI", *CHINESE_FONTS)}  # not shown
 

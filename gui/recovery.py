@@ -13,18 +13,18 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.language.phrases import together, tr
-from engine.recording import Entry
-from engine.storage import model_list, session
-from engine.storage.session import Session
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.phrases import together, tr
+from engine.core.recording import Entry
+from engine.records import model_list, session
+from engine.records.session import Session
 from gui.tasks import Task
 from gui.workspace import Workspace
 
 if TYPE_CHECKING:
     from engine.learning.model import Model
-    from engine.storage.manifest import OpenedManifest
+    from engine.records.manifest import OpenedManifest
 
 _DELAY_MS = 250  # gathers a burst of edits into one write
 
@@ -211,7 +211,7 @@ def _lock_of(slot: int) -> QLockFile:
 
 
 def _open_manifest(path: Path, control: Control) -> OpenedManifest:
-    from engine.storage.manifest import open_manifest
+    from engine.records.manifest import open_manifest
 
     return open_manifest(path)
 
@@ -219,7 +219,7 @@ def _open_manifest(path: Path, control: Control) -> OpenedManifest:
 def _keep_model(model: Model | None, path: Path | None, unsaved: Path) -> None:
     """An unsaved model is kept at `unsaved` until it is saved or the next one is trained."""
     if model:
-        from engine.storage.model_file import read_card, save_model
+        from engine.records.model_file import read_card, save_model
 
         kept = False
         with suppress(InputError):

@@ -5,7 +5,7 @@
     task.failed.connect(self.message.show_error)
     task.start(lambda control: train(entries, settings, control))
 
-A job gets an `engine.control.Control`, imports its heavy modules itself, and never touches a widget.
+A job gets an `engine.core.control.Control`, imports its heavy modules itself, and never touches a widget.
 """
 
 import gc
@@ -16,9 +16,9 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
-from engine.control import Control, Progress
-from engine.errors import Cancelled, InputError
-from engine.language.phrases import phrase
+from engine.core.control import Control, Progress
+from engine.core.errors import Cancelled, InputError
+from engine.core.language.phrases import phrase
 
 Job = Callable[[Control], object]
 

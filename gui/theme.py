@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 import resources
-from engine.language.phrases import phrase, phrase_as
-from engine.reports.recording import TONES
+from engine.core.language.phrases import phrase, phrase_as
+from engine.presentation.reports.recording import TONES
 from gui.preferences import preferences
 
 CHOICES = {

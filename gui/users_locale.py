@@ -4,7 +4,7 @@ import re
 
 from PySide6.QtCore import QLocale
 
-from engine.language.choice import ENGLISH, Locale, Region, languages
+from engine.core.language.choice import ENGLISH, Locale, Region, languages
 from gui.preferences import preferences
 
 LANGUAGE_SETTING = "language"  # empty to follow the system

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from engine.control import Control
-from engine.language.phrases import Text, phrase_as
-from engine.recording import BenchProfile, Entry
-from engine.storage.session import is_unsaved_model
+from engine.core.control import Control
+from engine.core.language.phrases import Text, phrase_as
+from engine.core.recording import BenchProfile, Entry
+from engine.records.session import is_unsaved_model
 from gui.tasks import Task
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ class Workspace(QObject):
         path = path.absolute()
 
         def job(control: Control) -> tuple[Model, Path | None]:
-            from engine.storage.model_file import load_model
+            from engine.records.model_file import load_model
 
             return load_model(path), None if is_unsaved_model(path) else path
 

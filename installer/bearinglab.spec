@@ -8,7 +8,7 @@ sys.path[:0] = [str(HERE), str(ROOT)]
 
 import bundle
 from engine import VERSION
-from engine.readers.dispatch import READERS
+from engine.reading.formats.dispatch import READERS
 from start import OLDEST_MACOS
 
 WORK = Path(workpath).parent
@@ -17,7 +17,7 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     datas=bundle.resource_files(ROOT) + [(str(WORK / bundle.NOTICES), ".")],
     excludes=bundle.EXCLUDED_MODULES,
-    hiddenimports=[f"engine.readers.formats.{name.split('.')[0]}" for name in READERS.values()],
+    hiddenimports=[f"engine.reading.formats.{name.split('.')[0]}" for name in READERS.values()],
     # As source, since the LGPL lets users replace them.
     module_collection_mode={"nptdms": "py", "asammdf": "py"},
 )

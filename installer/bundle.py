@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from engine.language.choice import languages
+from engine.core.language.choice import languages
 
 Entry = tuple[str, str, str]  # PyInstaller's: place in the bundle, source, kind
 

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import polib
 
-from engine.bearings.published import built_in_bearings
-from engine.language.choice import CATALOGUES, languages
+from engine.core.bearings.published import built_in_bearings
+from engine.core.language.choice import CATALOGUES, languages
 
 ROOT = Path(__file__).resolve().parents[1]
 NOT_SHOWN = "# not shown"  # ends a line whose words are a file format's, a key or a programmer's
@@ -26,7 +26,7 @@ _MARKERS = {
     "plural": ("msgid", "msgid_plural"),
 }
 _FOR_PROGRAMMERS = re.compile(
-    r"(Value|Type|Key|Runtime|NotImplemented)Error|TypeVar|compile|execute\w*|QKeySequence"
+    r"(Value|Type|Key|Runtime|NotImplemented)Error|TypeVar|ParamSpec|compile|execute\w*|QKeySequence"
 )
 _PROSE = re.compile(r"(?<![\w./-])[A-Za-z][a-z]+,? [a-z]{2,}\b|^&?[A-Z][a-z&]{2,}(?![\w+/])")
 

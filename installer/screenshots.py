@@ -18,14 +18,14 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QWidget
 
-from engine.control import Control
-from engine.language.choice import Locale, languages, set_locale
-from engine.manual import DOCS, manual_folder
-from engine.recording import Setup
+from engine.core.control import Control
+from engine.core.language.choice import Locale, languages, set_locale
+from engine.core.recording import Setup
+from engine.presentation.manual import DOCS, manual_folder
+from engine.records.manifest import read_manifest
+from engine.records.model_file import save_model
+from engine.records.trend import Choices, save_choices
 from engine.simulation.signal import Specimen, simulate
-from engine.storage.manifest import read_manifest
-from engine.storage.model_file import save_model
-from engine.storage.trend import Choices, save_choices
 from engine.workflows.simulate import write_simulated_rig
 from gui import app, tasks, theme
 from gui.analyst.window import AnalystWindow

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from engine.control import Control
-from engine.language.choice import Locale, set_locale
-from engine.settings import TrainSettings
+from engine.core.control import Control
+from engine.core.language.choice import Locale, set_locale
+from engine.learning.settings import TrainSettings
 from engine.workflows.simulate import write_simulated_rig
 from engine.workflows.train import train
 

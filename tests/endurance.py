@@ -7,16 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.analysis.analyse import analyse
-from engine.analysis.result import AnalysisOptions
-from engine.control import Control
-from engine.recording import Recording, Setup, Signal, Source
-from engine.shaft import Speed
+from engine.core.control import Control
+from engine.core.recording import Recording, Setup, Signal, Source
+from engine.core.speed import Speed
+from engine.diagnosis.analyse import analyse
+from engine.diagnosis.analysis import AnalysisOptions
+from engine.endurance.logged import Logged
+from engine.endurance.measuring import point_of
+from engine.endurance.points import Point, Run
+from engine.records.catalogue import find_bearing
 from engine.simulation.signal import Specimen, simulate
-from engine.storage.catalogue import find_bearing
-from engine.trend.logged import Logged
-from engine.trend.measuring import point_of
-from engine.trend.points import Point, Run
 
 SETUP = Setup(None, 12_000, 1730, "6205", "g")
 FOLDER, START = Path("simulated"), datetime(2024, 1, 1)

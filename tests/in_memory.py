@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.analysis.analyse import analyse
-from engine.analysis.result import AnalysisOptions
-from engine.control import Control
-from engine.recording import Recording, Signal, Source
-from engine.shaft import Speed
+from engine.core.control import Control
+from engine.core.recording import Recording, Signal, Source
+from engine.core.speed import Speed
+from engine.diagnosis.analyse import analyse
+from engine.diagnosis.analysis import AnalysisOptions
 from engine.simulation.signal import SIMULATED_BEARING
 from engine.workflows.diagnose import diagnosis_of
 

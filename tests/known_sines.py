@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from engine.analysis.views.conversion import in_unit
-from engine.analysis.views.excerpt import Excerpt
-from engine.analysis.views.maps import time_map
-from engine.control import Control
-from engine.recording import Signal
-from engine.shaft import Speed
+from engine.core.control import Control
+from engine.core.recording import Signal
+from engine.core.speed import Speed
+from engine.diagnosis.views.conversion import in_unit
+from engine.diagnosis.views.excerpt import Excerpt
+from engine.diagnosis.views.maps import time_map
 
 RATE, SECONDS = 25_600, 4
 TIME = np.arange(RATE * SECONDS) / RATE

@@ -13,8 +13,8 @@ from string import ascii_letters
 
 import pytest
 
-from engine.language import choice
-from engine.language.phrases import PLACEHOLDER
+from engine.core.language import choice
+from engine.core.language.phrases import PLACEHOLDER
 
 CODE = "xx"
 GERMANY = choice.Region(",", ".", "%d.%m.%Y")

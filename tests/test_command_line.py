@@ -10,7 +10,7 @@ import pytest
 from pypdf import PdfReader
 
 import main as program
-from engine.storage.model_file import read_card, save_model
+from engine.records.model_file import read_card, save_model
 
 QUICK = ["--population", 4, "--iterations", 1, "--windows", 40]
 

@@ -9,11 +9,11 @@ import pytest
 
 import main as program
 from engine.command_line.run import VERBS
-from engine.language.choice import Locale
-from engine.language.widths import columns_taken
-from engine.readers.own_reports import is_report
-from engine.reports.content import Column, Table
-from engine.reports.plain import plain_text
+from engine.core.language.choice import Locale
+from engine.core.language.widths import columns_taken
+from engine.presentation.reports.content import Column, Table
+from engine.presentation.reports.plain import plain_text
+from engine.reading.datasets.own_reports import is_report
 from tests.pseudo_language import GERMANY, english_in, pseudo  # noqa: F401
 
 # Options, their values and what stands for those.

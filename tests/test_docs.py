@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.manual import DOCS, TOPICS
+from engine.presentation.manual import DOCS, TOPICS
 
 ROOT = DOCS.parent
 SHIPPED = [DOCS / "manual", DOCS / "reference"]

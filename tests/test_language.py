@@ -4,10 +4,10 @@ from datetime import datetime
 import polib
 import pytest
 
-from engine.language.choice import CATALOGUES, Locale, Region, languages, set_locale, speaking
-from engine.language.counts import counted
-from engine.language.numbers import hertz, moment, percent
-from engine.language.phrases import PLACEHOLDER, Phrase, filled, joined, phrase, together, verbatim
+from engine.core.language.choice import CATALOGUES, Locale, Region, languages, set_locale, speaking
+from engine.core.language.counts import counted
+from engine.core.language.numbers import hertz, moment, percent
+from engine.core.language.phrases import PLACEHOLDER, Phrase, filled, joined, phrase, together, verbatim
 from installer.catalogue import sources, template, unmarked
 
 GERMAN = Region(",", ".", "%d.%m.%Y")

@@ -11,8 +11,8 @@ import pytest
 
 import main as program
 from engine.command_line.console import Console
-from engine.errors import InputError
-from engine.readers.own_reports import is_report
+from engine.core.errors import InputError
+from engine.reading.datasets.own_reports import is_report
 from engine.simulation.signal import Specimen, simulate
 from engine.workflows.simulate import rig_files
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine.command_line.outputs import check_replaceable, report_output
-from engine.control import Control, Progress
-from engine.selftest.probe import Probe
+from engine.core.control import Control, Progress
+from engine.workflows.selftest.probe import Probe
 
 if TYPE_CHECKING:
-    from engine.reports.content import Exporter, Letterhead, Report
+    from engine.presentation.reports.content import Exporter, Letterhead, Report
 
 DONE, UNUSABLE_INPUT, INTERRUPTED = 0, 1, 130
 
@@ -36,7 +36,7 @@ class Console:
 
     def export(self, path: Path | None, report: "Callable[[Letterhead], Report]") -> None:
         if path:
-            from engine.storage.letterhead import load_letterhead
+            from engine.records.letterhead import load_letterhead
 
             # Again, since a bench may have written a file of that name in the meantime.
             check_replaceable(report_output(path), self._overwrite)

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.errors import InputError
-from engine.language.phrases import Phrase, phrase
+from engine.core.errors import InputError
+from engine.core.language.phrases import Phrase, phrase
 
 
 @dataclass(frozen=True)
@@ -18,20 +18,20 @@ class Output:
 
 
 def report_output(path: Path) -> Output:
-    from engine.readers.own_reports import is_report
+    from engine.reading.datasets.own_reports import is_report
 
     return Output(path, phrase("a BearingLab report"), is_report)
 
 
 def model_output(path: Path) -> Output:
-    from engine.storage.model_file import is_model
+    from engine.records.model_file import is_model
 
     return Output(path, phrase("a BearingLab model"), is_model)
 
 
 def manifest_inputs(*manifests: Path | None) -> Iterator[Path]:
     """Each manifest and what it lists."""
-    from engine.storage.manifest import read_manifest
+    from engine.records.manifest import read_manifest
 
     for manifest in filter(None, manifests):
         yield manifest
@@ -43,7 +43,7 @@ def check_outputs(outputs: Sequence[Output], inputs: Iterable[Path], overwrite: 
     """A folder among the `inputs` stands for its recordings."""
     if not outputs:
         return
-    from engine.readers.discovery import find_recordings
+    from engine.reading.datasets.discovery import find_recordings
 
     # Searching a folder takes time, and only a file that is not an earlier output can be found there.
     at_risk = any(os.path.isfile(each.path) and not each.is_earlier(each.path) for each in outputs)

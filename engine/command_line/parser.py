@@ -2,8 +2,8 @@
 
 import argparse
 
-from engine.language.phrases import phrase, phrase_as
-from engine.language.widths import columns_taken
+from engine.core.language.phrases import phrase, phrase_as
+from engine.core.language.widths import columns_taken
 
 # By argparse's message ids. The values are argparse's own placeholders, which it fills afterwards.
 _OWN_WORDS = {

@@ -26,13 +26,13 @@ from engine.command_line.verbs import (
     train,
     trend,
 )
-from engine.errors import Cancelled, InputError
-from engine.language.choice import Locale, languages, set_locale
-from engine.language.phrases import tr
-from engine.selftest.probe import Probe
+from engine.core.errors import Cancelled, InputError
+from engine.core.language.choice import Locale, languages, set_locale
+from engine.core.language.phrases import tr
+from engine.workflows.selftest.probe import Probe
 
 if TYPE_CHECKING:
-    from engine.reports.content import Exporter
+    from engine.presentation.reports.content import Exporter
 
 _MODULES = (
     demo,

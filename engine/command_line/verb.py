@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine.command_line.console import Console
 from engine.command_line.outputs import Output
-from engine.language.phrases import Text
+from engine.core.language.phrases import Text
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""One verdict from the classifier, the envelope evidence and the signal's quality."""
+"""From a recording to its verdict: the speed, the envelope analysis and any model."""

@@ -4,8 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.control import Control
-from engine.curve import Array, Curve
+from engine.core.control import Control
+from engine.core.curve import Array, Curve
+from engine.core.notice import Notice, notice
+from engine.core.recording import Signal
+from engine.core.speed import Speed
 from engine.diagnosis.healthy import level_doubt, loudness
 from engine.diagnosis.result import OUTSIDE_LIMITS, Opinion
 from engine.dsp.resample import resample
@@ -14,9 +17,6 @@ from engine.learning.good.levels import BANDS, IMPULSIVENESS, LEVEL, levels_of, 
 from engine.learning.good.norm import SAME_SPEED, Departure, GoodLevels, GoodNorm
 from engine.learning.model import Model
 from engine.learning.windows import lasting_stretch
-from engine.notice import Notice, notice
-from engine.recording import Signal
-from engine.shaft import Speed
 
 _ONLY_GAIN_DB = 1.5  # bands that all move within this of each other show a gain or a unit, not a bearing
 

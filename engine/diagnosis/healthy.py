@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from engine.curve import Array
+from engine.core.curve import Array
+from engine.core.notice import Notice, notice
+from engine.core.recording import Signal
+from engine.core.speed import Speed
 from engine.learning.card import ModelCard
 from engine.learning.confidence.familiarity import Likeness
 from engine.learning.confidence.voting import Ballot, Voter
+from engine.learning.features.recipe import Recipe
 from engine.learning.model import Model
-from engine.learning.recipe import Recipe
 from engine.learning.windows import lasting_stretch
-from engine.notice import Notice, notice
-from engine.recording import Signal
-from engine.shaft import Speed
 
 _LOUDER = 2.5  # times the loudest healthy training recording: one zone of ISO 20816
 _APART = 1 / 3  # the distinctness at which every other class is half as far again

@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from engine.analysis.result import Analysis
-from engine.control import Control
-from engine.curve import Array, Curve
+from engine.core.control import Control
+from engine.core.curve import Array, Curve
+from engine.core.notice import Notice, notice
+from engine.core.recording import Signal
+from engine.core.speed import Speed
+from engine.core.spill import in_turn
 from engine.diagnosis.against_good import compare_with_good
+from engine.diagnosis.analysis import Analysis
 from engine.diagnosis.healthy import between_doubt, level_doubt, loudness, stretch_doubt
 from engine.diagnosis.result import Opinion
 from engine.dsp.resample import resample, resampled_length
 from engine.learning.card import ModelCard
 from engine.learning.dataset import FEWEST_REVOLUTIONS
-from engine.learning.lines.strengths import LineGauge, is_measured, unmeasured
+from engine.learning.features.v1.line_strengths import LineMeter, is_measured, unmeasured
 from engine.learning.model import Model
 from engine.learning.windows import cut, has_signal
-from engine.notice import Notice, notice
-from engine.recording import Signal
-from engine.shaft import Speed
-from engine.spill import in_turn
 
 _MOST_WINDOWS, _MOST_SAMPLES = 1000, 2**23  # spread over a long recording
 _FEW_WINDOWS = 10  # between fewer, the gaps could hide damage, so they overlap instead
@@ -35,7 +35,7 @@ def ask(model: Model, analysis: Analysis, control: Control) -> tuple[Opinion | N
     speed = _speed_for_model(analysis)
     if model.norm:
         return compare_with_good(model, model.norm, signals, speed, control), []
-    assert model.judge and model.recipe
+    assert model.classifier and model.recipe
     channels = [
         resample(each.samples, each.sample_rate_hz, card.sample_rate_hz, control) for each in in_turn(signals)
     ]
@@ -45,25 +45,25 @@ def ask(model: Model, analysis: Analysis, control: Control) -> tuple[Opinion | N
         return None, [notice("model_sees_no_signal")]
     windows, seconds = windows[live], np.repeat(middles / card.sample_rate_hz, len(channels))[live]
     revolutions = np.zeros(1) if speed is None else speed.at(seconds) / 60 * card.window / card.sample_rate_hz
-    by_orders = model.order_judge if revolutions.min() >= FEWEST_REVOLUTIONS else None
-    judge = by_orders or model.judge
+    by_orders = model.order_classifier if revolutions.min() >= FEWEST_REVOLUTIONS else None
+    voting = by_orders or model.classifier
     rows = model.recipe.extract(windows, revolutions if by_orders else None, control.redirected(None))
-    ballot = judge.voter.vote(rows)
+    ballot = voting.voter.vote(rows)
     healthy = card.classes[ballot.label].location == "healthy"
     louder = loudness(model, signals, speed)
     doubt = level_doubt(card, signals, louder if healthy else None)
     familiar = not doubt and ballot.likeness.familiar(healthy)
     if healthy and familiar:
-        doubt = stretch_doubt(card, model.recipe, judge.voter, rows, ballot, seconds)
+        doubt = stretch_doubt(card, model.recipe, voting.voter, rows, ballot, seconds)
         doubt = doubt or between_doubt(ballot.likeness)
-    confidence, remarks = judge.confidence(ballot), []
-    if model.order_judge and not by_orders:
+    confidence, remarks = voting.confidence(ballot), []
+    if model.order_classifier and not by_orders:
         remarks.append(notice("too_slow_for_orders" if speed else "no_speed_for_orders"))
-    if model.line_judge and model.line_judge.has_a_say(ballot.likeness):
+    if model.line_classifier and model.line_classifier.has_a_say(ballot.likeness):
         strengths = _line_strengths(analysis, card, channels, middles, control)[live]
         if is_measured(strengths).any():
             # It reads what the envelope analysis reads, and would err with it. So it adds no confidence.
-            revised = model.line_judge.revised(ballot, judge.voter, rows, strengths)
+            revised = model.line_classifier.revised(ballot, voting.voter, rows, strengths)
             ballot, confidence = revised, confidence if revised.label == ballot.label else _DISPUTED
             remarks.append(notice("voted_by_lines"))
     counts = np.bincount(ballot.answers, minlength=len(card.classes)).tolist()
@@ -111,8 +111,8 @@ def _line_strengths(
     bearing, speed = analysis.options.bearing, analysis.reported_speed
     if not (bearing and speed):
         return unmeasured(len(middles) * len(channels))
-    gauge, spans = LineGauge(bearing, speed, card.sample_rate_hz), max(1, _MOST_SPANS // len(channels))
-    by_channel = [gauge.strengths(samples, middles, spans, control) for samples in channels]
+    meter, spans = LineMeter(bearing, speed, card.sample_rate_hz), max(1, _MOST_SPANS // len(channels))
+    by_channel = [meter.strengths(samples, middles, spans, control) for samples in channels]
     return np.concatenate(np.stack(by_channel, axis=1))
 
 

@@ -4,18 +4,18 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from engine.bearings.bearing import Bearing
-from engine.bearings.places import Location, location_of
-from engine.chart import PinnedView
-from engine.curve import Curve
+from engine.core.bearings.bearing import Bearing
+from engine.core.bearings.places import Location, location_of
+from engine.core.chart import PinnedView
+from engine.core.curve import Curve
+from engine.core.errors import Question
+from engine.core.language.phrases import phrase
+from engine.core.notice import Notice
+from engine.core.recording import BenchProfile, Source
+from engine.core.speed import SpeedSource
+from engine.diagnosis.envelope.evidence import EnvelopeEvidence
 from engine.dsp.indicators import Indicators
-from engine.envelope.evidence import EnvelopeEvidence
-from engine.errors import Question
-from engine.language.phrases import phrase
 from engine.learning.card import ModelCard
-from engine.notice import Notice
-from engine.recording import BenchProfile, Source
-from engine.shaft import SpeedSource
 
 Verdict = Literal["fault", "unfamiliar", "inconclusive", "bad_signal", "error", "healthy"]
 

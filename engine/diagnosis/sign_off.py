@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase
+from engine.core.notice import notice
 from engine.diagnosis.result import Fault, Findings, SignOff
-from engine.errors import InputError
-from engine.language.phrases import phrase
-from engine.notice import notice
 
 LONGEST_NAME, LONGEST_TEXT = 120, 1500  # characters
 

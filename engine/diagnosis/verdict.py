@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass, replace
 
-from engine.bearings.places import Condition, Location
+from engine.core.bearings.places import Condition, Location
+from engine.core.notice import Notice, notice
+from engine.diagnosis.envelope.evidence import EnvelopeEvidence
 from engine.diagnosis.result import Fault, Finding, Findings, Opinion, Severity
 from engine.diagnosis.severity import stage_of
-from engine.envelope.evidence import EnvelopeEvidence
 from engine.learning.card import FaultClass
-from engine.notice import Notice, notice
 
 _ALONE = 0.8  # the confidence from which the classifier's word is enough
 _SUPPORTED = 0.6  # or is enough together with the envelope spectrum
 
 
 @dataclass(frozen=True)
-class Testimony:
+class LineFindings:
     """What the signal says by itself."""
 
     evidence: EnvelopeEvidence
@@ -23,36 +23,36 @@ class Testimony:
     reservations: tuple[Notice, ...] = ()  # why it cannot be called healthy as a whole
 
 
-def decide(testimony: Testimony, opinion: Opinion | None, classes: tuple[FaultClass, ...]) -> Findings:
+def decide(by_lines: LineFindings, opinion: Opinion | None, classes: tuple[FaultClass, ...]) -> Findings:
     said = next((each.location for each in classes if opinion and each.label == opinion.label), None)
-    findings = _weighed(testimony, opinion, classes, said)
+    findings = _weighed(by_lines, opinion, classes, said)
     if findings.verdict != "inconclusive":
         return findings
-    finding = testimony.finding
+    finding = by_lines.finding
     if opinion and (opinion.doubt or said not in ("healthy", None)):
         finding = "suspect"
     if finding != "nothing_found":
         return replace(findings, finding=finding)
-    limit_db = testimony.evidence.detection_limit_db
+    limit_db = by_lines.evidence.detection_limit_db
     reasons = *findings.reasons, notice("detection_limit", limit_db=limit_db), notice("wear_makes_no_lines")
     return replace(findings, reasons=reasons, finding=finding, detection_limit_db=limit_db)
 
 
 def _weighed(
-    testimony: Testimony, opinion: Opinion | None, classes: tuple[FaultClass, ...], said: Condition | None
+    by_lines: LineFindings, opinion: Opinion | None, classes: tuple[FaultClass, ...], said: Condition | None
 ) -> Findings:
     if opinion and len(classes) == 1:
-        return _against_good_bearings(testimony, opinion)
-    if testimony.evidence.faults:
-        return _with_clear_lines(testimony, opinion, said)
+        return _against_good_bearings(by_lines, opinion)
+    if by_lines.evidence.faults:
+        return _with_clear_lines(by_lines, opinion, said)
     if opinion is None:
-        return _without_model(testimony)
-    lines, next_step = (*testimony.reservations, *testimony.reasons), _next_step(testimony.evidence)
+        return _without_model(by_lines)
+    lines, next_step = (*by_lines.reservations, *by_lines.reasons), _next_step(by_lines.evidence)
     if not opinion.familiar:
-        searched = bool(testimony.evidence.places)
+        searched = bool(by_lines.evidence.places)
         actions = notice("check_model"), notice("add_and_retrain") if searched else next_step
         return Findings("unfamiliar", (opinion.doubt or notice("unlike_training"), *lines), actions)
-    hinted = said in testimony.evidence.named
+    hinted = said in by_lines.evidence.named
     if opinion.confidence < (_SUPPORTED if hinted else _ALONE):
         return Findings("inconclusive", (_votes("votes_weak", opinion), *lines), (next_step,))
     matches = _votes("matches_class", opinion)
@@ -69,7 +69,7 @@ def _weighed(
         return Findings(
             "fault", (matches, *lines), _repair(faults), faults, opinion.label, opinion.confidence
         )
-    if opinion.doubt or testimony.reservations:
+    if opinion.doubt or by_lines.reservations:
         against = _votes("healthy_but", opinion), *filter(None, [opinion.doubt]), *lines
         return Findings("inconclusive", against, (next_step,))
     return Findings(
@@ -77,29 +77,29 @@ def _weighed(
     )
 
 
-def _against_good_bearings(testimony: Testimony, opinion: Opinion) -> Findings:
+def _against_good_bearings(by_lines: LineFindings, opinion: Opinion) -> Findings:
     """Only lines make a fault: a load, a mounting or another part of the rig can also make it differ."""
     doubts = (opinion.doubt,) if opinion.doubt else ()
-    if testimony.evidence.faults:
-        faults = tuple(Fault(place, "lines", _severity(opinion)) for place in testimony.evidence.faults)
-        reasons = *testimony.reasons, *(doubts or [notice("within_good_but_lines")])
-        return Findings("fault", reasons, _repair(faults), faults, None, testimony.evidence.confidence)
-    lines = *testimony.reservations, *testimony.reasons
+    if by_lines.evidence.faults:
+        faults = tuple(Fault(place, "lines", _severity(opinion)) for place in by_lines.evidence.faults)
+        reasons = *by_lines.reasons, *(doubts or [notice("within_good_but_lines")])
+        return Findings("fault", reasons, _repair(faults), faults, None, by_lines.evidence.confidence)
+    lines = *by_lines.reservations, *by_lines.reasons
     if not opinion.familiar:
         actions = notice("check_model"), notice("set_aside_if_same_bench")
         return Findings("unfamiliar", (notice("unlike_good"), *doubts, *lines), actions)
-    if doubts or testimony.reservations:
+    if doubts or by_lines.reservations:
         against = notice("outside_good" if doubts else "within_good_but"), *doubts, *lines
-        return Findings("inconclusive", against, (notice("set_aside"), _next_step(testimony.evidence)))
+        return Findings("inconclusive", against, (notice("set_aside"), _next_step(by_lines.evidence)))
     return Findings(
         "healthy", (notice("within_good"), *lines), (notice("keep_recording"),), (), opinion.label
     )
 
 
-def _with_clear_lines(testimony: Testimony, opinion: Opinion | None, said: Condition | None) -> Findings:
+def _with_clear_lines(by_lines: LineFindings, opinion: Opinion | None, said: Condition | None) -> Findings:
     """A model never hides them: it was taught a few bearings, and they follow from the geometry."""
-    places: tuple[Location, ...] = testimony.evidence.faults
-    label, confidence, agreed = None, testimony.evidence.confidence, False
+    places: tuple[Location, ...] = by_lines.evidence.faults
+    label, confidence, agreed = None, by_lines.evidence.confidence, False
     aside: list[Notice] = []
     if opinion and not opinion.familiar:
         aside = [notice("unlike_so_no_class")]
@@ -118,12 +118,12 @@ def _with_clear_lines(testimony: Testimony, opinion: Opinion | None, said: Condi
         Fault(place, "both" if agreed and said in (place, "combined") else "lines", _severity(opinion))
         for place in places
     )
-    return Findings("fault", (*testimony.reasons, *aside), _repair(faults), faults, label, confidence)
+    return Findings("fault", (*by_lines.reasons, *aside), _repair(faults), faults, label, confidence)
 
 
-def _without_model(testimony: Testimony) -> Findings:
-    action = notice("use_model") if testimony.finding == "nothing_found" else _next_step(testimony.evidence)
-    return Findings("inconclusive", (*testimony.reasons, *testimony.reservations), (action,))
+def _without_model(by_lines: LineFindings) -> Findings:
+    action = notice("use_model") if by_lines.finding == "nothing_found" else _next_step(by_lines.evidence)
+    return Findings("inconclusive", (*by_lines.reasons, *by_lines.reservations), (action,))
 
 
 def _next_step(evidence: EnvelopeEvidence) -> Notice:

@@ -16,7 +16,7 @@ import platformdirs
 from numba.core import caching
 
 from engine import VERSION
-from engine.folders import data_folder
+from engine.core.folders import data_folder
 
 # Reordering sums is what lets a reduction use vector registers. NaN and infinity keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "nsz"}

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.fft import rfft
 
-from engine.curve import Array
+from engine.core.curve import Array
 from engine.dsp.compiled import kernel
 from engine.dsp.envelope import band_envelopes
 

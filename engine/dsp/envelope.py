@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.fft import ifft
 
-from engine.curve import Array
+from engine.core.curve import Array
 
 
 def band_envelopes(spectrum: Array, bands: Sequence[slice], points: int) -> Array:

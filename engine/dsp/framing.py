@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from engine.curve import Array
+from engine.core.curve import Array
 
 
 def even_starts(last: int, count: int) -> Array:

@@ -6,10 +6,10 @@ from functools import reduce
 
 import numpy as np
 
-from engine.curve import Array
+from engine.core.curve import Array
+from engine.core.recording import Signal
+from engine.core.units import STANDARD_GRAVITY
 from engine.dsp.framing import even_starts
-from engine.recording import Signal
-from engine.units import STANDARD_GRAVITY
 
 _VELOCITY_BAND_HZ = (10, 1000)
 # The scale, and the power of angular frequency, that take each unit to mm/s.

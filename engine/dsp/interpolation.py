@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.curve import Array
+from engine.core.curve import Array
 
 _CATMULL_ROM = np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]], np.float32) / 2
 

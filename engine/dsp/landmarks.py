@@ -14,8 +14,8 @@ from scipy.ndimage import maximum_filter1d
 from scipy.signal import oaconvolve
 from scipy.signal.windows import blackmanharris
 
-from engine.control import Control
-from engine.curve import Array
+from engine.core.control import Control
+from engine.core.curve import Array
 from engine.dsp.framing import even_starts, frames_at, power_spectra
 from engine.dsp.tapers import hann
 

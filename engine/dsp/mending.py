@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.curve import Array
+from engine.core.curve import Array
+from engine.core.notice import notice
+from engine.core.recording import Signal
 from engine.dsp.quality import Quality, assess
 from engine.dsp.statistics import median
-from engine.notice import notice
-from engine.recording import Signal
 
 _SHORTEST_S = 1.0  # in less, a pop cannot be told from a slow train of impacts
 _FRAME_S = 0.005

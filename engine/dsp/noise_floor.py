@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.ndimage import median_filter
 
-from engine.curve import Array
+from engine.core.curve import Array
 
 _MEDIAN_OF = 40  # about so many bins of a longer block; neighbours under a taper tell little more
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.fft import prev_fast_len
 
-from engine.curve import Array
+from engine.core.curve import Array
+from engine.core.notice import Notice, notice
+from engine.core.recording import Signal
 from engine.dsp.spectrum import amplitude_spectrum
 from engine.dsp.statistics import median
-from engine.notice import Notice, notice
-from engine.recording import Signal
 
 STOPPED = ("only_flickers", "only_sensor_noise")  # the problems that mean a stopped rig
 FEWEST_REVOLUTIONS = 5

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.control import Control
-from engine.curve import Array
+from engine.core.control import Control
+from engine.core.curve import Array
 
 USABLE_BAND = 1 / 2.56  # of the sample rate; above it, recorders' anti-alias filters differ
 _STOP_DB = 90

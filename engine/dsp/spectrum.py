@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.curve import Array, Curve
+from engine.core.curve import Array, Curve
 from engine.dsp.framing import even_starts, frames_at, power_spectra
 from engine.dsp.tapers import hann
 

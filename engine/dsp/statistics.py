@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.curve import Array
+from engine.core.curve import Array
 
 
 def median(values: Array) -> Array:

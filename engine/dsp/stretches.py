@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.fft import next_fast_len
 
-from engine.curve import Array
+from engine.core.curve import Array
+from engine.core.spill import in_turn
 from engine.dsp.framing import even_starts, frames_at, power_spectra
-from engine.spill import in_turn
 
 _BLOCK_REVOLUTIONS = 1.5  # so that what happens once a revolution is in every block
 _FEWEST_BLOCKS, _MOST_BLOCKS, _FEWEST_SAMPLES, _MOST_SAMPLES = 8, 1000, 256, 2**15

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.curve import Array
+from engine.core.curve import Array
 
 
 @lru_cache(maxsize=16)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.fft import dct, idct
 
-from engine.curve import Array
+from engine.core.curve import Array
 from engine.dsp.vmd_loop import iterate
 
 # vmdpy's stopping rule, applied to the signal at unit variance so that the unit does not matter.

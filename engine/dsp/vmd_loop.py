@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 
-from engine.curve import Array
+from engine.core.curve import Array
 from engine.dsp.compiled import kernel, kernel_part
 
 intrinsic: Any = extending.intrinsic  # whose types count an argument that callers do not give

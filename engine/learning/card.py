@@ -5,14 +5,14 @@ from typing import Literal
 
 import numpy as np
 
-from engine.bearings.bearing import Bearing
-from engine.bearings.places import CONDITION_NAMES, Condition
-from engine.curve import Array
-from engine.language.phrases import Phrase, Text, phrase
+from engine.core.bearings.bearing import Bearing
+from engine.core.bearings.places import CONDITION_NAMES, Condition
+from engine.core.curve import Array
+from engine.core.language.phrases import Phrase, Text, phrase
+from engine.core.notice import Notice
+from engine.core.recording import BenchProfile
 from engine.learning.reliance import Reliance
-from engine.notice import Notice
-from engine.recording import BenchProfile
-from engine.settings import LIMITS, TrainSettings
+from engine.learning.settings import LIMITS, TrainSettings
 
 SplitKind = Literal["specimens", "recordings", "time", "speeds", "shuffled"]
 Stage = Literal["VMD", "Classifier"]  # not shown

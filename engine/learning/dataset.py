@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.bearings.bearing import Bearing
-from engine.bearings.places import CONDITION_NAMES
-from engine.curve import Array
-from engine.errors import InputError
-from engine.language.phrases import Text, phrase
+from engine.core.bearings.bearing import Bearing
+from engine.core.bearings.places import CONDITION_NAMES
+from engine.core.curve import Array
+from engine.core.errors import InputError
+from engine.core.language.phrases import Text, phrase
+from engine.core.notice import Notice, notice
+from engine.learning.bench_traits import NO_TRAITS, BenchTraits
 from engine.learning.card import FaultClass, SplitKind, TrainingFile
-from engine.learning.habits import NO_HABITS, Habits
+from engine.learning.settings import Method
 from engine.learning.windows import Windows
-from engine.notice import Notice, notice
-from engine.settings import Method
 
 FEWEST_REVOLUTIONS = 2  # in a window, for orders to be told apart
 
@@ -28,7 +28,7 @@ class Dataset:
     healthy_rms: dict[str, float]  # of the loudest healthy recording, per unit ("" for none)
     remarks: tuple[Notice, ...]
     bearing: Bearing | None = None  # where all its recordings name the same one
-    habits: Habits = NO_HABITS
+    traits: BenchTraits = NO_TRAITS
     strengths: Array | None = None  # of the fault lines around each window, where the method reads them
 
     @property

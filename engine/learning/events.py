@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.curve import Array
-from engine.language.phrases import Phrase
+from engine.core.curve import Array
+from engine.core.language.phrases import Phrase
 from engine.learning.card import Stage
 
 

@@ -2,33 +2,35 @@
 
 import numpy as np
 
-from engine.curve import Array
+from engine.core.curve import Array
 from engine.dsp.resample import USABLE_BAND
 from engine.learning.dataset import Dataset
-from engine.learning.lines.judge import LineJudge, columns_of
-from engine.learning.lines.strengths import is_measured
-from engine.learning.recipe import Recipe
+from engine.learning.fault_lines.classifier import LineClassifier, columns_of
+from engine.learning.features.recipe import Recipe
+from engine.learning.features.v1.line_strengths import is_measured
 from engine.learning.reliance import LINES, LineReliance, Reliance
 
 
-def reliance_of(dataset: Dataset, recipe: Recipe, scaled: Array, judge: LineJudge | None) -> Reliance:
+def reliance_of(dataset: Dataset, recipe: Recipe, scaled: Array, by_lines: LineClassifier | None) -> Reliance:
     """The kernel adds up squared differences of the scaled features, so each family has its share of them."""
     labels = dataset.windows.label
     apart = np.var([scaled[labels == label].mean(axis=0) for label in np.unique(labels)], axis=0)
     shares = dict.fromkeys(recipe.families, 0.0)
     for family, share in zip(recipe.families, apart / (apart.sum() or 1), strict=True):
         shares[family] += float(share)
-    return Reliance(shares, USABLE_BAND * dataset.sample_rate_hz, _lines(dataset, judge) if judge else None)
+    return Reliance(
+        shares, USABLE_BAND * dataset.sample_rate_hz, _lines(dataset, by_lines) if by_lines else None
+    )
 
 
-def _lines(dataset: Dataset, judge: LineJudge) -> LineReliance:
+def _lines(dataset: Dataset, by_lines: LineClassifier) -> LineReliance:
     assert dataset.strengths is not None
     measured = is_measured(dataset.strengths)
-    read = columns_of(dataset.strengths[measured], judge.envelopes)
+    read = columns_of(dataset.strengths[measured], by_lines.envelopes)
     decibels = 10 / np.log(10) * read.reshape(len(read), -1, len(LINES)).mean(axis=1)
     places = dataset.places[dataset.windows.label[measured]]
     heights = {
         dataset.place_names[place]: tuple(decibels[places == place].mean(axis=0).tolist())
         for place in np.unique(places)
     }
-    return LineReliance(judge.envelopes, judge.for_new_bearings, heights)
+    return LineReliance(by_lines.envelopes, by_lines.for_new_bearings, heights)

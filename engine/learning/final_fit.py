@@ -6,18 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from engine import VERSION
-from engine.bearings.bearing import Bearing
-from engine.control import Control
-from engine.language.phrases import tr
+from engine.core.bearings.bearing import Bearing
+from engine.core.control import Control
+from engine.core.language.phrases import tr
+from engine.core.notice import Notice, notice
+from engine.core.recording import BenchProfile
 from engine.learning.card import FaultClass, ModelCard, Score
 from engine.learning.confidence.voting import CalibratedVoter
 from engine.learning.explanation import reliance_of
+from engine.learning.features.recipe import Recipe
 from engine.learning.model import Model
-from engine.learning.recipe import Recipe
 from engine.learning.tuning import Tuned, Tuner
 from engine.learning.validation.generalisation import further_scores
-from engine.notice import Notice, notice
-from engine.recording import BenchProfile
 
 
 def finished_model(
@@ -29,16 +29,20 @@ def finished_model(
     quiet = control.redirected(None)
     measured, hiss = tuner.measured, tuner.measured.hiss(recipe, quiet)
 
-    def judge(features: Recipe, fraction: float) -> CalibratedVoter:
+    def voting(features: Recipe, fraction: float) -> CalibratedVoter:
         control.progress(tr("Fitting the model and its confidence"), fraction)
         rows = measured.rows(features, quiet)
         return CalibratedVoter.fitted(tuned.classifier, rows, tuner.windows, hiss, seed, quiet)
 
-    order_judge = judge(recipe, 0.5) if recipe.orders else None
-    plain = judge(replace(recipe, orders=False), 0.8)
-    line_judge = tuner.line_judge(recipe, tuned.classifier, np.ones(len(dataset.windows), bool), quiet)
-    scaled = (order_judge or plain).voter.scaler(measured.rows(recipe, quiet)[~tuner.windows.noisy])
-    learned = plain.voter.machine.weights.tobytes() + (line_judge.weights.tobytes() if line_judge else b"")
+    order_classifier = voting(recipe, 0.5) if recipe.orders else None
+    plain = voting(replace(recipe, orders=False), 0.8)
+    line_classifier = tuner.line_classifier(
+        recipe, tuned.classifier, np.ones(len(dataset.windows), bool), quiet
+    )
+    scaled = (order_classifier or plain).voter.scaler(measured.rows(recipe, quiet)[~tuner.windows.noisy])
+    learned = plain.voter.machine.weights.tobytes() + (
+        line_classifier.weights.tobytes() if line_classifier else b""
+    )
     card = ModelCard(
         identity=identity_of(learned, dataset.classes, bench, dataset.bearing),
         program=VERSION,
@@ -54,10 +58,18 @@ def finished_model(
         files=dataset.files,
         bench=bench,
         bearing=dataset.bearing,
-        remarks=(*dataset.remarks, *_remarks(tuner, bool(line_judge))),
-        reliance=reliance_of(dataset, recipe, scaled, line_judge),
+        remarks=(*dataset.remarks, *_remarks(tuner, bool(line_classifier))),
+        reliance=reliance_of(dataset, recipe, scaled, line_classifier),
     )
-    return Model(card, recipe, plain, order_judge, dataset.healthy_rms, dataset.habits, line_judge=line_judge)
+    return Model(
+        card,
+        recipe,
+        plain,
+        order_classifier,
+        dataset.healthy_rms,
+        dataset.traits,
+        line_classifier=line_classifier,
+    )
 
 
 def identity_of(

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.control import Control
-from engine.curve import Array
+from engine.core.control import Control
+from engine.core.curve import Array
 from engine.learning.dataset import Dataset
-from engine.learning.recipe import Recipe, extracted
+from engine.learning.features.recipe import Recipe, extracted
 
 _HISS_WINDOWS = 64
 

@@ -5,33 +5,35 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.dsp.vmd import MAX_ITERATIONS
+from engine.learning.bench_traits import NO_TRAITS, BenchTraits
 from engine.learning.card import ModelCard
 from engine.learning.confidence.voting import CalibratedVoter
+from engine.learning.fault_lines.classifier import LineClassifier
+from engine.learning.features.recipe import Recipe
+from engine.learning.features.v1.line_strengths import unmeasured
 from engine.learning.good.norm import GoodNorm
-from engine.learning.habits import NO_HABITS, Habits
-from engine.learning.lines.judge import LineJudge
-from engine.learning.lines.strengths import unmeasured
-from engine.learning.recipe import Recipe
-from engine.settings import PARAMETERS
+from engine.learning.settings import PARAMETERS
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     card: ModelCard
     recipe: Recipe | None
-    judge: CalibratedVoter | None  # needs no shaft speed
-    order_judge: CalibratedVoter | None  # better, where the speed is known
+    classifier: CalibratedVoter | None  # needs no shaft speed
+    order_classifier: CalibratedVoter | None  # better, where the speed is known
     healthy_rms: dict[str, float]  # of the loudest healthy training recording, per unit ("" for none)
-    habits: Habits = NO_HABITS  # of its healthy training recordings
+    traits: BenchTraits = NO_TRAITS  # of its healthy training recordings
     norm: GoodNorm | None = None  # in place of a recipe and judges, where it knows good bearings alone
-    line_judge: LineJudge | None = None  # for bearings that it does not know, given their geometry and speed
+    line_classifier: LineClassifier | None = (
+        None  # for bearings that it does not know, given their geometry and speed
+    )
 
     def check(self) -> None:
         """Raises ValueError or IndexError where the parts of a model read from a file do not fit together."""
         self.card.check()
         if self.norm and self.card.acceptance:
             self.norm.check()
-        elif self.recipe and self.judge and not (self.norm or self.card.acceptance):
+        elif self.recipe and self.classifier and not (self.norm or self.card.acceptance):
             self._check_classifiers(self.recipe)
         else:
             raise ValueError("it has neither classifiers nor limits")  # not shown
@@ -43,13 +45,13 @@ class Model:
             and 0 < recipe.iterations <= MAX_ITERATIONS
         ):
             raise ValueError("its VMD settings are out of range")  # not shown
-        if recipe.orders != bool(self.order_judge):
+        if recipe.orders != bool(self.order_classifier):
             raise ValueError("its order features and classifiers do not match")  # not shown
-        for judge in filter(None, (self.judge, self.order_judge)):
-            voter, columns = judge.voter, recipe.columns
+        for voting in filter(None, (self.classifier, self.order_classifier)):
+            voter, columns = voting.voter, recipe.columns
             known = np.isin(voter.machine.classes, np.arange(len(self.card.classes))).all()
             if not (known and voter.scaler.centre.shape == (columns,) and voter.scaler.spread.min() > 0):
                 raise ValueError("its classes, features and weights do not match")  # not shown
             ballot = voter.vote(rows := np.zeros((1, columns)))
-            if self.line_judge:
-                self.line_judge.revised(ballot, voter, rows, np.nan_to_num(unmeasured(1)))
+            if self.line_classifier:
+                self.line_classifier.revised(ballot, voter, rows, np.nan_to_num(unmeasured(1)))

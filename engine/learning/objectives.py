@@ -4,20 +4,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.control import Control
-from engine.curve import Array
-from engine.dsp import features
+from engine.core.control import Control
+from engine.core.curve import Array
 from engine.dsp.entropy import envelope_entropy, sample_entropy
 from engine.dsp.vmd import vmd
 from engine.learning.classifiers.algebra import squared_distances
 from engine.learning.classifiers.classifier import Classifier
 from engine.learning.classifiers.kernel_weights import evenly_by_class
 from engine.learning.classifiers.least_squares import KernelElm
-from engine.learning.recipe import QUICK_ITERATIONS, Scaler
+from engine.learning.features.recipe import QUICK_ITERATIONS, Scaler
+from engine.learning.features.v1 import window_features as features
+from engine.learning.optimizers.search import Position
+from engine.learning.settings import PARAMETERS
 from engine.learning.validation.splits import tuning_folds
 from engine.learning.windows import Windows
-from engine.optimizers.search import Position
-from engine.settings import PARAMETERS
 
 PROBE_LENGTH = 2048  # sample entropy's cost is quadratic in the length
 _MOST_PROBES = 10

@@ -6,24 +6,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.bearings.bearing import Bearing
-from engine.control import Control
-from engine.curve import Array
+from engine.core.bearings.bearing import Bearing
+from engine.core.control import Control
+from engine.core.curve import Array
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
+from engine.core.notice import Notice, notice
+from engine.core.parallel import parallel_stream
+from engine.core.recording import Entry, Recording, Setup
 from engine.dsp.resample import resampled_length
-from engine.errors import InputError
-from engine.intake.classes import class_places
-from engine.intake.dataset_check import CheckedDataset, file_name
-from engine.intake.survey import Survey
-from engine.language.phrases import phrase, tr
 from engine.learning.card import FaultClass, TrainingFile
 from engine.learning.dataset import Dataset
-from engine.learning.lines.strengths import LineGauge, unmeasured
-from engine.learning.recipe import WINDOW_REVOLUTIONS
+from engine.learning.features.recipe import WINDOW_REVOLUTIONS
+from engine.learning.features.v1.line_strengths import LineMeter, unmeasured
+from engine.learning.settings import LIMITS, Method, TrainSettings
 from engine.learning.windows import STRETCHES, Windows, cut, has_signal, window_starts
-from engine.notice import Notice, notice
-from engine.parallel import parallel_stream
-from engine.recording import Entry, Recording, Setup
-from engine.settings import LIMITS, Method, TrainSettings
+from engine.reading.datasets.check import CheckedDataset, file_name
+from engine.reading.datasets.classes import class_places
+from engine.reading.datasets.survey import Survey
 
 PAPER_WINDOW, PAPER_WINDOWS = 2048, 125
 MOST_WINDOWS = 100_000
@@ -63,9 +63,9 @@ class Material:
 
 def material_of(checked: CheckedDataset, window: int | None, auto: bool) -> Material:
     """Nothing in `checked` may block training."""
-    kinship = checked.kinship
+    overlaps = checked.overlaps
     classes = tuple(FaultClass(*each) for each in class_places(checked.entries).items())
-    rows = [row for row in checked.surveys if row not in kinship.repeats]
+    rows = [row for row in checked.surveys if row not in overlaps.repeats]
     surveyed = [_Surveyed(checked.entries[row], checked.surveys[row]) for row in rows]
     remarks = [concern.notice for concern in checked.concerns]
     rate = min(each.recording.sample_rate_hz for each in surveyed)
@@ -88,9 +88,9 @@ def material_of(checked: CheckedDataset, window: int | None, auto: bool) -> Mate
         [each.survey for each in surveyed],
         tuple(map(_provenance, surveyed)),
         lengths,
-        _numbered([kinship.family[row] for row in rows]),
-        _numbered([kinship.specimen[row] for row in rows]),
-        [kinship.start_s[row] for row in rows],
+        _numbered([overlaps.family[row] for row in rows]),
+        _numbered([overlaps.specimen[row] for row in rows]),
+        [overlaps.start_s[row] for row in rows],
         classes,
         rate,
         window,
@@ -144,7 +144,7 @@ def _cut_up(
         own = slice(turn, None, len(channels))
         samples[own] = cut(channel, starts[own], window)
         if bearing and speed:
-            lines[own] = LineGauge(bearing, speed, rate).strengths(channel, middles[own], spans, control)
+            lines[own] = LineMeter(bearing, speed, rate).strengths(channel, middles[own], spans, control)
     rpm = speed.at(middles / rate) if speed else np.full(len(starts), np.nan)
     labels = [each.label for each in material.classes]
     same = [labels.index(own_label), row, material.families[row], material.specimens[row]]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.bearings.places import Place
+from engine.core.bearings.places import Place
 
 Family = Literal[
     "level",

@@ -5,19 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.control import Control
-from engine.curve import Array
-from engine.dsp.features import band_limited
+from engine.core.control import Control
+from engine.core.curve import Array
+from engine.core.language.phrases import Phrase, phrase, tr
 from engine.dsp.vmd import vmd
-from engine.language.phrases import Phrase, phrase, tr
 from engine.learning.card import Score, SearchRecord, SplitKind, Stage
 from engine.learning.classifiers.by_name import CLASSIFIER_TYPES
 from engine.learning.classifiers.classifier import Classifier
 from engine.learning.confidence.voting import Voter
 from engine.learning.dataset import Dataset
 from engine.learning.events import BestModes, SearchStep
-from engine.learning.lines.choice import chosen_judge
-from engine.learning.lines.judge import LineJudge
+from engine.learning.fault_lines.choice import best_line_classifier
+from engine.learning.fault_lines.classifier import LineClassifier
+from engine.learning.features.recipe import Recipe
+from engine.learning.features.v1.window_features import band_limited
 from engine.learning.measurements import Measurements
 from engine.learning.objectives import (
     PROBE_LENGTH,
@@ -27,11 +28,10 @@ from engine.learning.objectives import (
     vmd_objective,
     vmd_probes,
 )
-from engine.learning.recipe import Recipe
+from engine.learning.optimizers.search import cached_across_cores, search
+from engine.learning.optimizers.space import Dimension
+from engine.learning.settings import PARAMETERS, VMD_OBJECTIVES, Method, TrainSettings
 from engine.learning.windows import Fold, has_signal
-from engine.optimizers.search import cached_across_cores, search
-from engine.optimizers.space import Dimension
-from engine.settings import PARAMETERS, VMD_OBJECTIVES, Method, TrainSettings
 
 TUNING_ROWS = 1000  # every candidate costs the cube of this
 _AUTO_PROBE = 8192  # samples of each window on which `auto` tries out K and alpha: a revolution or more
@@ -98,13 +98,15 @@ class Tuner:
         title = phrase("Cross-validated error")
         return _search(settings, "Classifier", title, names, objective, control)  # not shown
 
-    def line_judge(
+    def line_classifier(
         self, recipe: Recipe, classifier: Classifier, train: Array, control: Control
-    ) -> LineJudge | None:
+    ) -> LineClassifier | None:
         if not self.method.auto:
             return None
         rows = self.measured.rows(recipe, control)
-        return chosen_judge(self.dataset, train, rows, self.windows, classifier, self.settings.seed, control)
+        return best_line_classifier(
+            self.dataset, train, rows, self.windows, classifier, self.settings.seed, control
+        )
 
     def confusion(self, recipe: Recipe, classifier: Classifier, fold: Fold, control: Control) -> Array:
         """Counts the test windows as recorded, never their noisy copies."""
@@ -123,8 +125,8 @@ class Tuner:
         train, tested = self.measured.covering(fold.train), np.flatnonzero(fold.test)
         # Lines are measured over spans that reach beyond a window, so they need the files kept apart.
         apart = not np.isin(windows.file[tested], windows.file[fold.train]).any()
-        judge = self.line_judge(recipe, classifier, fold.train, control) if apart else None
-        if not judge:
+        by_lines = self.line_classifier(recipe, classifier, fold.train, control) if apart else None
+        if not by_lines:
             return classifier.answers(rows, self.windows, train, tested, control)
         assert self.dataset.strengths is not None
         hiss = self.measured.hiss(recipe, control)
@@ -133,8 +135,8 @@ class Tuner:
         for row in np.unique(windows.row[tested]):
             own = tested[windows.row[tested] == row]
             ballot = voter.vote(rows[own])
-            if judge.has_a_say(ballot.likeness):
-                ballot = judge.revised(ballot, voter, rows[own], self.dataset.strengths[own])
+            if by_lines.has_a_say(ballot.likeness):
+                ballot = by_lines.revised(ballot, voter, rows[own], self.dataset.strengths[own])
             answers.append(ballot.answers)
         return np.concatenate(answers)
 

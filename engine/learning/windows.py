@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from engine.curve import Array
+from engine.core.curve import Array
 from engine.dsp.framing import frames_at
 
 STRETCHES = 5

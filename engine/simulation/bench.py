@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy import fft
 
-from engine.bearings.bearing import Bearing, Geometry
-from engine.bearings.places import Place
-from engine.curve import Array
+from engine.core.bearings.bearing import Bearing, Geometry
+from engine.core.bearings.places import Place
+from engine.core.curve import Array
 from engine.simulation import machinery
 from engine.simulation.defects import Kind, bursts, defect
 from engine.simulation.parts import Dice, Parts, over, unit

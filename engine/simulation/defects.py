@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from engine.curve import Array
+from engine.core.curve import Array
 from engine.simulation.parts import Parts
 
 # What matters to the vibration is not which ring is damaged, but whether that ring turns against the load.

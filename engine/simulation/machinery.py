@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import fft
 
-from engine.curve import Array
+from engine.core.curve import Array
 from engine.simulation.parts import Parts, unit
 
 

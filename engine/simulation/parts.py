@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import fft
 
-from engine.curve import Array, Range
+from engine.core.curve import Array, Range
 
 _RINGING = np.arange(1024, dtype=np.float32)  # samples of a resonance's response
 _TABLE = 8192  # points in one period of a set of tones

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.bearings.places import Condition
-from engine.curve import Array
+from engine.core.bearings.places import Condition
+from engine.core.curve import Array
 from engine.simulation.signal import Specimen, simulate
 
 SAMPLE_RATE_HZ = 12_000

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.signal import lfilter
 
-from engine.bearings.bearing import Bearing, Geometry
-from engine.bearings.places import Condition
-from engine.curve import Array
+from engine.core.bearings.bearing import Bearing, Geometry
+from engine.core.bearings.places import Condition
+from engine.core.curve import Array
 
 SIMULATED_BEARING = Bearing.from_geometry("6205", Geometry(9, 7.94, 39.04))
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from engine.bearings import designs
-from engine.bearings.bearing import Bearing, Geometry
-from engine.bearings.estimate import estimate
-from engine.bearings.places import Place
+from engine.core.bearings import designs
+from engine.core.bearings.bearing import Bearing, Geometry
+from engine.core.bearings.estimate import estimate
+from engine.core.bearings.places import Place
 from engine.simulation.bench import Bench, random_bearing
 from engine.simulation.parts import Dice
 

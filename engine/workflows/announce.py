@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from engine.errors import InputError
-from engine.storage.trend import load_announced, save_announced
-from engine.trend.command import run_command
-from engine.trend.result import ChannelTrend, Event, Row, Trend
+from engine.core.errors import InputError
+from engine.endurance.command import run_command
+from engine.endurance.result import ChannelTrend, Event, Row, Trend
+from engine.records.trend import load_announced, save_announced
 
 
 class Announcer:

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from engine.control import Control
+from engine.core.bearings.bearing import Bearing
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
+from engine.core.notice import Notice, notice
+from engine.core.recording import BenchProfile, Source
 from engine.diagnosis.result import Diagnosis
-from engine.errors import InputError
-from engine.language.phrases import phrase, tr
-from engine.notice import Notice, notice
-from engine.recording import BenchProfile, Source
-from engine.storage import history
+from engine.records import history
 from engine.workflows.many_files import each_file
 from engine.workflows.warm_up import compile_for
 
@@ -65,12 +66,13 @@ def diagnosed(
     bench: BenchProfile | None,
     control: Control,
     band_hz: tuple[float, float] | None = None,
+    bearing: Bearing | None = None,
 ) -> Iterator[list[Diagnosis]]:
     """Yield the diagnoses in order, a few at a time, and keep none in the history."""
     if model:
         compile_for(model, control)
     inner = control if len(sources) == 1 else control.redirected(None)
-    coming, done = each_file(partial(_diagnose, model, bench, band_hz), sources, inner), 0
+    coming, done = each_file(partial(_diagnose, model, bench, band_hz, bearing), sources, inner), 0
     while done < len(sources):
         stage = tr(
             "Diagnosing {number:,} of {total:,}: {file}",
@@ -108,9 +110,10 @@ def _diagnose(
     model: "Model | None",
     bench: BenchProfile | None,
     band_hz: tuple[float, float] | None,
+    bearing: Bearing | None,
     source: Source,
     control: Control,
 ) -> Diagnosis:
     from engine.workflows.diagnose import diagnose  # where processes do the work, this one needs no SciPy
 
-    return diagnose(source, model, bench, control, band_hz)
+    return diagnose(source, model, bench, control, band_hz, bearing)

@@ -7,20 +7,20 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.intake.classes import only_good
-from engine.language.phrases import phrase, tr
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
+from engine.core.recording import BenchProfile, Entry
 from engine.learning.card import SplitKind
 from engine.learning.dataset import Dataset
 from engine.learning.final_fit import finished_model
 from engine.learning.model import Model
+from engine.learning.settings import USUAL_BUDGET, ComparePlan, Method, TrainSettings
 from engine.learning.tuning import Tuned, Tuner
 from engine.learning.validation.comparison import Comparison, Entrant, Trial
 from engine.learning.validation.splits import Split, folds_by, strictest_split
 from engine.learning.windows import Fold
-from engine.recording import BenchProfile, Entry
-from engine.settings import USUAL_BUDGET, ComparePlan, Method, TrainSettings
+from engine.reading.datasets.classes import only_good
 from engine.workflows.prepare import prepare
 
 

@@ -6,21 +6,22 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine.analysis.analyse import analyse
-from engine.analysis.result import Analysis, AnalysisOptions
-from engine.control import Control
-from engine.curve import Curve, outline, peaks_kept
+from engine.core.bearings.bearing import Bearing
+from engine.core.control import Control
+from engine.core.curve import Curve, outline, peaks_kept
+from engine.core.errors import InputError, OpenQuestion, within_memory
+from engine.core.notice import Notice, notice
+from engine.core.recording import BenchProfile, Setup, Source
+from engine.diagnosis.analyse import analyse
+from engine.diagnosis.analysis import Analysis, AnalysisOptions
+from engine.diagnosis.line_findings import line_findings
 from engine.diagnosis.result import Diagnosis, Findings, Measurement
-from engine.diagnosis.testimony import testimony_of
 from engine.diagnosis.verdict import decide
 from engine.dsp.indicators import indicators
 from engine.dsp.spectrum import amplitude_spectrum
-from engine.errors import InputError, OpenQuestion, within_memory
-from engine.intake.load import load
-from engine.learning.habits import NO_HABITS
-from engine.notice import Notice, notice
-from engine.recording import BenchProfile, Setup, Source
-from engine.storage.catalogue import bearing_in
+from engine.learning.bench_traits import NO_TRAITS
+from engine.reading.load import load
+from engine.records.catalogue import bearing_in
 
 if TYPE_CHECKING:  # it brings in Numba, which a diagnosis with no model does without
     from engine.learning.model import Model
@@ -35,12 +36,13 @@ def diagnose(
     bench: BenchProfile | None,
     control: Control,
     band_hz: tuple[float, float] | None = None,
+    bearing: Bearing | None = None,
 ) -> Diagnosis:
     """A file that cannot be used gets the verdict `error`, so that it never stops a batch."""
     bench = bench_for(model, bench)
     try:
         recording = load(source, bench, control)
-        options = replace(options_for(recording.setup, model), band_hz=band_hz)
+        options = replace(options_for(recording.setup, model, bearing), band_hz=band_hz)
         with within_memory(source.path):
             return diagnosis_of(analyse(recording, options, control), source, model, bench, control)
     except InputError as error:
@@ -57,10 +59,11 @@ def bench_for(model: "Model | None", chosen: BenchProfile | None) -> BenchProfil
     return chosen or (model.card.bench if model else None)
 
 
-def options_for(setup: Setup, model: "Model | None") -> AnalysisOptions:
-    """A model's own bearing serves where nobody names one."""
-    bearing = bearing_in(setup) or (model.card.bearing if model else None)
-    return AnalysisOptions(bearing)
+def options_for(setup: Setup, model: "Model | None", given: Bearing | None = None) -> AnalysisOptions:
+    """A bearing that is `given` outranks the setup's. A model's own serves where nobody names one."""
+    if given:
+        return AnalysisOptions(given.with_outer_ring_turning() if setup.turning_ring == "outer" else given)
+    return AnalysisOptions(bearing_in(setup) or (model.card.bearing if model else None))
 
 
 def diagnosis_of(
@@ -82,8 +85,8 @@ def diagnosis_of(
             from engine.diagnosis.opinion import ask
 
             opinion, on_model = ask(model, analysis, control)
-        testimony = testimony_of(analysis, model.habits if model and opinion else NO_HABITS)
-        findings = decide(testimony, opinion, card.classes if card else ())
+        by_lines = line_findings(analysis, model.traits if model and opinion else NO_TRAITS)
+        findings = decide(by_lines, opinion, card.classes if card else ())
         if opinion or findings.faults:
             remarks += on_model
         else:  # then the model's absence is part of the reason

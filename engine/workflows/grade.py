@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.analysis.analyse import analyse
-from engine.analysis.result import AnalysisOptions
-from engine.bearings.places import location_of
-from engine.control import Control
+from engine.core.bearings.places import location_of
+from engine.core.control import Control
+from engine.core.errors import InputError, OpenQuestion, within_memory
+from engine.core.language.phrases import tr
+from engine.core.notice import Notice, notice
+from engine.core.recording import ALL_CHANNELS, BenchProfile, Entry, Recording, Source
+from engine.diagnosis.analyse import analyse
+from engine.diagnosis.analysis import AnalysisOptions
 from engine.dsp.quality import assess
-from engine.errors import InputError, OpenQuestion, within_memory
-from engine.grading.bands import NoiseReading, band_scale
-from engine.grading.lot import NoiseMeasured
-from engine.grading.velocity import velocities
-from engine.intake.load import load
-from engine.language.phrases import tr
-from engine.notice import Notice, notice
-from engine.recording import ALL_CHANNELS, BenchProfile, Entry, Recording, Source
-from engine.storage.catalogue import bearing_in
+from engine.inspection.grading.bands import NoiseReading, band_scale
+from engine.inspection.grading.lot import NoiseMeasured
+from engine.inspection.grading.velocity import velocities
+from engine.reading.load import load
+from engine.records.catalogue import bearing_in
 
 
 def measure_all(

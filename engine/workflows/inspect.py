@@ -1,92 +1,23 @@
 """What was read from a file: its vibration channels in the file's own unit, and what was left out."""
 
-import textwrap
-from dataclasses import asdict, dataclass
-from datetime import datetime
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from engine.control import Control
-from engine.intake.precedence import with_name
-from engine.intake.samples import checked_values, stretch_of
-from engine.intake.settling import chosen, named_tacho, remarks_on, settled
-from engine.intake.shaft_speed import is_possible, logged_speed, speed_of
-from engine.language.numbers import moment
-from engine.language.phrases import listed, tr
-from engine.notice import notice
-from engine.readers.choice import candidates, describe, is_log
-from engine.readers.contents import Channel
-from engine.readers.dispatch import naming, read_channels
-from engine.recording import BenchProfile, Source
-from engine.spill import in_turn
-from engine.units import conversion
-from engine.wording.notices import sentences
-
-
-@dataclass(frozen=True)
-class ChannelSummary:
-    name: str
-    number: int
-    samples: int
-    sample_rate_hz: float | None
-    unit: str | None
-    rms: float  # in `unit`, offset included
-    mean: float
-    rms_g: float | None
-    kurtosis: float | None  # 3 for Gaussian noise; None for a flat signal
-    rpm: float | None
-    recorded_at: str | None
-    remarks: list[str]
-
-    def as_text(self) -> str:
-        details = textwrap.indent("\n".join([listed(self._figures()), *self.remarks]), "    ")
-        return f"{self.number}. {self.name}: {self._length()}\n{details}"
-
-    def _length(self) -> str:
-        count, rate = self.samples, self.sample_rate_hz
-        if not rate:
-            return tr("{count:,} samples (sample rate not stated)", count=count)
-        return tr(
-            "{count:,} samples at {rate:g} Hz ({seconds:.4g} s)", count=count, rate=rate, seconds=count / rate
-        )
-
-    def _figures(self) -> list[str]:
-        figures = [
-            tr("RMS {rms:.4g} {unit}", rms=self.rms, unit=self.unit or tr("(unit not stated)")),
-            tr("mean {mean:.4g} {unit}", mean=self.mean, unit=self.unit or "").rstrip(),
-            tr("flat") if self.kurtosis is None else tr("kurtosis {kurtosis:.2f}", kurtosis=self.kurtosis),
-        ]
-        if self.rpm:
-            figures.append(tr("{rpm:g} rpm", rpm=self.rpm))
-        if self.recorded_at:
-            figures.append(
-                tr("recorded {when}", when=moment(datetime.fromisoformat(self.recorded_at), seconds=True))
-            )
-        return figures
-
-
-@dataclass(frozen=True)
-class Inspection:
-    path: Path
-    channels: list[ChannelSummary]
-    left_out: dict[str, str]  # why, by name
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "channels": [asdict(channel) for channel in self.channels],
-            "left_out": [{"name": name, "reason": reason} for name, reason in self.left_out.items()],
-        }
-
-    def as_text(self) -> str:
-        lines = [channel.as_text() for channel in self.channels]
-        lines += [
-            tr("Left out: {name} ({reason})", name=name, reason=reason)
-            for name, reason in self.left_out.items()
-        ]
-        return f"{self.path}\n" + textwrap.indent("\n".join(lines), "  ")
+from engine.core.control import Control
+from engine.core.notice import notice
+from engine.core.recording import BenchProfile, Source
+from engine.core.spill import in_turn
+from engine.core.units import conversion
+from engine.presentation.inspection import ChannelSummary, Inspection
+from engine.presentation.wording.notices import sentences
+from engine.reading.answers import chosen, named_tacho, remarks_on, settled
+from engine.reading.channels.channel import Channel
+from engine.reading.channels.choice import candidates, describe, is_log
+from engine.reading.formats.dispatch import naming, read_channels
+from engine.reading.precedence import with_name
+from engine.reading.samples import checked_values, stretch_of
+from engine.reading.speed.choice import is_possible, logged_speed, speed_of
 
 
 def inspect(source: Source, bench: BenchProfile | None = None) -> Inspection:

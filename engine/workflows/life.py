@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.language.phrases import phrase
-from engine.recording import BenchProfile, Setup
-from engine.trend.life.lives import UNIT_NAMES, Life, LifeUnit, life_of
-from engine.trend.life.table import read_lives
-from engine.trend.settings import TrendSettings
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase
+from engine.core.recording import BenchProfile, Setup
+from engine.endurance.life.lives import UNIT_NAMES, Life, LifeUnit, life_of
+from engine.endurance.life.table import read_lives
+from engine.endurance.settings import TrendSettings
 
 
 def gather_lives(

@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 
 from joblib import Parallel, ParallelBackendBase, delayed, effective_n_jobs
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.language.choice import Locale, language, region, set_locale
-from engine.language.phrases import phrase
-from engine.parallel import are_short, on_one_thread, size_of, thread_count
-from engine.recording import Source
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.choice import Locale, language, region, set_locale
+from engine.core.language.phrases import phrase
+from engine.core.parallel import are_short, on_one_thread, size_of, thread_count
+from engine.core.recording import Source
 
 Result = TypeVar("Result")
 Work = Callable[[Source, Control], Result]

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from engine.bearings.places import Condition
-from engine.control import Control
-from engine.errors import InputError
-from engine.language.phrases import phrase, tr
-from engine.recording import Entry, Setup, Source
-from engine.storage.atomic import write_error
-from engine.storage.digest import digest_of
-from engine.storage.manifest import write_manifest
+from engine.core.bearings.places import Condition
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
+from engine.core.recording import Entry, Setup, Source
+from engine.records.atomic import write_error
+from engine.records.digest import digest_of
+from engine.records.manifest import write_manifest
 
 CWRU_URL = "https://engineering.case.edu/sites/default/files/"
 MANIFEST_NAME = "cwru-ten-classes.csv"

@@ -8,20 +8,26 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from engine.acquisition.live import Meter
-from engine.acquisition.naming import free_path
-from engine.acquisition.plan import Plan
-from engine.acquisition.stream import BrokenOff, blocks_of
-from engine.acquisition.wav_writer import WavWriter
-from engine.control import Control
-from engine.errors import InputError
-from engine.language.phrases import phrase, tr
-from engine.notice import Notice, notice
-from engine.recording import Setup
-from engine.storage.atomic import write_error
-from engine.storage.trend import Choices, load_choices, save_choices
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
+from engine.core.notice import Notice, notice
+from engine.core.recording import Setup, Wiring
+from engine.inspection.acquisition.live import Meter
+from engine.inspection.acquisition.naming import free_path
+from engine.inspection.acquisition.plan import Plan, checked_plan
+from engine.inspection.acquisition.stream import BrokenOff, blocks_of
+from engine.inspection.acquisition.wav_writer import WavWriter
+from engine.records.atomic import write_error
+from engine.records.catalogue import find_bearing
+from engine.records.trend import Choices, load_choices, save_choices
 
 LONGEST_INTERVAL_S = 86_400
+
+
+def plan_for(wiring: Wiring, bench: Setup) -> Plan:
+    """The bearing is looked up first, since a file must not carry a name that cannot be diagnosed."""
+    return checked_plan(wiring, bench, find_bearing(bench.bearing) if bench.bearing else None)
 
 
 @dataclass(frozen=True)

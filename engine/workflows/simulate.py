@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 from scipy.io import savemat, whosmat
 
-from engine.control import Control
-from engine.curve import Array
-from engine.errors import InputError
-from engine.language.phrases import tr
-from engine.recording import Entry, Setup, Source
+from engine.core.control import Control
+from engine.core.curve import Array
+from engine.core.errors import InputError
+from engine.core.language.phrases import tr
+from engine.core.recording import Entry, Setup, Source
+from engine.records.atomic import atomic_write
+from engine.records.manifest import read_manifest, write_manifest
 from engine.simulation.rig import CONDITIONS, SAMPLE_RATE_HZ, simulated_runs
 from engine.simulation.signal import SIMULATED_BEARING, tacho
-from engine.storage.atomic import atomic_write
-from engine.storage.manifest import read_manifest, write_manifest
 
 _SECONDS = 3
 _MANIFESTS = {part: f"simulated-{part}.csv" for part in ("training", "new", "run-ups")}  # by subfolder

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from engine.control import Control
-from engine.intake.classes import only_good
-from engine.language.phrases import tr
+from engine.core.control import Control
+from engine.core.language.phrases import tr
+from engine.core.recording import BenchProfile, Entry
 from engine.learning.final_fit import finished_model
 from engine.learning.good.training import good_model
 from engine.learning.model import Model
+from engine.learning.settings import TrainSettings
 from engine.learning.tuning import Tuner
 from engine.learning.validation.generalisation import further_recipes
 from engine.learning.validation.splits import strictest_split
-from engine.recording import BenchProfile, Entry
-from engine.settings import TrainSettings
+from engine.reading.datasets.classes import only_good
 from engine.workflows.prepare import examined, prepare
 
 
@@ -21,8 +21,8 @@ def train(
 ) -> Model:
     settings.check()
     if only_good(entries):
-        checked, bearing, habits = examined(entries, bench, control.part(0, 0.5))
-        return good_model(checked, settings, bench, bearing, habits, control.part(0.5, 1))
+        checked, bearing, traits = examined(entries, bench, control.part(0, 0.5))
+        return good_model(checked, settings, bench, bearing, traits, control.part(0.5, 1))
     dataset = prepare(entries, settings.completed(), control.part(0, 0.1), bench)
     split = strictest_split(dataset.windows, settings.seed)
     fold = split.folds[0]

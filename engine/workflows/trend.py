@@ -8,31 +8,31 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.analysis.analyse import analyse
-from engine.control import Control
+from engine.core.control import Control
+from engine.core.errors import InputError, OpenQuestion, within_memory
+from engine.core.language.phrases import Text, phrase, together
+from engine.core.notice import Notice, notice
+from engine.core.recording import ALL_CHANNELS, BenchProfile, Setup, Source
+from engine.core.spill import in_turn
+from engine.diagnosis.analyse import analyse
 from engine.diagnosis.result import Diagnosis
-from engine.errors import InputError, OpenQuestion, within_memory
-from engine.intake.load import OpenFile, open_file, recording_from
-from engine.intake.precedence import outranking
-from engine.intake.scan import shared_name
-from engine.language.phrases import Text, phrase, together
-from engine.notice import Notice, notice
-from engine.readers.choice import candidates, matching
-from engine.readers.discovery import PassedOver, find_recordings
-from engine.recording import ALL_CHANNELS, BenchProfile, Setup, Source
-from engine.spill import in_turn
-from engine.storage.catalogue import bearing_in
-from engine.storage.trend import Handled, Ledger, load_measured, save_measured
-from engine.trend.arrivals import stamp_of
-from engine.trend.levels import FEWEST_BASELINE_FILES
-from engine.trend.logged import logged_beside
-from engine.trend.measuring import point_of
-from engine.trend.points import Point, Run
-from engine.trend.result import Trend
-from engine.trend.series import measurements_in
-from engine.trend.settings import TrendSettings
-from engine.trend.whole_run import trend_of
-from engine.wording.notices import SENTENCES, say
+from engine.endurance.arrivals import stamp_of
+from engine.endurance.levels import FEWEST_BASELINE_FILES
+from engine.endurance.logged import logged_beside
+from engine.endurance.measuring import point_of
+from engine.endurance.points import Point, Run
+from engine.endurance.result import Trend
+from engine.endurance.series import measurements_in
+from engine.endurance.settings import TrendSettings
+from engine.endurance.whole_run import trend_of
+from engine.presentation.wording.notices import SENTENCES, say
+from engine.reading.channels.choice import candidates, matching
+from engine.reading.datasets.discovery import PassedOver, find_recordings
+from engine.reading.datasets.scan import shared_name
+from engine.reading.load import OpenFile, open_file, recording_from
+from engine.reading.precedence import outranking
+from engine.records.catalogue import bearing_in
+from engine.records.trend import Handled, Ledger, load_measured, save_measured
 from engine.workflows.diagnose import diagnosis_of, options_for
 from engine.workflows.many_files import each_file
 
@@ -60,11 +60,12 @@ def trend(
     bench: BenchProfile | None,
     control: Control,
     settings: TrendSettings | None = None,
+    cached: bool = True,
 ) -> Trend:
     """Unless `setup` or `bench` names a channel, every vibration channel is trended."""
     settings = settings or TrendSettings()
     settings.check()
-    result = trend_of(measure_folder(folder, setup, bench, control), settings)
+    result = trend_of(measure_folder(folder, setup, bench, control, cached), settings)
     if result.readings:
         raise order_question(result)
     return result
@@ -79,7 +80,10 @@ def order_question(trend: Trend) -> InputError:
     )
 
 
-def measure_folder(folder: Path, setup: Setup, bench: BenchProfile | None, control: Control) -> Run:
+def measure_folder(
+    folder: Path, setup: Setup, bench: BenchProfile | None, control: Control, cached: bool = True
+) -> Run:
+    """Without `cached`, every file is measured and nothing is stored."""
     if folder.is_file():
         return _measure_run_in(folder, setup, bench, control)
     paths = recordings_in(folder, control, passed_over := PassedOver())
@@ -89,7 +93,7 @@ def measure_folder(folder: Path, setup: Setup, bench: BenchProfile | None, contr
             _CHOOSE_THE_FOLDER,
             folder,
         )
-    measured, errors = _measure_what_is_new(folder, paths, setup, bench, control)
+    measured, errors = _measure_what_is_new(folder, paths, setup, bench, control, cached)
     if not measured:
         raise max(errors.values(), key=lambda error: isinstance(error, OpenQuestion))
     points = [point for path in paths for point in measured.get(path, ())]
@@ -142,11 +146,12 @@ def _with_the_watched(
 
 
 def _measure_what_is_new(
-    folder: Path, paths: list[Path], setup: Setup, bench: BenchProfile | None, control: Control
+    folder: Path, paths: list[Path], setup: Setup, bench: BenchProfile | None, control: Control, cached: bool
 ) -> tuple[dict[Path, list[Point]], dict[Path, InputError]]:
     """The files that are as they were when the folder was last opened are not read again."""
     conditions, now = conditions_of(setup, bench), time.time_ns()
     stamps = {path: stamp for path in paths if (stamp := stamp_of(path)) and abs(now - stamp[1]) > _STILL_NS}
+    stamps = stamps if cached else {}
     measured = {
         path: each.found_at(path).points
         for path, each in load_measured(folder, conditions).items()
@@ -199,7 +204,7 @@ def conditions_of(setup: Setup, bench: BenchProfile | None) -> tuple[object, ...
         setup,
         bench and bench.setup,
         bearing_in(outranking(row=setup, bench=bench.setup if bench else Setup())),
-        *(["speeds in names"] if bench and bench.speeds_in_names else []),
+        *(["speeds_in_names"] if bench and bench.speeds_in_names else []),
     )
 
 

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine.control import Control
-from engine.language.phrases import tr
+from engine.core.control import Control
+from engine.core.language.phrases import tr
 
 if TYPE_CHECKING:
     from engine.learning.model import Model

@@ -6,24 +6,23 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine import VERSION
-from engine.control import Control
+from engine.core.control import Control
+from engine.core.errors import InputError, OpenQuestion
+from engine.core.language.phrases import Text, paragraph, tr
+from engine.core.notice import notice
+from engine.core.recording import BenchProfile, Setup
 from engine.diagnosis.result import Diagnosis
-from engine.errors import InputError, OpenQuestion
-from engine.language.phrases import Text, paragraph, tr
+from engine.endurance.arrivals import Arrivals, Pace, Stamp, stamp_of
+from engine.endurance.order import in_order
+from engine.endurance.points import Run
+from engine.endurance.result import Row, Trend
+from engine.endurance.running import usual_interval
+from engine.endurance.settings import DateOrder, TrendSettings
+from engine.endurance.whole_run import trend_of
 from engine.learning.model import Model
-from engine.notice import notice
-from engine.recording import BenchProfile, Setup
-from engine.storage import history
-from engine.storage.trend import Handled, Ledger, sole_watcher
-from engine.trend.arrivals import Arrivals, Pace, Stamp, stamp_of
-from engine.trend.order import in_order
-from engine.trend.points import Run
-from engine.trend.printing import row_text, skipped_text, summary_text, trend_json
-from engine.trend.result import Row, Trend
-from engine.trend.running import usual_interval
-from engine.trend.settings import DateOrder, TrendSettings
-from engine.trend.whole_run import trend_of
-from engine.wording.notices import say
+from engine.presentation.wording.notices import say
+from engine.records import history
+from engine.records.trend import Handled, Ledger, sole_watcher
 from engine.workflows.announce import Announcer
 from engine.workflows.batch import recorded
 from engine.workflows.diagnose import bench_for, diagnose
@@ -52,18 +51,6 @@ class Update:
         return sorted(
             (row for row in rows if row.point.source.path in self.fresh), key=lambda row: row.number
         )
-
-    def as_json(self) -> dict[str, object]:
-        """As a trend's, with only the fresh files under "recordings"."""
-        return trend_json(self.trend, self.fresh) | {"trouble": self.trouble or None}
-
-    def as_text(self) -> str:
-        several = len(self.trend.channels) > 1
-        lines = [f"{row_text(row)}  [{row.point.channel}]" if several else row_text(row) for row in self.rows]
-        lines += [skipped_text(path, why) for path, why in self.trend.skipped.items() if path in self.fresh]
-        if (leading := self.trend.leading) and not self.run.backlog:
-            lines.append(summary_text(leading))
-        return "\n".join(filter(None, [*lines, self.trouble])) or tr("Waiting for recordings.")
 
 
 def watch(

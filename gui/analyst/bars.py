@@ -7,13 +7,13 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from engine.analysis.views.scales import units_for
-from engine.errors import InputError, OpenQuestion
-from engine.intake.setup_text import parse_field
-from engine.language.numbers import number
-from engine.language.phrases import phrase, phrase_as, tr, verbatim
-from engine.recording import BenchProfile, Source
-from engine.storage.catalogue import bearing_in
+from engine.core.errors import InputError, OpenQuestion
+from engine.core.language.numbers import number
+from engine.core.language.phrases import phrase, phrase_as, tr, verbatim
+from engine.core.recording import BenchProfile, Source
+from engine.diagnosis.views.scales import units_for
+from engine.reading.setup_text import parse_field
+from engine.records.catalogue import bearing_in
 from gui import file_dialogs
 from gui.analyst.listening import Listener
 from gui.analyst.plots.lines import LinesPlot

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass, replace
 
-from engine.analysis.analyse import analyse
-from engine.analysis.result import AnalysisOptions
-from engine.analysis.views.conversion import in_unit
-from engine.control import Control
+from engine.core.control import Control
+from engine.core.errors import within_memory
+from engine.core.language.phrases import tr
+from engine.core.recording import BenchProfile, Recording, Setup, Signal, Source
+from engine.core.speed import Speed
+from engine.diagnosis.analyse import analyse
+from engine.diagnosis.analysis import AnalysisOptions
 from engine.diagnosis.result import Diagnosis
-from engine.errors import within_memory
-from engine.intake.load import load, open_for, recording_from
-from engine.intake.precedence import outranking
-from engine.language.phrases import tr
-from engine.readers.choice import candidates
-from engine.recording import BenchProfile, Recording, Setup, Signal, Source
-from engine.shaft import Speed
+from engine.diagnosis.views.conversion import in_unit
+from engine.reading.channels.choice import candidates
+from engine.reading.load import load, open_for, recording_from
+from engine.reading.precedence import outranking
 from engine.workflows.diagnose import diagnosis_of
 from gui.plots.signals import Trace
 from gui.results.result import check_unchanged

@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine.acquisition.devices import PLAYING, portaudio
-from engine.analysis.views.sound import LONGEST_S, RATE_HZ, sound_of
-from engine.control import Control
-from engine.curve import Range
-from engine.errors import InputError
-from engine.language.phrases import phrase, tr
-from engine.recording import Signal
+from engine.core.control import Control
+from engine.core.curve import Range
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
+from engine.core.recording import Signal
+from engine.diagnosis.views.sound import LONGEST_S, RATE_HZ, sound_of
+from engine.inspection.acquisition.devices import PLAYING, portaudio
 from gui.analyst.session import AnalystSession
 from gui.tasks import Task
 from gui.widgets.controls import action, button, menu_button, row

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from PySide6.QtWidgets import QWidget
 
-from engine.control import Control
+from engine.core.control import Control
 from engine.diagnosis.result import Diagnosis
 from gui.results.result import Result
 from gui.tasks import Task
@@ -25,8 +25,8 @@ class AnalystOpener(Task):
         def job(control: Control) -> tuple[Result, Diagnosis]:
             for heavy in (
                 "gui.analyst.jobs",
-                "engine.analysis.views.coherence",
-                "engine.analysis.views.sound",
+                "engine.diagnosis.views.coherence",
+                "engine.diagnosis.views.sound",
             ):
                 import_module(heavy)
             result = find(control)

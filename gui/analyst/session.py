@@ -5,15 +5,15 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from engine.analysis.result import AnalysisOptions
-from engine.analysis.views.excerpt import Excerpt
-from engine.bearings.bearing import Bearing
-from engine.curve import Range
+from engine.core.bearings.bearing import Bearing
+from engine.core.curve import Range
+from engine.core.language.phrases import Phrase, Text, phrase, together
+from engine.core.recording import Source
+from engine.core.speed import Speed
+from engine.diagnosis.analysis import AnalysisOptions
 from engine.diagnosis.result import Diagnosis
-from engine.language.phrases import Phrase, Text, phrase, together
-from engine.recording import Source
-from engine.shaft import Speed
-from engine.wording.findings import SPEED_SOURCES
+from engine.diagnosis.views.excerpt import Excerpt
+from engine.presentation.wording.findings import SPEED_SOURCES
 from gui.analyst import jobs
 from gui.analyst.jobs import Examined, Track
 from gui.tasks import Task

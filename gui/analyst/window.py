@@ -6,10 +6,10 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
 
+from engine.core.language.phrases import clauses, paragraph, phrase, phrase_as, tr
 from engine.diagnosis.result import Diagnosis
 from engine.diagnosis.sign_off import standing
-from engine.language.phrases import clauses, paragraph, phrase, phrase_as, tr
-from engine.wording.findings import found_text, verdict_text
+from engine.presentation.wording.findings import found_text, verdict_text
 from gui.analyst.bars import BandBar, ChoicesBar, CursorBar
 from gui.analyst.panels.evidence import EvidencePanel
 from gui.analyst.panels.own_frequencies import OwnFrequenciesPanel

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.language.phrases import phrase
-from engine.reports.content import Report
-from engine.reports.formats import check_format
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase
+from engine.presentation.reports.content import Report
+from engine.presentation.reports.formats import check_format
 
 
 def export_report(report: Report, path: Path, control: Control) -> None:
@@ -17,11 +17,11 @@ def export_report(report: Report, path: Path, control: Control) -> None:
     if suffix == ".pdf":
         _write_pdf(report, path, control)
     elif suffix == ".html":
-        from engine.reports.webpage import write_html
+        from engine.presentation.reports.webpage import write_html
 
         write_html(report, path, control)
     else:
-        from engine.reports.sheets import write_csv, write_xlsx
+        from engine.presentation.reports.sheets import write_csv, write_xlsx
 
         (write_csv if suffix == ".csv" else write_xlsx)(report, path, control)
 

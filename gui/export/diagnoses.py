@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from engine.control import Control
+from engine.core.control import Control
 from engine.diagnosis.result import Diagnosis
-from engine.reports.content import Report
-from engine.storage.letterhead import Letterhead
+from engine.presentation.reports.content import Report
+from engine.records.letterhead import Letterhead
 from gui.export.dialog import ExportDialog, Scope, run_export
 
 
@@ -27,7 +27,7 @@ class Rows:
         return Scope(self.title, name, self._report, count if count > 1 else 0)
 
     def _report(self, letterhead: Letterhead, control: Control) -> Report:
-        from engine.reports.diagnosis import diagnosis_report
+        from engine.presentation.reports.diagnosis import diagnosis_report
 
         return diagnosis_report(self.diagnoses, letterhead, self.specimens, control=control)
 

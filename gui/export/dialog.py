@@ -24,13 +24,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.language.choice import language, languages, speaking
-from engine.language.phrases import phrase, tr
-from engine.reports.content import Report
-from engine.reports.formats import FORMATS
-from engine.storage.letterhead import Letterhead, load_letterhead, save_letterhead
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.choice import language, languages, speaking
+from engine.core.language.phrases import phrase, tr
+from engine.presentation.reports.content import Report
+from engine.presentation.reports.formats import FORMATS
+from engine.records.letterhead import Letterhead, load_letterhead, save_letterhead
 from gui import file_dialogs
 from gui.export.by_format import export_report
 from gui.export.particulars import LONGEST_FIELD, ParticularsForm

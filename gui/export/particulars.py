@@ -8,11 +8,11 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.language.numbers import day
-from engine.language.phrases import phrase, tr
-from engine.reports.particulars import TITLES, Particulars, Photo
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.numbers import day
+from engine.core.language.phrases import phrase, tr
+from engine.presentation.reports.particulars import TITLES, Particulars, Photo
 from gui import file_dialogs
 from gui.export.pictures import read_photo
 from gui.tasks import Task

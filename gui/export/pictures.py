@@ -6,9 +6,9 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QImage, QImageReader, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from engine.errors import InputError
-from engine.language.phrases import phrase, tr
-from engine.reports.particulars import Photo
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
+from engine.presentation.reports.particulars import Photo
 from gui import file_dialogs
 from gui.plots.export import encoded
 from gui.widgets.controls import button, label, row

@@ -4,7 +4,7 @@ from PySide6.QtCore import qVersion
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from engine import VERSION
-from engine.language.phrases import tr
+from engine.core.language.phrases import tr
 from gui.icons import program_icon
 from gui.widgets.controls import open_dialog
 

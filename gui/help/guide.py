@@ -15,8 +15,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, QWidget
 
-from engine.language.phrases import tr
-from engine.manual import TOPICS, manual_page, title_of
+from engine.core.language.phrases import tr
+from engine.presentation.manual import TOPICS, manual_page, title_of
 
 TOPIC_OF_TAB = {
     "dataset": "train",

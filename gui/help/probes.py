@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from engine.control import Control
-from engine.language.choice import languages, speaking
-from engine.language.phrases import phrase
-from engine.manual import DOCS, TOPICS, manual_page
-from engine.selftest.probe import CHINESE, Probe, ProbeResult
+from engine.core.control import Control
+from engine.core.language.choice import languages, speaking
+from engine.core.language.phrases import phrase
+from engine.presentation.manual import DOCS, TOPICS, manual_page
+from engine.workflows.selftest.probe import CHINESE, Probe, ProbeResult
 
 _LINKED_FILE = re.compile(r"\]\(([^)#:]+)[)#]")
 

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
-from engine.control import Control
-from engine.language.phrases import paragraph, phrase, tr
-from engine.reports.content import Letterhead, Text
+from engine.core.control import Control
+from engine.core.language.phrases import paragraph, phrase, tr
+from engine.presentation.reports.content import Letterhead, Text
 from gui.export.by_format import export_report
 from gui.export.dialog import export
 from gui.help.probes import qt_probes
@@ -17,7 +17,7 @@ from gui.widgets.message import MessageBar
 from gui.widgets.progress import ProgressPanel
 
 if TYPE_CHECKING:
-    from engine.selftest.run import SelfTest
+    from engine.presentation.reports.selftest import SelfTest
 
 _ABOUT = phrase(
     "This checks the calculations against independent references, reads a file of each format, and does each "
@@ -65,6 +65,6 @@ class VerifyDialog(QDialog):
 
 
 def _selftest(control: Control) -> "SelfTest":
-    from engine.selftest.run import selftest
+    from engine.workflows.selftest.run import selftest
 
     return selftest(export_report, control, qt_probes())

@@ -7,12 +7,12 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
-from engine.intake.scan import Questions, shared_name
-from engine.intake.setup_text import field_text, parse_field
-from engine.language.phrases import phrase, tr, verbatim
-from engine.recording import BenchProfile, Setup
-from engine.storage.catalogue import find_bearing
-from engine.units import SIGNAL_UNITS
+from engine.core.language.phrases import phrase, tr, verbatim
+from engine.core.recording import BenchProfile, Setup
+from engine.core.units import SIGNAL_UNITS
+from engine.reading.datasets.scan import Questions, shared_name
+from engine.reading.setup_text import field_text, parse_field
+from engine.records.catalogue import find_bearing
 from gui.importing.bench_box import BenchBox
 from gui.importing.columns import COLUMNS, RING_NAMES, value_name
 from gui.widgets.bearing_box import BearingBox

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
-from engine.language.phrases import tr
-from engine.recording import BenchProfile
-from engine.storage.profiles import list_profiles
+from engine.core.language.phrases import tr
+from engine.core.recording import BenchProfile
+from engine.records.profiles import list_profiles
 from gui.widgets.controls import tooltip
 
 

@@ -3,11 +3,11 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView
 
-from engine.intake.scan import Scan
-from engine.language.numbers import number
-from engine.language.phrases import phrase_as, tr
-from engine.readers.choice import describe, selectable
-from engine.readers.contents import Channel
+from engine.core.language.numbers import number
+from engine.core.language.phrases import phrase_as, tr
+from engine.reading.channels.channel import Channel
+from engine.reading.channels.choice import describe, selectable
+from engine.reading.datasets.scan import Scan
 from gui import theme
 from gui.widgets.tables import TextTable
 

@@ -4,17 +4,17 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from engine.bearings.places import CONDITION_NAMES
-from engine.errors import OpenQuestion
-from engine.intake.conditions import condition_named
-from engine.intake.labels import unify_spellings
-from engine.intake.scan import Reading
-from engine.intake.setup_text import field_text, parse_field, parse_location
-from engine.language.numbers import number
-from engine.language.phrases import Phrase, Text, paragraph, phrase, phrase_as, tr
-from engine.recording import ALL_CHANNELS, Entry
-from engine.storage.catalogue import find_bearing
-from engine.wording.notices import sentences
+from engine.core.bearings.places import CONDITION_NAMES
+from engine.core.errors import OpenQuestion
+from engine.core.language.numbers import number
+from engine.core.language.phrases import Phrase, Text, paragraph, phrase, phrase_as, tr
+from engine.core.recording import ALL_CHANNELS, Entry
+from engine.presentation.wording.notices import sentences
+from engine.reading.datasets.conditions import condition_named
+from engine.reading.datasets.labels import unify_spellings
+from engine.reading.datasets.scan import Reading
+from engine.reading.setup_text import field_text, parse_field, parse_location
+from engine.records.catalogue import find_bearing
 
 # Title and tooltip, by field.
 COLUMNS: dict[str, tuple[Text, Phrase]] = {

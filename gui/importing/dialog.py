@@ -12,12 +12,12 @@ from pathlib import Path
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QGridLayout, QVBoxLayout, QWidget
 
-from engine.errors import InputError, OpenQuestion
-from engine.intake.scan import Scan
-from engine.language.numbers import number
-from engine.language.phrases import paragraph, phrase, plural, tr
-from engine.recording import BenchProfile, Entry, Setup, Source
-from engine.storage.profiles import list_profiles, save_profile
+from engine.core.errors import InputError, OpenQuestion
+from engine.core.language.numbers import number
+from engine.core.language.phrases import paragraph, phrase, plural, tr
+from engine.core.recording import BenchProfile, Entry, Setup, Source
+from engine.reading.datasets.scan import Scan
+from engine.records.profiles import list_profiles, save_profile
 from gui.importing.answers import AnswersForm
 from gui.importing.channel_list import ChannelList
 from gui.importing.entry_table import EntryTable

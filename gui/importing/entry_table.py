@@ -18,15 +18,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.bearings.places import CONDITION_NAMES
-from engine.errors import InputError, OpenQuestion
-from engine.intake.scan import Reading, Scan, questions
-from engine.language.numbers import number
-from engine.language.phrases import plural, tr
-from engine.recording import Entry, Source
-from engine.storage.catalogue import list_bearings
-from engine.units import SIGNAL_UNITS
-from engine.wording.notices import sentences
+from engine.core.bearings.places import CONDITION_NAMES
+from engine.core.errors import InputError, OpenQuestion
+from engine.core.language.numbers import number
+from engine.core.language.phrases import plural, tr
+from engine.core.recording import Entry, Source
+from engine.core.units import SIGNAL_UNITS
+from engine.presentation.wording.notices import sentences
+from engine.reading.datasets.scan import Reading, Scan, questions
+from engine.records.catalogue import list_bearings
 from gui import theme
 from gui.icons import icon
 from gui.importing.cell_editors import CellEditors, Index

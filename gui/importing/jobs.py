@@ -4,18 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.intake.conditions import proposed_location
-from engine.intake.labelling import Origin, likely_origin, proposed_labels
-from engine.intake.labels import unify_spellings
-from engine.intake.name_speeds import proposed_speeds
-from engine.intake.scan import Questions, Reading, Scan, answered, questions, reading, scan_files
-from engine.language.phrases import phrase, together, tr
-from engine.readers.discovery import PassedOver, find_recordings
-from engine.readers.kinds import FORMAT_NAMES
-from engine.recording import BenchProfile, Entry, Setup, Source
-from engine.wording.notices import sentences
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, together, tr
+from engine.core.recording import BenchProfile, Entry, Setup, Source
+from engine.presentation.wording.notices import sentences
+from engine.reading.datasets.conditions import proposed_location
+from engine.reading.datasets.discovery import PassedOver, find_recordings
+from engine.reading.datasets.labelling import Origin, likely_origin, proposed_labels
+from engine.reading.datasets.labels import unify_spellings
+from engine.reading.datasets.scan import Questions, Reading, Scan, answered, questions, reading, scan_files
+from engine.reading.formats.kinds import FORMAT_NAMES
+from engine.reading.speed.names import proposed_speeds
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,12 +7,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox
 
-from engine.control import Control
-from engine.curve import Curve
-from engine.errors import InputError, OpenQuestion
-from engine.intake.load import OpenFile, open_for, recording_from
-from engine.language.phrases import Text, phrase_as, tr
-from engine.recording import BenchProfile, Recording, Source
+from engine.core.control import Control
+from engine.core.curve import Curve
+from engine.core.errors import InputError, OpenQuestion
+from engine.core.language.phrases import Text, phrase_as, tr
+from engine.core.recording import BenchProfile, Recording, Source
+from engine.reading.load import OpenFile, open_for, recording_from
 from gui import theme
 from gui.plots.axes import TIME
 from gui.plots.signals import Trace, WaveformPlot

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QHeaderView, QVBoxLayout, QWidget
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.language.numbers import moment
-from engine.language.phrases import tr
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.numbers import moment
+from engine.core.language.phrases import tr
 from engine.learning.card import ModelCard
-from engine.reports.acceptance import acceptance_text
-from engine.reports.content import Facts, Letterhead, Report, Text
-from engine.reports.model import model_blocks
-from engine.reports.reliance import reliance_text
-from engine.storage import model_list
-from engine.storage.session import is_unsaved_model
+from engine.presentation.reports.acceptance import acceptance_text
+from engine.presentation.reports.content import Facts, Letterhead, Report, Text
+from engine.presentation.reports.model import model_blocks
+from engine.presentation.reports.reliance import reliance_text
+from engine.records import model_list
+from engine.records.session import is_unsaved_model
 from gui import file_dialogs
 from gui.export.dialog import export
 from gui.tasks import Task
@@ -166,7 +166,7 @@ class ModelsDialog(QDialog):
 
 
 def _read_list(control: Control) -> list[_Listed]:
-    from engine.storage.model_file import read_card
+    from engine.records.model_file import read_card
 
     listed = []
     for path in model_list.load_model_list().paths:
@@ -179,13 +179,13 @@ def _read_list(control: Control) -> list[_Listed]:
 
 
 def _copy(source: Path, target: Path, control: Control) -> Path:
-    from engine.storage.model_file import load_model, save_model
+    from engine.records.model_file import load_model, save_model
 
     save_model(load_model(source), target)
     return target
 
 
 def _training_report(card: ModelCard, letterhead: Letterhead) -> Report:
-    from engine.reports.training import training_report
+    from engine.presentation.reports.training import training_report
 
     return training_report(card, letterhead)

@@ -1,21 +1,21 @@
-"""Deals a report's strips out to pages."""
+"""Deals a report's page_rows out to pages."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from engine.control import Control
-from engine.language.phrases import Phrase
-from engine.reports.content import Heading, Report
-from engine.reports.shapes import Box
-from engine.reports.style import ACCENT, MUTED
-from engine.reports.writing import chapters_of
-from gui.pdf.typesetting import SMALL, Field, Strip, Typesetter
+from engine.core.control import Control
+from engine.core.language.phrases import Phrase
+from engine.presentation.reports.content import Heading, Report
+from engine.presentation.reports.shapes import Box
+from engine.presentation.reports.style import ACCENT, MUTED
+from engine.presentation.reports.writing import chapters_of
+from gui.pdf.typesetting import SMALL, Field, PageRow, Typesetter
 
 LOGO_WIDTH, LOGO_HEIGHT = 130, 44
 _SHORT_SECTION = 160
 
-Page = list[tuple[float, Strip]]  # each with the height of its top edge
+Page = list[tuple[float, PageRow]]  # each with the height of its top edge
 
 
 def pages(
@@ -26,23 +26,23 @@ def pages(
         yield page, report.subject or report.title
     for blocks in chapters_of(report, control, stage):
         about = next((block.text for block in blocks if isinstance(block, Heading)), report.title)
-        for page in _paginate(setter.all_strips(blocks), height, control):
+        for page in _paginate(setter.all_rows(blocks), height, control):
             yield page, about
 
 
-def _opening(report: Report, setter: Typesetter) -> Iterator[Strip]:
+def _opening(report: Report, setter: Typesetter) -> Iterator[PageRow]:
     yield from _letterhead(report, setter)
     # A signature on an empty page would sign nothing, so it takes the end of the last section along.
-    ending: deque[Strip] = deque()
-    for strip in setter.all_strips(report.opening()):
-        while ending and (strip.opens_section or sum(each.height for each in ending) > _SHORT_SECTION):
+    ending: deque[PageRow] = deque()
+    for page_row in setter.all_rows(report.opening()):
+        while ending and (page_row.opens_section or sum(each.height for each in ending) > _SHORT_SECTION):
             yield ending.popleft()
-        ending.append(strip)
-    yield from (replace(strip, keep=True) for strip in ending)
+        ending.append(page_row)
+    yield from (replace(page_row, keep=True) for page_row in ending)
     yield from (setter.signature(*signer) for signer in report.signers())
 
 
-def _letterhead(report: Report, setter: Typesetter) -> Iterator[Strip]:
+def _letterhead(report: Report, setter: Typesetter) -> Iterator[PageRow]:
     head = report.letterhead
     room = setter.width - (LOGO_WIDTH + 10 if head.logo else 0)
     fields = [
@@ -50,34 +50,34 @@ def _letterhead(report: Report, setter: Typesetter) -> Iterator[Strip]:
         Field(report.title, 0, room, 17, ACCENT, bold=True),
         Field(report.dateline(), 0, room, SMALL, MUTED),
     ]
-    strips = [strip for each in fields if each.text for strip in setter.row([each], 0)]
-    yield Strip(max(0, LOGO_HEIGHT - sum(strip.height for strip in strips)) if head.logo else 0)
-    yield from strips
-    yield Strip(10, [Box(0, 5, setter.width, 1.2, ACCENT)])
+    page_rows = [page_row for each in fields if each.text for page_row in setter.row([each], 0)]
+    yield PageRow(max(0, LOGO_HEIGHT - sum(page_row.height for page_row in page_rows)) if head.logo else 0)
+    yield from page_rows
+    yield PageRow(10, [Box(0, 5, setter.width, 1.2, ACCENT)])
 
 
-def _paginate(strips: Iterable[Strip], height: float, control: Control) -> Iterator[Page]:
+def _paginate(page_rows: Iterable[PageRow], height: float, control: Control) -> Iterator[Page]:
     page: Page = []
     y = 0.0
-    for group in _kept_together(strips, height / 2):
+    for group in _kept_together(page_rows, height / 2):
         control.check()
-        if page and y + sum(strip.gap + strip.height for strip in group) > height:
+        if page and y + sum(page_row.gap + page_row.height for page_row in group) > height:
             yield page
             page, y = [], 0
             if header := group[0].header:
                 page, y = [(0, header)], header.height
-        for strip in group:
-            y += strip.gap if page else 0
-            page.append((y, strip))
-            y += strip.height
+        for page_row in group:
+            y += page_row.gap if page else 0
+            page.append((y, page_row))
+            y += page_row.height
     yield page
 
 
-def _kept_together(strips: Iterable[Strip], tallest: float) -> Iterator[list[Strip]]:
-    group: list[Strip] = []
-    for strip in strips:
-        if group and (not group[-1].keep or sum(each.height for each in group) + strip.height > tallest):
+def _kept_together(page_rows: Iterable[PageRow], tallest: float) -> Iterator[list[PageRow]]:
+    group: list[PageRow] = []
+    for page_row in page_rows:
+        if group and (not group[-1].keep or sum(each.height for each in group) + page_row.height > tallest):
             yield group
             group = []
-        group.append(strip)
+        group.append(page_row)
     yield group

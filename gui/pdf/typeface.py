@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPaintDevice, QTextLayout, QTextOption
 from PySide6.QtWidgets import QApplication
 
-from engine.errors import InputError
-from engine.language.phrases import phrase
-from engine.reports.content import printable
-from engine.reports.style import CHINESE_FONTS, FONTS
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase
+from engine.presentation.reports.content import printable
+from engine.presentation.reports.style import CHINESE_FONTS, FONTS
 
 # Fonts are sized in whole device pixels, so a point is this many of them.
 SCALE = 10

@@ -1,4 +1,4 @@
-"""A report's blocks as strips: pieces as wide as the text that a page break never cuts."""
+"""A report's blocks as page_rows: pieces as wide as the text that a page break never cuts."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,16 +6,26 @@ from itertools import pairwise
 from operator import add
 from typing import Self
 
-from engine.reports.content import Answer, Block, Facts, Figure, Heading, Photos, Table, Text, Toned
-from engine.reports.shapes import Box, Label, Picture, Shape
-from engine.reports.style import ACCENT, GRID, INK, MUTED, RULE, SHADE, colour_of, tint_of
-from engine.reports.writing import fact_lines, signature_captions
+from engine.presentation.reports.content import (
+    Answer,
+    Block,
+    Facts,
+    Figure,
+    Heading,
+    Photos,
+    Table,
+    Text,
+    Toned,
+)
+from engine.presentation.reports.shapes import Box, Label, Picture, Shape
+from engine.presentation.reports.style import ACCENT, GRID, INK, MUTED, RULE, SHADE, colour_of, tint_of
+from engine.presentation.reports.writing import fact_lines, signature_captions
 from gui.pdf.typeface import Typeface
 
 BODY = 8.5
 SMALL = 7.5
 _LEADING = 1.36
-_MOST_LINES = 30  # of one strip, so that even a very long cell fits on some page
+_MOST_LINES = 30  # of one page_row, so that even a very long cell fits on some page
 _NAME_WIDTH = 92
 _PADDING = 4  # either side of a table cell
 _GUTTER = 8
@@ -24,19 +34,19 @@ _SHORT_TABLE = 6  # rows
 
 
 @dataclass(frozen=True)
-class Strip:
+class PageRow:
     height: float
     shapes: Sequence[Shape] = ()
     figure: Figure | None = None  # drawn only when painted, since pages are laid out once just to count them
     gap: float = 0  # above it, except at the top of a page
-    keep: bool = False  # on the same page as the next strip
+    keep: bool = False  # on the same page as the next page_row
     opens_section: bool = False
     header: Self | None = None  # repeated above it at the top of a page
 
 
 @dataclass(frozen=True)
 class Field:
-    """Text that wraps within part of a strip."""
+    """Text that wraps within part of a page_row."""
 
     text: str
     x: float
@@ -53,22 +63,22 @@ class Typesetter:
     face: Typeface
     width: float
 
-    def all_strips(self, blocks: Sequence[Block]) -> Iterator[Strip]:
+    def all_rows(self, blocks: Sequence[Block]) -> Iterator[PageRow]:
         introducing = captioning = False
         for block, following in pairwise([*blocks, Heading("")]):
-            strips = self._strips(block)
+            page_rows = self._page_rows(block)
             if introducing and isinstance(block, Text | Facts) and not isinstance(following, Heading):
-                few = list(strips)  # a line or two under a heading stay with what they introduce
-                strips = (replace(strip, keep=len(few) <= 2) for strip in few)
+                few = list(page_rows)  # a line or two under a heading stay with what they introduce
+                page_rows = (replace(page_row, keep=len(few) <= 2) for page_row in few)
             else:
                 introducing = isinstance(block, Heading)
             short_table = isinstance(block, Table) and len(block.rows) <= _SHORT_TABLE
             if captioning or (short_table and isinstance(following, Text)):
-                strips = (replace(strip, keep=True) for strip in strips)
+                page_rows = (replace(page_row, keep=True) for page_row in page_rows)
             captioning = isinstance(block, Figure) and block.captioned
-            yield from strips
+            yield from page_rows
 
-    def _strips(self, block: Block) -> Iterator[Strip]:
+    def _page_rows(self, block: Block) -> Iterator[PageRow]:
         match block:
             case Heading():
                 *first, last = self.row([Field(block.text, 0, self.width, 10, ACCENT, True)], 1.5)
@@ -90,11 +100,13 @@ class Typesetter:
             case Table():
                 yield from self._table(block)
             case Figure():
-                yield Strip(block.height, figure=block, gap=7, keep=block.captioned)
+                yield PageRow(block.height, figure=block, gap=7, keep=block.captioned)
             case Photos():
                 yield from self._photos(block)
 
-    def row(self, fields: Sequence[Field], padding: float, most_lines: int = _MOST_LINES) -> Iterator[Strip]:
+    def row(
+        self, fields: Sequence[Field], padding: float, most_lines: int = _MOST_LINES
+    ) -> Iterator[PageRow]:
         """Fields side by side, their first lines on one baseline."""
         texts = [self.face.lines(each.text, each.size, each.bold, each.width) for each in fields]
         size = max(each.size for each in fields)
@@ -109,9 +121,9 @@ class Typesetter:
                 look = replace(look, x=each.x + each.width, anchor="end") if each.right else look
                 for number, line in enumerate(lines[start : start + most_lines]):
                     shapes.append(replace(look, y=padding + size * (1.03 + number * _LEADING), text=line))
-            yield Strip(height, shapes)
+            yield PageRow(height, shapes)
 
-    def signature(self, role: str, signer: str) -> Strip:
+    def signature(self, role: str, signer: str) -> PageRow:
         room = (self.width - 40) / 3
         name = next(self.row([Field(signer, 0, room)], 2))
         shapes = list(name.shapes)
@@ -121,43 +133,48 @@ class Typesetter:
                 Box(x, name.height, room, 0.5, MUTED),
                 Label(x, name.height + 10, caption, SMALL, MUTED),
             ]
-        return Strip(name.height + 12, shapes, gap=26, keep=True)
+        return PageRow(name.height + 12, shapes, gap=26, keep=True)
 
-    def _photos(self, block: Photos) -> Iterator[Strip]:
+    def _photos(self, block: Photos) -> Iterator[PageRow]:
         room = (self.width - _GUTTER) / 2
         pictures, captions = [], []
         for at, photo in enumerate(block.photos):
             x, height = at * (room + _GUTTER), min(_PHOTO_HEIGHT, room / photo.aspect)
             pictures.append(Picture(x, 0, height * photo.aspect, height, photo.jpeg, photo=True))
             captions.append(Field(photo.caption, x, room, SMALL, MUTED))
-        yield Strip(max(each.height for each in pictures), pictures, gap=5, keep=True)
+        yield PageRow(max(each.height for each in pictures), pictures, gap=5, keep=True)
         yield from self.row(captions, 2)
 
-    def _answer(self, answer: Answer) -> Iterator[Strip]:
+    def _answer(self, answer: Answer) -> Iterator[PageRow]:
         left, room = 14, self.width - 26
         aside = self.face.width(answer.aside, 10, True)
         headline = Field(answer.headline, left, room - aside - 10, 16, colour_of(answer.tone), True)
-        strips = [Strip(7)]
+        page_rows = [PageRow(7)]
         if answer.subject:
-            strips += self.row([Field(answer.subject, left, room, 10, bold=True)], 0)
-        strips += self.row([headline, Field(answer.aside, left + room - aside, aside, 10, bold=True)], 2)
+            page_rows += self.row([Field(answer.subject, left, room, 10, bold=True)], 0)
+        page_rows += self.row([headline, Field(answer.aside, left + room - aside, aside, 10, bold=True)], 2)
         for name, value in answer.facts:
             if value:
-                strips += self.row(_fact(name, value, left, room, 100), 2)
-        for strip in [*strips, Strip(6)]:
+                page_rows += self.row(_fact(name, value, left, room, 100), 2)
+        for page_row in [*page_rows, PageRow(6)]:
             # Each wash laps the next, or a viewer would show a seam between them.
-            panel = [Box(0, -0.3, self.width, strip.height + 0.3, tint_of(answer.tone))]
-            panel.append(Box(0, -0.3, 4, strip.height + 0.3, colour_of(answer.tone)))
-            yield Strip(strip.height, [*panel, *strip.shapes], gap=6 if strip is strips[0] else 0, keep=True)
-        yield Strip(2)
+            panel = [Box(0, -0.3, self.width, page_row.height + 0.3, tint_of(answer.tone))]
+            panel.append(Box(0, -0.3, 4, page_row.height + 0.3, colour_of(answer.tone)))
+            yield PageRow(
+                page_row.height,
+                [*panel, *page_row.shapes],
+                gap=6 if page_row is page_rows[0] else 0,
+                keep=True,
+            )
+        yield PageRow(2)
 
-    def _facts(self, facts: Facts) -> Iterator[Strip]:
+    def _facts(self, facts: Facts) -> Iterator[PageRow]:
         for line in fact_lines(facts):
             room = self.width / len(line)
             fields = [_fact(*pair, at * room, room, _NAME_WIDTH) for at, pair in enumerate(line)]
             yield from self.row([each for pair in fields for each in pair], 1)
 
-    def _table(self, table: Table) -> Iterator[Strip]:
+    def _table(self, table: Table) -> Iterator[PageRow]:
         size = 8.0 if len(table.columns) <= 8 else 7.0
         numeric = table.numeric()
         # Figures end at the right and text begins at the left, so they would run into each other.
@@ -174,7 +191,7 @@ class Typesetter:
             for cell, column in zip(cells, table.columns, strict=True)
         ]
         header = next(self.row(titles, 2.5))
-        header = Strip(
+        header = PageRow(
             header.height, [Box(0, 0, self.width, header.height, SHADE), *header.shapes], keep=True
         )
         yield replace(header, gap=4)
@@ -188,8 +205,8 @@ class Typesetter:
             keep = number < len(table.rows) - 1 and (
                 number in (0, len(table.rows) - 2) or len(table.rows) <= _SHORT_TABLE
             )
-            for strip in self.row(fields, 2):
-                yield replace(underlined(strip, self.width, GRID), header=header, keep=keep)
+            for page_row in self.row(fields, 2):
+                yield replace(underlined(page_row, self.width, GRID), header=header, keep=keep)
 
     def _column_widths(self, table: Table, size: float, gutters: list[int]) -> list[float]:
         """Every column gets what its content needs, until the widest have to wrap."""
@@ -208,17 +225,17 @@ class Typesetter:
         return list(map(add, margins, _shared_out(self.width - sum(margins), needs, wishes)))
 
 
-def underlined(strip: Strip, width: float, colour: str) -> Strip:
-    return replace(strip, shapes=[*strip.shapes, Box(0, strip.height - 0.5, width, 0.5, colour)])
+def underlined(page_row: PageRow, width: float, colour: str) -> PageRow:
+    return replace(page_row, shapes=[*page_row.shapes, Box(0, page_row.height - 0.5, width, 0.5, colour)])
 
 
 def _fact(name: str, value: str, x: float, room: float, name_width: float) -> list[Field]:
     return [Field(name, x, name_width - 5, colour=MUTED), Field(value, x + name_width, room - name_width - 4)]
 
 
-def _after(gap: float, strips: Iterator[Strip]) -> Iterator[Strip]:
-    yield replace(next(strips), gap=gap)
-    yield from strips
+def _after(gap: float, page_rows: Iterator[PageRow]) -> Iterator[PageRow]:
+    yield replace(next(page_rows), gap=gap)
+    yield from page_rows
 
 
 def _shared_out(room: float, needs: list[float], wishes: list[float]) -> list[float]:

@@ -9,14 +9,14 @@ from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QPen
 
 from engine import VERSION
-from engine.control import Control
-from engine.language.phrases import phrase, tr
-from engine.reports.content import Report, dotted, moment, printable
-from engine.reports.drawing import draw
-from engine.reports.shapes import Box, Dots, Label, Picture, Shape, Stroke, shortened
-from engine.reports.style import MUTED, RULE
-from engine.reports.writing import WRITING
-from engine.storage.atomic import atomic_write
+from engine.core.control import Control
+from engine.core.language.phrases import phrase, tr
+from engine.presentation.reports.content import Report, dotted, moment, printable
+from engine.presentation.reports.drawing import draw
+from engine.presentation.reports.shapes import Box, Dots, Label, Picture, Shape, Stroke, shortened
+from engine.presentation.reports.style import MUTED, RULE
+from engine.presentation.reports.writing import WRITING
+from engine.records.atomic import atomic_write
 from gui.pdf.pages import LOGO_HEIGHT, LOGO_WIDTH, Page, pages
 from gui.pdf.typeface import SCALE, Typeface, start_qt
 from gui.pdf.typesetting import Typesetter

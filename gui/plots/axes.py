@@ -4,8 +4,8 @@ import weakref
 
 import pyqtgraph as pg
 
-from engine.language.choice import region
-from engine.language.phrases import Phrase, Text, phrase
+from engine.core.language.choice import region
+from engine.core.language.phrases import Phrase, Text, phrase
 from gui import theme
 
 TIME, FREQUENCY, ORDER = phrase("Time (s)"), phrase("Frequency (Hz)"), phrase("Order")

@@ -3,14 +3,14 @@
 import numpy as np
 from PySide6.QtWidgets import QComboBox
 
-from engine.bearings.places import CONDITION_NAMES, Location
-from engine.chart import Mark, Series
-from engine.curve import Curve
-from engine.envelope.evidence import EnvelopeEvidence, PlaceEvidence
-from engine.language.numbers import number
-from engine.language.phrases import capitalized, tr
-from engine.reports.envelope import FAULT_COLOURS, envelope_marks
-from engine.wording.findings import line_name
+from engine.core.bearings.places import CONDITION_NAMES, Location
+from engine.core.chart import Mark, Series
+from engine.core.curve import Curve
+from engine.core.language.numbers import number
+from engine.core.language.phrases import capitalized, tr
+from engine.diagnosis.envelope.evidence import EnvelopeEvidence, PlaceEvidence
+from engine.presentation.reports.envelope import FAULT_COLOURS, envelope_marks
+from engine.presentation.wording.findings import line_name
 from gui.plots.axes import FREQUENCY, OVER_FLOOR
 from gui.plots.plot import Plot
 from gui.widgets.controls import tooltip

@@ -9,12 +9,12 @@ from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from engine.chart import Series
-from engine.errors import InputError
-from engine.formulas import guarded
-from engine.language.choice import ENGLISH, speaking
-from engine.language.phrases import Text, tr
-from engine.storage.atomic import atomic_write
+from engine.core.chart import Series
+from engine.core.errors import InputError
+from engine.core.formulas import guarded
+from engine.core.language.choice import ENGLISH, speaking
+from engine.core.language.phrases import Text, tr
+from engine.records.atomic import atomic_write
 from gui import file_dialogs, theme
 
 _SCALE = 2  # sharp enough to print

@@ -6,7 +6,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from engine.chart import Mark
+from engine.core.chart import Mark
 from gui import theme
 
 _LABEL_ROWS = 4

@@ -19,9 +19,9 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFrame, QLabel, QMenu, QSizePolicy, QToolButton, QVBoxLayout
 
-from engine.chart import Mark, Series
-from engine.language.numbers import number
-from engine.language.phrases import Text, tr
+from engine.core.chart import Mark, Series
+from engine.core.language.numbers import number
+from engine.core.language.phrases import Text, tr
 from gui import theme
 from gui.icons import icon
 from gui.plots import export

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.chart import Series
-from engine.curve import Array, Curve
-from engine.language.phrases import Text, phrase, tr
+from engine.core.chart import Series
+from engine.core.curve import Array, Curve
+from engine.core.language.phrases import Text, phrase, tr
 from gui.plots.axes import FREQUENCY, TIME, amplitude_title
 from gui.plots.plot import Plot
 

@@ -17,12 +17,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.control import Control
+from engine.core.control import Control
+from engine.core.language.counts import counted
+from engine.core.language.phrases import tr
 from engine.diagnosis.result import Diagnosis, Findings
-from engine.language.counts import counted
-from engine.language.phrases import tr
-from engine.storage import history
-from engine.wording.findings import VERDICT_NAMES
+from engine.presentation.wording.findings import VERDICT_NAMES
+from engine.records import history
 from gui import theme
 from gui.analyst.opener import AnalystOpener
 from gui.export.diagnoses import Rows, export_diagnoses

@@ -5,14 +5,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
 
-from engine.control import Control
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
 from engine.diagnosis.result import Diagnosis
-from engine.errors import InputError
-from engine.language.phrases import phrase, tr
-from engine.reports.content import Facts, Text
-from engine.reports.envelope import envelope_blocks
-from engine.reports.model import model_blocks
-from engine.reports.recording import recording_blocks
+from engine.presentation.reports.content import Facts, Text
+from engine.presentation.reports.envelope import envelope_blocks
+from engine.presentation.reports.model import model_blocks
+from engine.presentation.reports.recording import recording_blocks
 from gui.plots.envelope import EnvelopePlot, band_mark
 from gui.plots.signals import SpectrumPlot, SpeedPlot, Trace, WaveformPlot
 from gui.results.result import check_unchanged
@@ -121,7 +121,7 @@ class DiagnosisDetail(QWidget):
 
 def _samples(diagnosis: Diagnosis, control: Control) -> Trace | None:
     """Every sample, for zooming in, if the file is still the one that was diagnosed."""
-    from engine.intake.load import load
+    from engine.reading.load import load
 
     try:
         recording = load(diagnosis.source, diagnosis.bench, control)

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
 
-from engine.bearings.places import CONDITION_NAMES, Condition
-from engine.control import Control
-from engine.errors import InputError
-from engine.language.counts import counted
-from engine.language.phrases import capitalized, phrase, tr
-from engine.recording import ALL_CHANNELS, Entry, Setup, Source
+from engine.core.bearings.places import CONDITION_NAMES, Condition
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.counts import counted
+from engine.core.language.phrases import capitalized, phrase, tr
+from engine.core.recording import ALL_CHANNELS, Entry, Setup, Source
 from gui.results.result import Result, check_unchanged
 from gui.widgets.controls import button, label, row, tooltip
 from gui.workspace import Workspace
@@ -36,8 +36,8 @@ def candidates_for_dataset(
 
 
 def _candidate(result: Result, entries: Sequence[Entry], control: Control) -> Candidate:
-    from engine.intake.load import open_file, recording_from
-    from engine.readers.choice import matching
+    from engine.reading.channels.choice import matching
+    from engine.reading.load import open_file, recording_from
 
     diagnosis = result.diagnosis()
     source, bench, measured = diagnosis.source, diagnosis.bench, diagnosis.measurement

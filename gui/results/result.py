@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase
 from engine.diagnosis.result import Diagnosis
-from engine.errors import InputError
-from engine.language.phrases import phrase
-from engine.storage import history
+from engine.records import history
 
 
 @dataclass(eq=False)

@@ -5,12 +5,12 @@ from datetime import datetime
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QVBoxLayout, QWidget
 
-from engine.bearings.places import CONDITION_NAMES, FAULT_LINES, Location
+from engine.core.bearings.places import CONDITION_NAMES, FAULT_LINES, Location
+from engine.core.language.phrases import capitalized, phrase, tr
 from engine.diagnosis.result import Diagnosis, SignOff, Verdict
 from engine.diagnosis.sign_off import LONGEST_NAME, LONGEST_TEXT, confirms, standing
-from engine.language.phrases import capitalized, phrase, tr
-from engine.storage import history
-from engine.wording.findings import VERDICT_NAMES, headline_text, signed_verdict_text
+from engine.presentation.wording.findings import VERDICT_NAMES, headline_text, signed_verdict_text
+from engine.records import history
 from gui.preferences import preferences
 from gui.results.result import Result
 from gui.tasks import Task

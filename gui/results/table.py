@@ -10,10 +10,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QTableView
 
-from engine.language.numbers import day
-from engine.language.phrases import Phrase, phrase
-from engine.storage.history import Record
-from engine.wording.findings import (
+from engine.core.language.numbers import day
+from engine.core.language.phrases import Phrase, phrase
+from engine.presentation.wording.findings import (
     VERDICT_NAMES,
     brief_reason_text,
     confidence_text,
@@ -21,6 +20,7 @@ from engine.wording.findings import (
     reason_text,
     verdict_text,
 )
+from engine.records.history import Record
 from gui import theme
 from gui.icons import icon
 from gui.results.result import Result

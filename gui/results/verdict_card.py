@@ -4,12 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout
 
+from engine.core.language.phrases import tr
 from engine.diagnosis.result import Diagnosis
 from engine.diagnosis.sign_off import standing
-from engine.language.phrases import tr
-from engine.reports.analyst import sign_off_facts
-from engine.reports.content import named
-from engine.wording.findings import (
+from engine.presentation.reports.analyst import sign_off_facts
+from engine.presentation.reports.content import named
+from engine.presentation.wording.findings import (
     action_text,
     bearing_text,
     confidence_text,
@@ -18,7 +18,7 @@ from engine.wording.findings import (
     sign_off_mark,
     speed_text,
 )
-from engine.wording.notices import say
+from engine.presentation.wording.notices import say
 from gui import theme
 from gui.widgets.controls import ElidedLabel, IconView, label, tooltip
 

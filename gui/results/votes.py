@@ -3,11 +3,11 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
-from engine.chart import Series
+from engine.core.chart import Series
+from engine.core.language.numbers import number
+from engine.core.language.phrases import Text, tr
 from engine.diagnosis.result import Opinion
-from engine.language.numbers import number
-from engine.language.phrases import Text, tr
-from engine.wording.findings import vote_text
+from engine.presentation.wording.findings import vote_text
 from gui.plots.plot import Plot
 
 _MOST_LANES = 5

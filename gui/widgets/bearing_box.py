@@ -4,11 +4,11 @@ from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QWidget
 
-from engine.bearings.bearing import Bearing
-from engine.errors import InputError
-from engine.language.phrases import Text, phrase, tr
-from engine.storage import catalogue
-from engine.wording.findings import orders_text, source_text
+from engine.core.bearings.bearing import Bearing
+from engine.core.errors import InputError
+from engine.core.language.phrases import Text, phrase, tr
+from engine.presentation.wording.findings import orders_text, source_text
+from engine.records import catalogue
 from gui import theme
 from gui.icons import icon
 from gui.widgets.bearing_dialog import BearingDialog

@@ -13,11 +13,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.bearings.bearing import Bearing, Geometry
-from engine.errors import InputError
-from engine.language.phrases import Phrase, Text, phrase, tr
-from engine.storage import catalogue
-from engine.wording.findings import orders_text
+from engine.core.bearings.bearing import Bearing, Geometry
+from engine.core.errors import InputError
+from engine.core.language.phrases import Phrase, Text, phrase, tr
+from engine.presentation.wording.findings import orders_text
+from engine.records import catalogue
 from gui.widgets.controls import button, confirm, label, row, tooltip
 from gui.widgets.message import MessageBar
 from gui.widgets.numbers import NumberBox

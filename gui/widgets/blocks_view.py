@@ -6,7 +6,7 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTextBrowser
 
-from engine.reports.content import Block, Cell, Facts, Heading, Table, Text, Toned
+from engine.presentation.reports.content import Block, Cell, Facts, Heading, Table, Text, Toned
 from gui import theme
 
 _WIDE = "<table width='100%' cellspacing='0' cellpadding='3' style='margin:6px 0'>"  # not shown

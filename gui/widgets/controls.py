@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.language.phrases import Text
+from engine.core.language.phrases import Text
 from gui.icons import icon
 
 TextRole = Literal["", "title", "heading", "muted"]

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout
 
-from engine.language.phrases import Text
+from engine.core.language.phrases import Text
 from gui.widgets.controls import IconView, label, row
 
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
-from engine.language.phrases import tr
+from engine.core.language.phrases import tr
 from gui import theme
 from gui.icons import icon
 from gui.widgets.controls import IconView, label

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QValidator
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QToolTip
 
-from engine.errors import InputError
-from engine.language.choice import region
-from engine.language.numbers import number
-from engine.language.phrases import phrase, tr
-from engine.readers import spellings
+from engine.core.errors import InputError
+from engine.core.language.choice import region
+from engine.core.language.numbers import number
+from engine.core.language.phrases import phrase, tr
+from engine.reading import spellings
 from gui.widgets.controls import tooltip
 
 

@@ -4,8 +4,8 @@ import time
 
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QSizePolicy, QWidget
 
-from engine.control import Progress
-from engine.language.phrases import tr
+from engine.core.control import Progress
+from engine.core.language.phrases import tr
 from gui.tasks import Task
 from gui.widgets.controls import ElidedLabel, button, label
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableView, QTableWidget, QTableWidgetItem
 
-from engine.language.phrases import Text
+from engine.core.language.phrases import Text
 from gui.widgets.controls import tooltip
 
 

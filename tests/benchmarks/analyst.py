@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.control import Control
-from engine.recording import Setup, Source
+from engine.core.control import Control
+from engine.core.recording import Setup, Source
 from engine.simulation.signal import Specimen, simulate
 from engine.workflows.batch import recorded_batch
 from gui import tasks

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from engine.control import Control
-from engine.recording import BenchProfile, Setup
-from engine.settings import TrainSettings
+from engine.core.control import Control
+from engine.core.recording import BenchProfile, Setup
+from engine.learning.settings import TrainSettings
+from engine.records.history import history_path
 from engine.simulation.rig import CONDITIONS
 from engine.simulation.signal import Specimen, simulate
-from engine.storage.history import history_path
 from engine.workflows.simulate import write_simulated_rig
 from engine.workflows.train import train
 from tests.benchmarks.window_driver import Watch, running_window, settle

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.trend.life.lives import Life
-from engine.trend.life.weibull import fit_weibull
-from engine.trend.settings import TrendSettings
-from engine.trend.whole_run import trend_of
+from engine.endurance.life.lives import Life
+from engine.endurance.life.weibull import fit_weibull
+from engine.endurance.settings import TrendSettings
+from engine.endurance.whole_run import trend_of
 from tests.conftest import SHARED_DATA
 from tests.endurance import alarms_in, sound_run, whole_run
 

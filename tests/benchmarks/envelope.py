@@ -6,10 +6,10 @@ from collections import Counter
 
 import numpy as np
 
-from engine.analysis.analyse import analyse
-from engine.analysis.result import AnalysisOptions
-from engine.bearings.published import built_in_bearings
-from engine.control import Control
+from engine.core.bearings.published import built_in_bearings
+from engine.core.control import Control
+from engine.diagnosis.analyse import analyse
+from engine.diagnosis.analysis import AnalysisOptions
 from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate
 from tests.disturbances import DISTURBANCES
 from tests.in_memory import analysed, recorded

@@ -51,7 +51,7 @@ def thousand_files(app, tab, folder):
 
 
 def zooming(app, tab, path):
-    from engine.recording import Source
+    from engine.core.recording import Source
 
     tab.preview.show_source(Source(path))
     seconds, stall = spin(app, lambda: tab.preview.picture is not None)
@@ -81,7 +81,7 @@ def main():
     from PySide6.QtWidgets import QApplication
 
     import engine.dsp.spectrum
-    import engine.readers.formats.text  # noqa: F401
+    import engine.reading.formats.text  # noqa: F401
     from gui import tasks, theme
     from gui.tabs.dataset.tab import DatasetTab
     from gui.workspace import Workspace

@@ -10,12 +10,12 @@ import numba
 import numpy as np
 import vmdpy
 
-from engine.control import Control
+from engine.core.control import Control
+from engine.core.parallel import parallel_map
 from engine.dsp.entropy import sample_entropy
 from engine.dsp.vmd import vmd
-from engine.intake.load import load
-from engine.parallel import parallel_map
-from engine.storage.manifest import read_manifest
+from engine.reading.load import load
+from engine.records.manifest import read_manifest
 from tests.benchmarks.first_release import both_trees, processor
 from tests.conftest import SHARED_DATA
 

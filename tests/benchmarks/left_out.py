@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from engine.envelope import scorer
+from engine.diagnosis.envelope import scorer
 from tests.conftest import SHARED_DATA
 from tests.fitting.rigs import LEFT_OUT
 from tests.validation.cases import cases_of, judged_all, run_files

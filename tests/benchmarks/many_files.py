@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from engine.control import Control
+from engine.core.control import Control
 from engine.simulation.rig import CONDITIONS
 from engine.simulation.signal import Specimen, simulate
 from engine.workflows.simulate import write_simulated_rig

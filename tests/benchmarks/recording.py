@@ -18,7 +18,7 @@ import soundfile
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from engine.recording import BenchProfile, Setup, Wiring
+from engine.core.recording import BenchProfile, Setup, Wiring
 from gui import tasks, theme
 from gui.main_window import MainWindow
 from tests.sound_cards import RATE, noise, real_time_card

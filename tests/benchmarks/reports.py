@@ -6,10 +6,10 @@ from pathlib import Path
 
 import psutil
 
-from engine.control import Control
-from engine.reports.content import Letterhead
-from engine.reports.diagnosis import diagnosis_report
-from engine.reports.formats import FORMATS
+from engine.core.control import Control
+from engine.presentation.reports.content import Letterhead
+from engine.presentation.reports.diagnosis import diagnosis_report
+from engine.presentation.reports.formats import FORMATS
 from gui.export.by_format import export_report
 from tests.reports.samples import diagnosed, named
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.control import Control
-from engine.storage.manifest import read_manifest
+from engine.core.control import Control
+from engine.records.manifest import read_manifest
 from engine.workflows.simulate import write_simulated_rig
 from gui import tasks
 from gui.plots.signals import Trace, WaveformPlot

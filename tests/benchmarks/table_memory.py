@@ -11,7 +11,7 @@ import numpy as np
 import psutil
 
 RATE, SECONDS, CHANNELS = 51_200, 600, 8
-SCAN = "import sys, pathlib, engine.control as c, engine.intake.scan as s; "
+SCAN = "import sys, pathlib, engine.core.control as c, engine.reading.datasets.scan as s; "
 SCAN += "assert s.scan(pathlib.Path(sys.argv[1]), c.Control()).channels"
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from engine.intake.load import load
-from engine.recording import Setup, Source
+from engine.core.recording import Setup, Source
+from engine.reading.load import load
 
 ROWS, CHANNELS, REPEATS = 1_000_000, 8, 9
 

@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from engine.control import Control
-from engine.settings import TrainSettings
-from engine.storage.manifest import read_manifest
-from engine.storage.model_file import load_model
+from engine.core.control import Control
+from engine.learning.settings import TrainSettings
+from engine.records.manifest import read_manifest
+from engine.records.model_file import load_model
 from engine.workflows import diagnose
 from engine.workflows.prepare import prepare
 from tests.conftest import SHARED_DATA

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.trend.growth import doubling_hours
-from engine.trend.points import Run
-from engine.trend.settings import TrendSettings
-from engine.trend.summary import summary_of
-from engine.trend.whole_run import trend_of
+from engine.endurance.growth import doubling_hours
+from engine.endurance.points import Run
+from engine.endurance.settings import TrendSettings
+from engine.endurance.whole_run import trend_of
+from engine.presentation.trend.summary import summary_of
 from tests.endurance import FOLDER, alarms_in, run_of, sound_run
 
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.reports.envelope import envelope_blocks
-from engine.reports.plain import plain_text
+from engine.presentation.reports.envelope import envelope_blocks
+from engine.presentation.reports.plain import plain_text
+from engine.presentation.wording.findings import BRIEF_REASONS
+from engine.presentation.wording.notices import SENTENCES
 from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate
-from engine.wording.findings import BRIEF_REASONS
-from engine.wording.notices import SENTENCES
 from tests.in_memory import analysed, judged, recorded
 
 BPFO = SIMULATED_BEARING.bpfo * 30

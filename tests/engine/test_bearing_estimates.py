@@ -3,12 +3,12 @@ from itertools import pairwise
 
 import pytest
 
-from engine.bearings.bearing import Bearing
-from engine.bearings.boundary import outside_diameters
-from engine.bearings.designation import read_designation
-from engine.bearings.estimate import estimate
-from engine.bearings.published import built_in_bearings
-from engine.storage.catalogue import check_bearing, find_bearing
+from engine.core.bearings.bearing import Bearing
+from engine.core.bearings.boundary import outside_diameters
+from engine.core.bearings.designation import read_designation
+from engine.core.bearings.estimate import estimate
+from engine.core.bearings.published import built_in_bearings
+from engine.records.catalogue import check_bearing, find_bearing
 
 # The standard number with the same rings, for makers' own models. NICE and ZA-2115 have none.
 SAME_RINGS = {"ER-16K": "UC205", "MB ER-10K": "UC204", "PRONOSTIA": "6804"}

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.grading.lot import graded
-from engine.intake.load import load
-from engine.recording import Entry, Source, Wiring
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.recording import Entry, Source, Wiring
+from engine.inspection.grading.lot import graded
+from engine.reading.load import load
+from engine.records.limits import find_limits
+from engine.records.model_file import load_model
+from engine.records.profiles import find_profile
 from engine.simulation.signal import Specimen, simulate
-from engine.storage.limits import find_limits
-from engine.storage.model_file import load_model
-from engine.storage.profiles import find_profile
 from engine.workflows.diagnose import diagnose
 from engine.workflows.grade import measure_all
 from tests.in_memory import analysed, codes, judged, recorded
@@ -22,9 +22,11 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 RECORDING = Source(FIXTURES / "recording-1.wav")
 
 
-@pytest.mark.parametrize(("name", "label"), [("auto", "outer"), ("good-bearings", None)])
+@pytest.mark.parametrize(
+    ("name", "label"), [("2-auto", "outer"), ("2-good-bearings", None), ("3-auto", "outer")]
+)
 def test_a_model_answers(name, label):
-    model = load_model(FIXTURES / f"model-2-{name}.blmodel")
+    model = load_model(FIXTURES / f"model-{name}.blmodel")
     sound, damaged = (
         judged(analysed(recorded(simulate(Specimen(each, 1.5), seconds=2, seed=7))), model)
         for each in ("healthy", "outer")
@@ -32,6 +34,11 @@ def test_a_model_answers(name, label):
     assert sound.findings.verdict == "healthy" and model.card.bench.wiring.tacho_input == 2
     assert (damaged.findings.location, damaged.findings.label) == ("outer", label)
     assert damaged.opinion.votes["healthy"] == 0
+
+
+def test_a_models_renamed_parts_are_all_found():
+    model = load_model(FIXTURES / "model-2-lines.blmodel")
+    assert model.classifier and model.order_classifier and model.line_classifier
 
 
 def test_a_bench_keeps_its_wiring(home):

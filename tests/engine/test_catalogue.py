@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from engine.bearings.bearing import Bearing, Geometry
-from engine.errors import InputError
-from engine.storage import catalogue
-from engine.storage.catalogue import delete_bearing, find_bearing, list_bearings, read_bearing, save_bearing
+from engine.core.bearings.bearing import Bearing, Geometry
+from engine.core.errors import InputError
+from engine.records import catalogue
+from engine.records.catalogue import delete_bearing, find_bearing, list_bearings, read_bearing, save_bearing
 
 OWN = Bearing.from_geometry("Simulated 轴承/1", Geometry(11, 6, 40, 15), "Simulated")
 

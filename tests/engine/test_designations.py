@@ -2,10 +2,10 @@ import unicodedata
 
 import pytest
 
-from engine.bearings.published import built_in_bearings
-from engine.errors import InputError
-from engine.intake.setup_text import parse_field
-from engine.storage.catalogue import find_bearing
+from engine.core.bearings.published import built_in_bearings
+from engine.core.errors import InputError
+from engine.reading.setup_text import parse_field
+from engine.records.catalogue import find_bearing
 
 FULL_WIDTH = "".join(chr(ord(letter) + 0xFEE0) for letter in "skf6205-2rs")
 
@@ -91,7 +91,7 @@ def test_the_ending_gives_the_contact_angle(typed, angle):
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        *((typed, "no designation") for typed in ("", "SKF", "205", "620", "6299", "51205", "NU6205", "1")),
+        *((typed, "no designation") for typed in ("", "SKF", "905", "620", "6299", "51205", "NU6205", "1")),
         ("6" * 5000, "no designation"),
         ("6232Z", "6232-Z or 623-2Z"),
         ("6205 banana", "ending"),

@@ -14,13 +14,13 @@ from pathlib import Path
 
 import pytest
 
-from engine.control import Control
-from engine.settings import TrainSettings
-from engine.storage import history
-from engine.storage.atomic import atomic_write
-from engine.storage.history_file import history_path
-from engine.storage.manifest import read_manifest
-from engine.storage.model_file import load_model, save_model
+from engine.core.control import Control
+from engine.learning.settings import TrainSettings
+from engine.records import history
+from engine.records.atomic import atomic_write
+from engine.records.history_file import history_path
+from engine.records.manifest import read_manifest
+from engine.records.model_file import load_model, save_model
 from engine.workflows.simulate import write_simulated_rig
 from engine.workflows.train import train
 
@@ -30,20 +30,20 @@ SAVERS = {
     "history": """
 from datetime import datetime
 from engine.diagnosis.result import Diagnosis, Findings
-from engine.storage import history
+from engine.records import history
 def save(n):
     finding = Findings("healthy", (notice("verbatim", text=os.urandom(20_000).hex()),), ())
     diagnosis = Diagnosis(Source(Path("a")), datetime.now().astimezone(), finding)
     history.keep([diagnosis] * 3, [f"{os.getpid()} {n}"] * 3)
 """,
     "manifest": """
-from engine.storage.manifest import write_manifest
+from engine.records.manifest import write_manifest
 def save(n):
     write_manifest([Entry(Source(home / f"{row}.csv"), f"v{n % 2}") for row in range(300)], home / "set.csv")
 """,
     "model": """
 from dataclasses import replace
-from engine.storage.model_file import load_model, save_model
+from engine.records.model_file import load_model, save_model
 model = load_model(Path(os.environ["MODEL"]))
 def save(n):
     save_model(replace(model, card=replace(model.card, program=f"v{n % 2}")), home / "model.blmodel")
@@ -52,9 +52,9 @@ def save(n):
 PRELUDE = """
 import itertools, os, sys
 from pathlib import Path
-from engine.errors import InputError
-from engine.notice import notice
-from engine.recording import Entry, Source
+from engine.core.errors import InputError
+from engine.core.notice import notice
+from engine.core.recording import Entry, Source
 home = Path(os.environ["BEARINGLAB_HOME"])
 """
 TRY_TO_SAVE = """
@@ -163,7 +163,7 @@ def test_a_write_follows_a_link_and_keeps_the_mode(tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems have no nameless files")
 def test_a_kill_in_mid_write_leaves_no_draft(home):
-    script = "from engine.storage.atomic import *\nwith atomic_write(home / 'a'): print(); input()"
+    script = "from engine.records.atomic import *\nwith atomic_write(home / 'a'): print(); input()"
     with start("manifest", script) as process:
         assert process.stdout.readline() == "\n"
         process.kill()

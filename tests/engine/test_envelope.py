@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from engine.analysis.analyse import analyse
-from engine.analysis.result import AnalysisOptions
-from engine.bearings.places import location_of
-from engine.bearings.published import built_in_bearings
-from engine.control import Control
-from engine.errors import Cancelled
+from engine.core.bearings.places import location_of
+from engine.core.bearings.published import built_in_bearings
+from engine.core.control import Control
+from engine.core.errors import Cancelled
+from engine.diagnosis.analyse import analyse
+from engine.diagnosis.analysis import AnalysisOptions
+from engine.presentation.wording.notices import say
+from engine.records.catalogue import find_bearing
 from engine.simulation.signal import Specimen, simulate
-from engine.storage.catalogue import find_bearing
-from engine.wording.notices import say
 from tests.disturbances import DISTURBANCES, bursts
 from tests.in_memory import analysed, codes, recorded
 

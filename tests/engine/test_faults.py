@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from engine.bearings.bearing import Bearing, Geometry
-from engine.errors import InputError
+from engine.core.bearings.bearing import Bearing, Geometry
+from engine.core.errors import InputError
+from engine.presentation.wording.findings import reason_text
+from engine.records.catalogue import find_bearing
 from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate
-from engine.storage.catalogue import find_bearing
-from engine.wording.findings import reason_text
 from tests.disturbances import DISTURBANCES
 from tests.in_memory import analysed, codes, judged, recorded
 

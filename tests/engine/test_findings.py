@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from engine.control import Control
-from engine.recording import BenchProfile, Setup, Source
-from engine.reports.summaries import diagnosis_json
+from engine.core.control import Control
+from engine.core.recording import BenchProfile, Setup, Source
+from engine.presentation.json_output.diagnosis import diagnosis_json
+from engine.presentation.wording.findings import action_text, headline_text, reason_text
+from engine.records.catalogue import find_bearing
 from engine.simulation.machinery import drive_pickup
 from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate
-from engine.storage.catalogue import find_bearing
-from engine.wording.findings import action_text, headline_text, reason_text
 from engine.workflows.diagnose import diagnose
 from tests.in_memory import analysed, codes, judged, recorded
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.envelope.features import Features
-from engine.envelope.hypotheses import UNEXPLAINED
-from engine.envelope.scorer import score
-from engine.envelope.weighing import SURE
+from engine.diagnosis.envelope.features import Features
+from engine.diagnosis.envelope.hypotheses import UNEXPLAINED
+from engine.diagnosis.envelope.scorer import score
+from engine.diagnosis.envelope.scoring import SURE
 from tests.fitting.examples import simulated_example
 
 UNSEEN = 1  # the fit's own seed is 0

@@ -4,20 +4,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.grading.bands import BANDS_HZ
-from engine.grading.limits import Limits
-from engine.grading.lot import derived, graded
-from engine.grading.velocity import velocities
-from engine.intake.load import load
-from engine.recording import Setup, Signal, Source
-from engine.reports.grading import histogram, lot_answer, lot_json
-from engine.shaft import Speed
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.recording import Setup, Signal, Source
+from engine.core.speed import Speed
+from engine.inspection.grading.bands import BANDS_HZ
+from engine.inspection.grading.limits import Limits
+from engine.inspection.grading.lot import derived, graded
+from engine.inspection.grading.velocity import velocities
+from engine.presentation.json_output.grading import lot_json
+from engine.presentation.reports.grading import histogram, lot_answer
+from engine.reading.load import load
+from engine.records import formats
+from engine.records.limits import find_limits, save_limits
+from engine.records.versioned import read_versioned
 from engine.simulation.signal import Specimen, simulate
-from engine.storage import formats
-from engine.storage.limits import find_limits, save_limits
-from engine.storage.versioned import read_versioned
 from engine.workflows.grade import measure
 from tests.in_memory import codes, recorded
 

@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.control import Control
+from engine.core.control import Control
+from engine.core.errors import Cancelled, InputError
+from engine.core.recording import Setup, Source
 from engine.diagnosis.result import Diagnosis, Findings
-from engine.errors import Cancelled, InputError
-from engine.recording import Setup, Source
+from engine.presentation.wording.notices import say
+from engine.records import history
+from engine.records.encoding import to_json
+from engine.records.history import Search
+from engine.records.history_file import history_path
 from engine.simulation.signal import Specimen, simulate
-from engine.storage import history
-from engine.storage.encoding import to_json
-from engine.storage.history import Search
-from engine.storage.history_file import history_path
-from engine.wording.notices import say
 from engine.workflows.batch import NotKept, diagnose_batch
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -69,7 +69,7 @@ def test_a_batch_works_only_a_little_ahead_and_stops_when_cancelled(sources, mon
     control.cancel()
     with pytest.raises(Cancelled):
         list(batch)
-    assert len(found()) == 2
+    assert len(found()) == 1
 
 
 def test_diagnoses_are_delivered_when_the_history_is_damaged(sources):

@@ -5,19 +5,19 @@ import pytest
 from scipy import stats
 
 from engine.command_line.run import run
-from engine.control import Control
-from engine.errors import InputError
-from engine.language.choice import Locale
-from engine.reports.content import Letterhead, Report
-from engine.reports.life import life_report, lives_table
-from engine.reports.sheets import write_csv, write_xlsx
-from engine.reports.webpage import write_html
-from engine.trend.life.lives import Life, Rating, life_of
-from engine.trend.life.result import life_test
-from engine.trend.life.table import read_lives
-from engine.trend.life.weibull import fit_weibull, plotting_positions
-from engine.trend.settings import TrendSettings
-from engine.trend.whole_run import trend_of
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.choice import Locale
+from engine.endurance.life.lives import Life, Rating, life_of
+from engine.endurance.life.result import life_test
+from engine.endurance.life.table import read_lives
+from engine.endurance.life.weibull import fit_weibull, plotting_positions
+from engine.endurance.settings import TrendSettings
+from engine.endurance.whole_run import trend_of
+from engine.presentation.reports.content import Letterhead, Report
+from engine.presentation.reports.life import life_report, lives_table
+from engine.presentation.reports.sheets import write_csv, write_xlsx
+from engine.presentation.reports.webpage import write_html
 from tests.endurance import run_of, snapshot, write_run
 
 # Lieblein and Zelen, J. Res. NBS 57, 1956; millions of revolutions.

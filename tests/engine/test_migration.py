@@ -10,20 +10,20 @@ from pathlib import Path
 import pytest
 from msgspec import json
 
-from engine.errors import InputError
-from engine.notice import notice
-from engine.storage import history
-from engine.storage.formats import HISTORY
-from engine.storage.history_file import history_path
-from engine.storage.history_upgrade import stored_version
-from engine.storage.migration import Format
-from engine.storage.model_file import read_card
-from engine.storage.versioned import read_versioned, write_versioned
+from engine.core.errors import InputError
+from engine.core.notice import notice
+from engine.records import history
+from engine.records.formats import HISTORY
+from engine.records.history_file import history_path
+from engine.records.history_upgrade import stored_version
+from engine.records.migration import Format
+from engine.records.model_file import read_card
+from engine.records.versioned import read_versioned, write_versioned
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
 COUNTS = Format("count", (lambda old: old.update(n=old.pop("count")), lambda old: old.update(n=2 * old["n"])))
-PRELUDE = "import os\nfrom engine.storage import history, history_upgrade\n"
+PRELUDE = "import os\nfrom engine.records import history, history_upgrade\n"
 RECALL = "print(next(history.recall([1])).model.scores[0].held_out.code)"
 
 

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from engine.control import Control
-from engine.errors import Cancelled
-from engine.optimizers.functions import LANDSCAPES, lowest_found
-from engine.optimizers.search import ALGORITHMS, cached_across_cores, search
-from engine.optimizers.space import Dimension
-from engine.settings import OPTIMIZERS
+from engine.core.control import Control
+from engine.core.errors import Cancelled
+from engine.learning.optimizers.functions import LANDSCAPES, lowest_found
+from engine.learning.optimizers.search import ALGORITHMS, cached_across_cores, search
+from engine.learning.optimizers.space import Dimension
+from engine.learning.settings import OPTIMIZERS
 
 AXES = [
     Dimension(3, 10, integer=True),

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from engine.core.recording import Signal
 from engine.dsp.indicators import indicators
 from engine.dsp.quality import assess
-from engine.recording import Signal
+from engine.presentation.wording.notices import say
 from engine.simulation.signal import Specimen, simulate
-from engine.wording.notices import say
 from tests.in_memory import codes
 
 RATE = 12_000

@@ -13,14 +13,14 @@ import numpy as np
 import pytest
 import soundfile
 
-from engine.acquisition import devices, stream
-from engine.acquisition.naming import free_path, next_serial, safe_name
-from engine.acquisition.plan import inputs_in, plan_for
-from engine.control import Control
-from engine.errors import InputError
-from engine.intake.load import load
-from engine.recording import BenchProfile, Setup, Source, Wiring
-from engine.workflows.record import record, record_at_interval
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.recording import BenchProfile, Setup, Source, Wiring
+from engine.inspection.acquisition import devices, stream
+from engine.inspection.acquisition.naming import free_path, next_serial, safe_name
+from engine.inspection.acquisition.plan import inputs_in
+from engine.reading.load import load
+from engine.workflows.record import plan_for, record, record_at_interval
 from engine.workflows.trend import trend
 from tests.in_memory import codes
 from tests.sound_cards import RATE, file_card, needs_alsa, needs_pulse, noise, real_time_card, wait_for

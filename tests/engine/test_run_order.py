@@ -3,9 +3,9 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from engine.trend.settings import TrendSettings
-from engine.trend.summary import summary_of
-from engine.trend.whole_run import trend_of
+from engine.endurance.settings import TrendSettings
+from engine.endurance.whole_run import trend_of
+from engine.presentation.trend.summary import summary_of
 from tests.endurance import FOLDER, run_of
 
 TIMES = [datetime(2024, 1, 30, 18, 32) + timedelta(hours=6 * step) for step in range(12)]

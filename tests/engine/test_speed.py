@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from engine.control import Control
-from engine.envelope.spectra import envelope_spectra
-from engine.shaft import Speed
+from engine.core.control import Control
+from engine.core.speed import Speed
+from engine.diagnosis.envelope.spectra import envelope_spectra
+from engine.diagnosis.speed.tracking import track
+from engine.presentation.wording.findings import reason_text
+from engine.reading.speed.tacho import pulse_times, speed_from_pulses
 from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate, tacho
-from engine.speed.tacho import pulse_times, speed_from_pulses
-from engine.speed.tracking import track
-from engine.wording.findings import reason_text
 from engine.workflows.diagnose import diagnose
 from tests.disturbances import DISTURBANCES, bursts
 from tests.in_memory import analysed, codes, judged, recorded

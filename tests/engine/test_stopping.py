@@ -9,18 +9,18 @@ import pytest
 
 from engine.command_line.options.levels import add_levels, check_unit, levels_of
 from engine.command_line.options.recording import add_setup
-from engine.control import Control
-from engine.errors import InputError
-from engine.intake.load import load
-from engine.recording import BenchProfile, Setup, Source
-from engine.storage.trend import forget_removed
-from engine.trend.arrivals import Arrivals, Pace
-from engine.trend.command import try_command
-from engine.trend.duty import duties_of
-from engine.trend.levels import Levels
-from engine.trend.settings import TrendSettings
-from engine.trend.summary import summary_of
-from engine.trend.whole_run import trend_of
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.recording import BenchProfile, Setup, Source
+from engine.endurance.arrivals import Arrivals, Pace
+from engine.endurance.command import try_command
+from engine.endurance.duty import duties_of
+from engine.endurance.levels import Levels
+from engine.endurance.settings import TrendSettings
+from engine.endurance.whole_run import trend_of
+from engine.presentation.trend.summary import summary_of
+from engine.reading.load import load
+from engine.records.trend import forget_removed
 from engine.workflows import announce
 from engine.workflows.trend import measure_folder, trend
 from engine.workflows.watch import watch

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.control import Control
-from engine.recording import Entry, Setup, Source
-from engine.settings import TrainSettings
+from engine.core.control import Control
+from engine.core.recording import Entry, Setup, Source
+from engine.learning.settings import TrainSettings
 from engine.simulation.signal import Specimen, simulate
 from engine.workflows.train import train
 from tests.in_memory import analysed, codes, judged, recorded
@@ -73,7 +73,7 @@ def test_impacts_that_the_healthy_training_recordings_share_do_not_count_against
     model = train(entries, TrainSettings("fixed-svm"), Control())
     found = verdict(on_the_bench("healthy", 9), model).findings
     assert found.verdict == "healthy" and "impacts_usual" in codes(found.reasons)
-    unaware = replace(model, habits=replace(model.habits, impacts=()))
+    unaware = replace(model, traits=replace(model.traits, impacts=()))
     assert verdict(on_the_bench("healthy", 9), unaware).findings.verdict == "inconclusive"
 
 

@@ -6,20 +6,21 @@ from datetime import datetime
 import numpy as np
 import pytest
 
-from engine.control import Control
-from engine.errors import InputError, OpenQuestion
-from engine.folders import data_folder
-from engine.intake.load import open_file
-from engine.recording import Setup
-from engine.reports.content import Figure, Letterhead
-from engine.reports.trend import trend_report
-from engine.reports.webpage import write_html
+from engine.core.control import Control
+from engine.core.errors import InputError, OpenQuestion
+from engine.core.folders import data_folder
+from engine.core.recording import Setup
+from engine.endurance.levels import Levels
+from engine.endurance.settings import TrendSettings
+from engine.endurance.whole_run import trend_of
+from engine.presentation.json_output.trend import trend_json
+from engine.presentation.reports.content import Figure, Letterhead
+from engine.presentation.reports.trend import trend_report
+from engine.presentation.reports.webpage import write_html
+from engine.presentation.trend.summary import summary_of
+from engine.presentation.trend.text import trend_text
+from engine.reading.load import open_file
 from engine.simulation.signal import Specimen, simulate
-from engine.trend.levels import Levels
-from engine.trend.printing import trend_json, trend_text
-from engine.trend.settings import TrendSettings
-from engine.trend.summary import summary_of
-from engine.trend.whole_run import trend_of
 from engine.workflows import trend as workflow
 from engine.workflows.trend import measure_folder, trend
 from tests.endurance import SETUP, failing_run, snapshot, write_run

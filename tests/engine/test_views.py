@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
-from engine.analysis.views.coherence import Coherence, band_around
-from engine.analysis.views.conversion import in_unit
-from engine.analysis.views.cursors import snapped, tallest_peaks
-from engine.analysis.views.excerpt import Excerpt
-from engine.analysis.views.maps import time_map
-from engine.analysis.views.scales import Scale
-from engine.analysis.views.sound import RATE_HZ, sound_of
-from engine.control import Control
-from engine.recording import Signal
-from engine.shaft import Speed
+from engine.core.control import Control
+from engine.core.recording import Signal
+from engine.core.speed import Speed
+from engine.diagnosis.views.coherence import Coherence, band_around
+from engine.diagnosis.views.conversion import in_unit
+from engine.diagnosis.views.cursors import snapped, tallest_peaks
+from engine.diagnosis.views.excerpt import Excerpt
+from engine.diagnosis.views.maps import time_map
+from engine.diagnosis.views.scales import Scale
+from engine.diagnosis.views.sound import RATE_HZ, sound_of
 from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate
 from tests.known_sines import RATE, RUN_UP, SECONDS, TIME, errors
 

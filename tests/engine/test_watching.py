@@ -9,20 +9,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.control import Control
-from engine.errors import Cancelled, InputError
-from engine.notice import notice
-from engine.recording import BenchProfile, Setup
-from engine.storage import history
-from engine.storage.formats import TREND_ANNOUNCED, TREND_CHOICES, TREND_LEDGER
-from engine.storage.trend import Choices, Handled, Ledger, load_choices
-from engine.storage.versioned import read_versioned
-from engine.trend.arrivals import Arrivals, Pace
-from engine.trend.command import command_text, parse_command
-from engine.trend.levels import Levels
-from engine.trend.settings import TrendSettings
-from engine.trend.summary import summary_of
-from engine.trend.whole_run import trend_of
+from engine.core.control import Control
+from engine.core.errors import Cancelled, InputError
+from engine.core.notice import notice
+from engine.core.recording import BenchProfile, Setup
+from engine.endurance.arrivals import Arrivals, Pace
+from engine.endurance.command import command_text, parse_command
+from engine.endurance.levels import Levels
+from engine.endurance.settings import TrendSettings
+from engine.endurance.whole_run import trend_of
+from engine.presentation.trend.summary import summary_of
+from engine.presentation.trend.text import update_text
+from engine.records import history
+from engine.records.formats import TREND_ANNOUNCED, TREND_CHOICES, TREND_LEDGER
+from engine.records.trend import Choices, Handled, Ledger, load_choices
+from engine.records.versioned import read_versioned
 from engine.workflows import diagnose as diagnosing
 from engine.workflows import trend as measuring
 from engine.workflows.announce import Announcer
@@ -72,6 +73,10 @@ def watching(folder, control=None, pace=QUICK, **settings):
     return watch(folder, SETUP, None, None, control or Control(), lambda: TrendSettings(**settings), pace)
 
 
+def printed(update):
+    return update_text(update.trend, update.fresh, update.run.backlog, update.trouble)
+
+
 def until(updates, count):
     return next(update for update in updates if len(update.run.points) == count)
 
@@ -99,7 +104,7 @@ def test_watching_diagnoses_each_finished_file_once_across_restarts(tmp_path):
     control = Control()
     updates = watching(folder, control)
     assert len(next(updates).run.points) == 3
-    assert "run4.npy" in until(updates, 4).as_text()
+    assert "run4.npy" in printed(until(updates, 4))
     assert kept() == ["run1.npy", "run2.npy", "run3.npy", "run4.npy"]
     control.cancel()
     with pytest.raises(Cancelled):
@@ -127,7 +132,7 @@ def test_watching_outlasts_a_folder_that_goes_away(tmp_path):
     folder = tmp_path / "share"
     folder.mkdir()
     updates = watching(folder)
-    assert next(updates).as_text() == "Waiting for recordings."
+    assert printed(next(updates)) == "Waiting for recordings."
     folder.rmdir()
     assert "no such folder" in next(updates).trouble
     write_run(folder, [snapshot(0)])
@@ -165,10 +170,10 @@ def test_a_silent_bench_is_a_state_of_its_own(tmp_path):
         os.utime(folder / f"run{number}.npy", (written := time.time() - 9000 + 600 * number, written))
     updates = watching(folder)
     silent = next(each for each in updates if each.run.silent_s)
-    assert silent.as_json()["state"] == "silent"
+    assert silent.trend.leading.state == "silent"
     assert summary_of(silent.trend.leading).advice.code == "trend_silent_remedy"
     np.save(folder / "run10.npy", snapshot(10))
-    assert until(updates, 10).as_json()["state"] == "normal"
+    assert until(updates, 10).trend.leading.state == "normal"
 
 
 def test_silence_goes_by_the_pace_of_the_run_and_by_our_own_clock():

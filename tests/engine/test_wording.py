@@ -2,7 +2,7 @@ import ast
 from pathlib import Path
 from string import Formatter
 
-from engine.wording.notices import SENTENCES
+from engine.presentation.wording.notices import SENTENCES
 
 ROOT = Path(__file__).parents[2]
 

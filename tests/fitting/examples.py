@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import fft
 
-from engine.control import Control
-from engine.envelope.features import features
-from engine.envelope.hypotheses import (
+from engine.core.control import Control
+from engine.core.speed import Speed
+from engine.diagnosis.envelope.features import features
+from engine.diagnosis.envelope.hypotheses import (
     CAGE,
     ELEMENT,
     SOURCES,
@@ -20,8 +21,7 @@ from engine.envelope.hypotheses import (
     hypotheses,
     places_of,
 )
-from engine.envelope.spectra import envelope_spectra
-from engine.shaft import Speed
+from engine.diagnosis.envelope.spectra import envelope_spectra
 from engine.simulation.bench import (
     Bench,
     damaged,

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from engine.envelope.scorer import WEIGHTS
+from engine.diagnosis.envelope.scorer import WEIGHTS
 from tests.fitting.examples import measured, real_example, simulated_example
 from tests.fitting.rigs import LEFT_OUT, SHARES, real_recordings
 

@@ -4,9 +4,9 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from engine.envelope.features import Features
-from engine.envelope.hypotheses import SOURCES, UNEXPLAINED
-from engine.envelope.scorer import logits
+from engine.diagnosis.envelope.features import Features
+from engine.diagnosis.envelope.hypotheses import SOURCES, UNEXPLAINED
+from engine.diagnosis.envelope.scorer import logits
 
 _BAND, _SOURCE, _SPEED = 56, 48, 64  # the widths of the layers
 _BATCH = 192

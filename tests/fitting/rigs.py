@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.bearings.bearing import Bearing
+from engine.core.bearings.bearing import Bearing
 
 # How many examples in a hundred each rig gives. The others are simulated.
 SHARES = {"cwru": 9, "hit": 4, "adi": 4, "xjtu": 2, "ims": 3, "gearbox": 1, "uestc": 1, "phone": 1}

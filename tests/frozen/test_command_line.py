@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.control import Control
+from engine.core.control import Control
 from engine.simulation.signal import Specimen, simulate
 from engine.workflows.many_files import FEWEST_FOR_PROCESSES
 from engine.workflows.simulate import write_simulated_rig

@@ -4,11 +4,11 @@ import shutil
 
 import pytest
 
-from engine.control import Control
-from engine.storage import history
-from engine.storage.manifest import read_manifest, write_manifest
-from engine.storage.model_file import read_card
-from engine.storage.session import load_session, unsaved_model_path
+from engine.core.control import Control
+from engine.records import history
+from engine.records.manifest import read_manifest, write_manifest
+from engine.records.model_file import read_card
+from engine.records.session import load_session, unsaved_model_path
 from engine.workflows.simulate import write_simulated_rig
 from tests.conftest import SHARED_DATA
 from tests.frozen.desktop import virtual_desktop, wait_for

@@ -7,11 +7,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from engine.analysis.views.sound import RATE_HZ
-from engine.control import Control
-from engine.recording import Setup, Source
+from engine.core.control import Control
+from engine.core.recording import Setup, Source
+from engine.diagnosis.views.sound import RATE_HZ
+from engine.records import history
 from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate
-from engine.storage import history
 from engine.workflows.batch import recorded_batch
 from gui.analyst.window import AnalystWindow
 from gui.results.result import Result

@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from engine.bearings.bearing import Bearing
-from engine.storage.catalogue import save_bearing
+from engine.core.bearings.bearing import Bearing
+from engine.records.catalogue import save_bearing
 from gui.widgets.bearing_box import BearingBox
 from gui.widgets.bearing_dialog import BearingDialog
 

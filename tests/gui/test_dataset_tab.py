@@ -5,10 +5,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from engine.intake.load import load
-from engine.recording import BenchProfile, Setup
-from engine.storage.manifest import read_manifest
-from engine.storage.profiles import find_profile
+from engine.core.recording import BenchProfile, Setup
+from engine.reading.load import load
+from engine.records.manifest import read_manifest
+from engine.records.profiles import find_profile
 from gui.importing.dialog import ImportDialog
 from gui.tabs.dataset.tab import DatasetTab
 

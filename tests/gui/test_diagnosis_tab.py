@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from engine.intake.load import load
-from engine.recording import BenchProfile, Setup
+from engine.core.recording import BenchProfile, Setup
+from engine.reading.load import load
+from engine.records.history_file import history_path
+from engine.records.model_file import save_model
+from engine.records.profiles import find_profile
 from engine.simulation.signal import Specimen, simulate
-from engine.storage.history_file import history_path
-from engine.storage.model_file import save_model
-from engine.storage.profiles import find_profile
 from gui.importing.dialog import ImportDialog
 from gui.results.labelling import LabelDialog
 

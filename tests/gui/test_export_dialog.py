@@ -4,9 +4,9 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtGui import QImage
 
-from engine.language.choice import Locale, set_locale
-from engine.reports.diagnosis import diagnosis_report
-from engine.storage.letterhead import Letterhead, letterhead_path, load_letterhead
+from engine.core.language.choice import Locale, set_locale
+from engine.presentation.reports.diagnosis import diagnosis_report
+from engine.records.letterhead import Letterhead, letterhead_path, load_letterhead
 from gui.export.dialog import ExportDialog, Scope
 from tests.pseudo_language import english_in, pseudo  # noqa: F401
 from tests.reports.samples import Page, diagnosed, pdf_pages, unread

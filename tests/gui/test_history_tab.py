@@ -2,8 +2,8 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtWidgets import QInputDialog
 
-from engine.control import Control
-from engine.storage import history
+from engine.core.control import Control
+from engine.records import history
 from engine.workflows.batch import diagnose_batch
 from gui.tabs.history import tab as history_tab
 

@@ -5,12 +5,12 @@ import pytest
 from PySide6.QtCore import QLocale, QTranslator
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu
 
-from engine.language.choice import CATALOGUES, Locale, languages, set_locale, speaking
-from engine.storage.catalogue import list_bearings
-from engine.storage.session import unsaved_model_path
-from engine.storage.trend import Choices, save_choices
-from engine.trend.life.lives import Life
-from engine.units import SIGNAL_UNITS
+from engine.core.language.choice import CATALOGUES, Locale, languages, set_locale, speaking
+from engine.core.units import SIGNAL_UNITS
+from engine.endurance.life.lives import Life
+from engine.records.catalogue import list_bearings
+from engine.records.session import unsaved_model_path
+from engine.records.trend import Choices, save_choices
 from gui import qt_locale
 from gui.analyst.plots.following import FollowingPlot
 from gui.analyst.window import AnalystWindow

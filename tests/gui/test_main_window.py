@@ -10,10 +10,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication, QTextDocument
 from PySide6.QtWidgets import QMenu
 
-from engine.errors import InputError
-from engine.selftest import run
-from engine.selftest.probe import Probe
-from engine.storage.model_file import save_model
+from engine.core.errors import InputError
+from engine.records.model_file import save_model
+from engine.workflows.selftest import run
+from engine.workflows.selftest.probe import Probe
 from gui import app, errors
 from gui.help import guide
 from gui.help.verify import VerifyDialog

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QGuiApplication, QImage, QTextDocument
 
-from engine.chart import Mark, Series
+from engine.core.chart import Mark, Series
 from gui import theme
 from gui.plots.plot import Plot
 from gui.plots.signals import Trace, WaveformPlot

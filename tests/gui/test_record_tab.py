@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from engine.readers.own_reports import is_report
-from engine.recording import Wiring
+from engine.core.recording import Wiring
+from engine.reading.datasets.own_reports import is_report
+from engine.records import history
+from engine.records.profiles import find_profile
 from engine.simulation.signal import Specimen, simulate
-from engine.storage import history
-from engine.storage.profiles import find_profile
 from gui.tabs.record.limits_dialog import LimitsDialog
 from tests.engine.learning.test_good_bearings import shelf
 from tests.reports.samples import pdf_pages

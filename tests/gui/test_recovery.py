@@ -6,11 +6,11 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from engine.recording import BenchProfile, Setup
-from engine.storage import session
-from engine.storage.manifest import read_manifest, write_manifest
-from engine.storage.model_file import save_model
-from engine.storage.model_list import load_model_list
+from engine.core.recording import BenchProfile, Setup
+from engine.records import session
+from engine.records.manifest import read_manifest, write_manifest
+from engine.records.model_file import save_model
+from engine.records.model_list import load_model_list
 from gui import main_window
 from gui.models.dialog import ModelsDialog
 

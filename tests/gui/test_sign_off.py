@@ -2,10 +2,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from engine.recording import Setup
+from engine.core.recording import Setup
+from engine.records import history
+from engine.records.trend import Choices, save_choices
 from engine.simulation.signal import Specimen, simulate
-from engine.storage import history
-from engine.storage.trend import Choices, save_choices
 from gui.analyst.window import AnalystWindow
 from gui.results.sign_off import SignOffDialog
 

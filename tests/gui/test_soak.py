@@ -15,10 +15,10 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication
 
-from engine.storage import history
-from engine.storage.model_file import save_model
-from engine.storage.trend import Choices, save_choices
-from engine.trend.life.lives import Life
+from engine.endurance.life.lives import Life
+from engine.records import history
+from engine.records.model_file import save_model
+from engine.records.trend import Choices, save_choices
 from gui import main_window, tasks, theme
 from gui.analyst.window import AnalystWindow
 from gui.help.guide import GuideWindow

@@ -4,7 +4,7 @@ import threading
 import pytest
 from PySide6.QtCore import QObject
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from gui import tasks
 from gui.tasks import Task
 from gui.widgets.progress import ProgressPanel, time_left_text

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
-from engine.recording import BenchProfile
-from engine.storage import history
-from engine.storage.catalogue import find_bearing
-from engine.storage.trend import Choices, load_choices, save_choices
-from engine.trend.life.table import read_lives
-from engine.trend.settings import TrendSettings
+from engine.core.recording import BenchProfile
+from engine.endurance.life.table import read_lives
+from engine.endurance.settings import TrendSettings
+from engine.records import history
+from engine.records.catalogue import find_bearing
+from engine.records.trend import Choices, load_choices, save_choices
 from gui.importing.dialog import ImportDialog
 from gui.tabs.trend import follower
 from gui.tabs.trend import tab as tab_module

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from engine.storage.model_file import read_card
+from engine.records.model_file import read_card
 from gui.tabs.tuning.compare_dialog import CompareDialog
 from gui.tabs.tuning.tab import TuningTab
 

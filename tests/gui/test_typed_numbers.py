@@ -4,12 +4,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
-from engine.errors import InputError
-from engine.grading.limits import Limits
-from engine.language.choice import Locale, Region, set_locale
-from engine.recording import Entry, Setup, Source
-from engine.trend.life.lives import Life
-from engine.trend.settings import TrendSettings
+from engine.core.errors import InputError
+from engine.core.language.choice import Locale, Region, set_locale
+from engine.core.recording import Entry, Setup, Source
+from engine.endurance.life.lives import Life
+from engine.endurance.settings import TrendSettings
+from engine.inspection.grading.limits import Limits
 from gui.importing.entry_table import EntryTable
 from gui.plots.plot import Plot
 from gui.tabs.diagnosis.settings_bar import SettingsBar

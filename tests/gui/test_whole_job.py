@@ -1,6 +1,6 @@
 from pypdf import PdfReader
 
-from engine.storage.model_file import read_card
+from engine.records.model_file import read_card
 
 
 def test_from_the_simulated_rig_to_a_signed_report(open_window, click, choose, idle, export_to, home):

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 from pypdf import PdfReader
 
-from engine.curve import Curve
+from engine.core.curve import Curve
+from engine.core.notice import notice
+from engine.core.recording import BenchProfile, Setup, Source
 from engine.diagnosis.result import Diagnosis, Findings, Opinion
 from engine.learning.card import FaultClass, ModelCard, Score, SearchRecord, TrainingFile
-from engine.notice import notice
-from engine.recording import BenchProfile, Setup, Source
-from engine.settings import TrainSettings
+from engine.learning.settings import TrainSettings
 from engine.simulation.signal import Specimen, simulate
 from tests.in_memory import analysed, judged, recorded
 

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.language.numbers import percent
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.numbers import percent
 from engine.learning.card import Score
-from engine.reports.content import Letterhead
-from engine.reports.diagnosis import diagnosis_report
-from engine.reports.training import training_report
-from engine.storage.letterhead import letterhead_path, load_letterhead, save_letterhead
-from engine.wording.findings import reason_text
+from engine.presentation.reports.content import Letterhead
+from engine.presentation.reports.diagnosis import diagnosis_report
+from engine.presentation.reports.training import training_report
+from engine.presentation.wording.findings import reason_text
+from engine.records.letterhead import letterhead_path, load_letterhead, save_letterhead
 from gui.export.by_format import export_report
 from tests.reports.samples import CARD, diagnosed, named, pdf_pages, unread
 

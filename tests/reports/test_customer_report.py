@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 from msgspec import json
 
-from engine.control import Control
+from engine.core.control import Control
+from engine.core.errors import InputError
 from engine.diagnosis.result import SignOff
-from engine.errors import InputError
-from engine.reports.diagnosis import diagnosis_report
-from engine.reports.particulars import Particulars
-from engine.storage import history
-from engine.storage.history_file import history_path
-from engine.storage.letterhead import Letterhead, letterhead_path, load_letterhead
+from engine.presentation.reports.diagnosis import diagnosis_report
+from engine.presentation.reports.particulars import Particulars
+from engine.records import history
+from engine.records.history_file import history_path
+from engine.records.letterhead import Letterhead, letterhead_path, load_letterhead
 from gui.export.by_format import export_report
 from tests.reports.samples import WHEN, diagnosed, named, pdf_pages
 

@@ -3,12 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.chart import Mark, Series
-from engine.reports.axes import linear_axis, log_axis
-from engine.reports.content import Figure
-from engine.reports.drawing import draw
-from engine.reports.shapes import Dots, Label, Stroke, rough_width
-from engine.reports.style import colour_of
+from engine.core.chart import Mark, Series
+from engine.presentation.reports.axes import linear_axis, log_axis
+from engine.presentation.reports.content import Figure
+from engine.presentation.reports.drawing import draw
+from engine.presentation.reports.shapes import Dots, Label, Stroke, rough_width
+from engine.presentation.reports.style import colour_of
 
 VALUES = st.floats(-(2.0**40), 2.0**40, width=32) | st.sampled_from([0.0, np.nan, np.inf])
 

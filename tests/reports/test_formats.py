@@ -9,11 +9,11 @@ import openpyxl
 import pytest
 from pypdf import PdfReader
 
-from engine.control import Control, Progress
-from engine.errors import Cancelled, InputError
-from engine.reports.content import Column, Letterhead, Report, Table, Text
-from engine.reports.diagnosis import diagnosis_report
-from engine.reports.formats import FORMATS
+from engine.core.control import Control, Progress
+from engine.core.errors import Cancelled, InputError
+from engine.presentation.reports.content import Column, Letterhead, Report, Table, Text
+from engine.presentation.reports.diagnosis import diagnosis_report
+from engine.presentation.reports.formats import FORMATS
 from gui.export.by_format import export_report
 from tests.reports.samples import Page, diagnosed, named, pdf_pages, unread
 
@@ -133,8 +133,8 @@ def test_an_unknown_format_is_refused(write, awkward):
 def test_with_no_display_and_qt_only_for_pdf(tmp_path):
     script = """
 import sys, pathlib
-from engine.control import Control
-from engine.reports.content import Letterhead, Report
+from engine.core.control import Control
+from engine.presentation.reports.content import Letterhead, Report
 from gui.export.by_format import export_report
 for suffix in ("html", "csv", "xlsx", "PDF"):
     assert "PySide6" not in sys.modules

@@ -11,30 +11,30 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtGui import QFontDatabase
 
-from engine.control import Control
+from engine.core.control import Control
+from engine.core.language.choice import Locale, set_locale, speaking
+from engine.core.recording import Entry, Setup, Source
 from engine.diagnosis.result import OUTSIDE_LIMITS, SignOff
-from engine.grading.limits import Limits
-from engine.grading.lot import graded
-from engine.language.choice import Locale, set_locale, speaking
+from engine.endurance.life.lives import Life, Rating
+from engine.endurance.life.result import life_test
+from engine.endurance.settings import TrendSettings
+from engine.endurance.whole_run import trend_of
+from engine.inspection.grading.limits import Limits
+from engine.inspection.grading.lot import graded
 from engine.learning.card import Acceptance, Score
 from engine.learning.validation.comparison import Comparison, Entrant, Trial
-from engine.readers.own_reports import is_report
-from engine.recording import Entry, Setup, Source
-from engine.reports.comparison import comparison_report
-from engine.reports.content import Column, Letterhead, Report, Table, Text
-from engine.reports.diagnosis import diagnosis_report
-from engine.reports.grading import grading_report
-from engine.reports.life import life_report
-from engine.reports.particulars import Particulars
-from engine.reports.style import CHINESE_FONTS
-from engine.reports.training import training_report
-from engine.reports.trend import trend_report
+from engine.presentation.reports.comparison import comparison_report
+from engine.presentation.reports.content import Column, Letterhead, Report, Table, Text
+from engine.presentation.reports.diagnosis import diagnosis_report
+from engine.presentation.reports.grading import grading_report
+from engine.presentation.reports.life import life_report
+from engine.presentation.reports.particulars import Particulars
+from engine.presentation.reports.style import CHINESE_FONTS
+from engine.presentation.reports.training import training_report
+from engine.presentation.reports.trend import trend_report
+from engine.reading.datasets.own_reports import is_report
+from engine.records import history
 from engine.simulation.signal import Specimen, simulate
-from engine.storage import history
-from engine.trend.life.lives import Life, Rating
-from engine.trend.life.result import life_test
-from engine.trend.settings import TrendSettings
-from engine.trend.whole_run import trend_of
 from engine.workflows.diagnose import diagnose
 from engine.workflows.grade import measure_all
 from gui.export.by_format import export_report

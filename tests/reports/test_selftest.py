@@ -4,12 +4,13 @@ import sys
 
 import pytest
 
-from engine import manual
-from engine.control import Control, Progress
-from engine.errors import Cancelled
-from engine.reports.content import Letterhead
-from engine.selftest import run as workflow
-from engine.selftest.run import selftest
+from engine.core.control import Control, Progress
+from engine.core.errors import Cancelled
+from engine.presentation import manual
+from engine.presentation.json_output.reports import selftest_json
+from engine.presentation.reports.content import Letterhead
+from engine.workflows.selftest import run as workflow
+from engine.workflows.selftest.run import selftest
 from gui.export.by_format import export_report
 from gui.help.probes import qt_probes
 from tests.reports.samples import pdf_pages
@@ -19,7 +20,7 @@ def test_this_installation_passes_and_gives_a_dated_record(qapp, home, tmp_path)
     events = []
     outcome = selftest(export_report, Control(events.append), qt_probes())
     assert outcome.passed, outcome.as_text()
-    assert json.loads(json.dumps(outcome.as_json()))["passed"] is True
+    assert json.loads(json.dumps(selftest_json(outcome)))["passed"] is True
     fractions = [event.fraction for event in events if isinstance(event, Progress)]
     assert fractions == pytest.approx(sorted(fractions)) and fractions[-1] <= 1
     assert not list(home.iterdir())

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.signal import resample
 
-from engine.recording import Signal
+from engine.core.recording import Signal
 from engine.simulation.machinery import drive_pickup
 
 

@@ -5,12 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from engine.bearings.bearing import Bearing
-from engine.intake.load import load
-from engine.recording import Recording, Setup, Source
-from engine.shaft import Speed
-from engine.speed.tacho import pulse_times, speed_from_pulses
-from engine.storage.catalogue import bearing_in, find_bearing
+from engine.core.bearings.bearing import Bearing
+from engine.core.recording import Recording, Setup, Source
+from engine.core.speed import Speed
+from engine.reading.load import load
+from engine.reading.speed.tacho import pulse_times, speed_from_pulses
+from engine.records.catalogue import bearing_in, find_bearing
 from tests.changing_speed import COURSES, played
 from tests.in_memory import analysed, judged, recorded
 from tests.validation.scoring import rig

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.recording import Entry, Setup, Source
+from engine.core.recording import Entry, Setup, Source
 from tests.validation.cases import cases_of, judged_all, run_files
 from tests.validation.scoring import Result, rig, trained
 

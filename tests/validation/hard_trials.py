@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.bearings.bearing import Bearing, Geometry
+from engine.core.bearings.bearing import Bearing, Geometry
+from engine.records.catalogue import find_bearing
 from engine.simulation.bench import random_bearing
 from engine.simulation.parts import Dice
 from engine.simulation.signal import Specimen, simulate
-from engine.storage.catalogue import find_bearing
 from tests.in_memory import recorded
 from tests.validation.alterations import mixed, swelling, with_noise, with_pickup
 from tests.validation.cases import Case, cases_of, clear_faults, judged_all, phone_cases, run_files

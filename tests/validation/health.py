@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.control import Control
+from engine.core.control import Control
+from engine.core.recording import Entry, Setup, Source
 from engine.dsp.resample import resample
-from engine.recording import Entry, Setup, Source
 from tests.validation.cases import cases_of, judged_all, run_files
 from tests.validation.scoring import located, rig, ten_class_model, trained
 

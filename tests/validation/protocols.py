@@ -5,11 +5,11 @@ from itertools import permutations
 
 import numpy as np
 
-from engine.control import Control
+from engine.core.control import Control
+from engine.core.recording import Setup, Source
 from engine.dsp.resample import resample
-from engine.intake.load import load
-from engine.recording import Setup, Source
-from engine.storage.manifest import read_manifest
+from engine.reading.load import load
+from engine.records.manifest import read_manifest
 from tests.validation.cases import judged_all, the_96
 from tests.validation.scoring import diagnosed, located, rig, ten_class_model, trained, window_share, windows
 

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 
-from engine.control import Control
-from engine.settings import TrainSettings
-from engine.storage.manifest import read_manifest
+from engine.core.control import Control
+from engine.learning.settings import TrainSettings
+from engine.records.manifest import read_manifest
 from engine.workflows.batch import diagnose_batch
 from engine.workflows.train import train
 

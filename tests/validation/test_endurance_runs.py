@@ -5,16 +5,16 @@ from itertools import product
 import numpy as np
 import pytest
 
-from engine.analysis.analyse import analyse
-from engine.analysis.result import AnalysisOptions
-from engine.control import Control
-from engine.recording import Setup, Source
-from engine.trend.logged import Logged
-from engine.trend.measuring import point_of
-from engine.trend.points import Run
-from engine.trend.printing import trend_json
-from engine.trend.settings import TrendSettings
-from engine.trend.whole_run import trend_of
+from engine.core.control import Control
+from engine.core.recording import Setup, Source
+from engine.diagnosis.analyse import analyse
+from engine.diagnosis.analysis import AnalysisOptions
+from engine.endurance.logged import Logged
+from engine.endurance.measuring import point_of
+from engine.endurance.points import Run
+from engine.endurance.settings import TrendSettings
+from engine.endurance.whole_run import trend_of
+from engine.presentation.json_output.trend import trend_json
 from engine.workflows.trend import trend
 from tests.endurance import FOLDER, START, alarms_in, sound_run, whole_run
 from tests.in_memory import recorded

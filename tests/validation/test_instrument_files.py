@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.intake.load import load
-from engine.recording import Setup, Source
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.recording import Setup, Source
+from engine.reading.load import load
 from engine.workflows.diagnose import diagnose
 
 G = 9.80665

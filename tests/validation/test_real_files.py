@@ -5,11 +5,12 @@ import json
 
 import pytest
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.intake.dataset_check import check_dataset
-from engine.recording import Entry, Setup, Source
-from engine.storage.manifest import read_manifest
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.recording import Entry, Setup, Source
+from engine.presentation.json_output.diagnosis import inspection_json
+from engine.reading.datasets.check import check_dataset
+from engine.records.manifest import read_manifest
 from engine.workflows.inspect import inspect
 from engine.workflows.public_data import CWRU_RECORDS
 
@@ -18,7 +19,7 @@ def test_every_file_is_read_or_refused_by_cause(data):
     refused = set()
     for path in filter(lambda path: path.is_file(), data.rglob("*")):
         try:
-            assert json.dumps(inspect(Source(path)).as_json(), allow_nan=False)
+            assert json.dumps(inspection_json(inspect(Source(path))), allow_nan=False)
         except InputError as error:
             assert error.path == path and error.remedy
             refused.add(path.relative_to(data))
@@ -96,8 +97,8 @@ def test_real_recordings_of_one_rig_are_not_taken_for_copies(data, rig):
     entries = read_manifest(data / rig / "all.csv")
     if rig == "adi":
         entries = [Entry(Source(each.source.path, Setup("1", 20_000)), each.label) for each in entries]
-    kinship = check_dataset(entries, None, Control()).kinship
-    assert len(set(kinship.family.values())) == len(entries)
+    overlaps = check_dataset(entries, None, Control()).overlaps
+    assert len(set(overlaps.family.values())) == len(entries)
 
 
 def test_the_download_expects_the_original_files_and_their_labels(data):

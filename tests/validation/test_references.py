@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 import vmdpy
 
-from engine.control import Control
+from engine.core.control import Control
 from engine.dsp.entropy import sample_entropy
 from engine.dsp.vmd import vmd
-from engine.intake.load import load
-from engine.settings import TrainSettings
-from engine.storage.manifest import read_manifest
+from engine.learning.settings import TrainSettings
+from engine.reading.load import load
+from engine.records.manifest import read_manifest
 from engine.workflows.train import train
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from engine.command_line.console import Console
 from engine.command_line.options.recording import setup_of, source_of
 from engine.command_line.outputs import manifest_inputs
-from engine.errors import InputError
-from engine.intake.precedence import with_word
-from engine.language.phrases import phrase, tr
-from engine.recording import Entry, Source
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
+from engine.core.recording import Entry, Source
+from engine.reading.precedence import with_word
 
 
 def add_files(verb: ArgumentParser) -> None:
@@ -35,9 +35,9 @@ def file_inputs(arguments: Namespace) -> Iterator[Path]:
 
 
 def entries_of(arguments: Namespace, console: Console) -> list[Entry]:
-    from engine.readers.discovery import PassedOver, find_recordings
-    from engine.storage.manifest import read_manifest
-    from engine.wording.notices import sentences
+    from engine.presentation.wording.notices import sentences
+    from engine.reading.datasets.discovery import PassedOver, find_recordings
+    from engine.records.manifest import read_manifest
 
     if arguments.manifest:
         entries = [
@@ -61,7 +61,7 @@ def entries_of(arguments: Namespace, console: Console) -> list[Entry]:
 
 def _named(arguments: Namespace) -> list[Path]:
     """Without reports: on a script's second run, `runs/*.csv` takes in the first one's."""
-    from engine.readers.own_reports import is_report
+    from engine.reading.datasets.own_reports import is_report
 
     return [path for path in arguments.files if not is_report(path)]
 

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from engine.command_line.options.recording import typed_field
 from engine.command_line.options.values import named_pair
-from engine.errors import InputError
-from engine.language.phrases import phrase, tr
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
 
 if TYPE_CHECKING:
-    from engine.trend.levels import Levels
-    from engine.trend.result import Trend
+    from engine.endurance.levels import Levels
+    from engine.endurance.result import Trend
 
 _OF_THE_SIGNAL = ("rms", "peak")
 
@@ -25,8 +25,8 @@ def add_levels(verb: ArgumentParser) -> None:
 
 def levels_of(arguments: Namespace) -> "tuple[dict[str, Levels], float | None]":
     """The typed levels and the stop level, in the unit that is trended."""
-    from engine.trend.levels import Levels
-    from engine.units import conversion, find_unit
+    from engine.core.units import conversion, find_unit
+    from engine.endurance.levels import Levels
 
     given = find_unit(arguments.unit)
     # Volts are trended as g once a sensitivity is known, which may be the file's own.
@@ -42,8 +42,8 @@ def levels_of(arguments: Namespace) -> "tuple[dict[str, Levels], float | None]":
 
 
 def check_unit(arguments: Namespace, trend: "Trend") -> None:
-    from engine.trend.levels import METRICS
-    from engine.units import conversion
+    from engine.core.units import conversion
+    from engine.endurance.levels import METRICS
 
     stop = [("rms", *arguments.stop_rms)] if arguments.stop_rms else []
     for name, _, unit in [*arguments.level, *stop]:

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.errors import InputError
-from engine.language.phrases import Phrase, phrase, tr
-from engine.recording import BenchProfile, Setup, Source
+from engine.core.errors import InputError
+from engine.core.language.phrases import Phrase, phrase, tr
+from engine.core.recording import BenchProfile, Setup, Source
 
 if TYPE_CHECKING:
     from engine.learning.model import Model
@@ -54,13 +54,13 @@ def source_of(arguments: Namespace, path: Path) -> Source:
 
 
 def bench_of(arguments: Namespace) -> BenchProfile | None:
-    from engine.storage.profiles import find_profile
+    from engine.records.profiles import find_profile
 
     return find_profile(arguments.profile) if arguments.profile else None
 
 
 def model_of(arguments: Namespace) -> "Model | None":
-    from engine.storage.model_file import load_model
+    from engine.records.model_file import load_model
 
     return load_model(arguments.model) if arguments.model else None
 
@@ -72,7 +72,7 @@ def _add_field(verb: ArgumentParser, option: str, field: str, meaning: Phrase) -
 
 
 def typed_field(field: str, text: str) -> float | str | None:
-    from engine.intake.setup_text import parse_field
+    from engine.reading.setup_text import parse_field
 
     try:
         return parse_field(field, text)

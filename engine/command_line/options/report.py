@@ -4,8 +4,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from engine.command_line.outputs import Output, report_output
-from engine.errors import InputError
-from engine.reports.formats import check_format
+from engine.core.errors import InputError
+from engine.presentation.reports.formats import check_format
 
 
 def add_report(verb: ArgumentParser) -> None:

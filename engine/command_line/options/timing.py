@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-from engine.language.phrases import tr
+from engine.core.language.phrases import tr
 
 
 def add_timing(verb: ArgumentParser) -> None:

@@ -8,9 +8,9 @@ from engine.command_line.options.recording import add_profile
 from engine.command_line.options.report import add_report, report_outputs
 from engine.command_line.options.values import named_pair
 from engine.command_line.outputs import Output, manifest_inputs, model_output
-from engine.errors import InputError
-from engine.language.phrases import phrase, tr
-from engine.settings import VMD_OBJECTIVES, Method, TrainSettings
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
+from engine.learning.settings import VMD_OBJECTIVES, Method, TrainSettings
 
 
 def add_tuning(verb: ArgumentParser) -> None:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentTypeError
 
-from engine.language.phrases import tr
+from engine.core.language.phrases import tr
 
 
 def count(text: str) -> int:

@@ -14,9 +14,9 @@ from engine.command_line.options.tuning import (
 )
 from engine.command_line.options.values import count
 from engine.command_line.verb import Verb
-from engine.errors import InputError
-from engine.language.phrases import phrase, tr
-from engine.settings import ComparePlan, Method
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
+from engine.learning.settings import ComparePlan, Method
 
 
 def _add_options(verb: ArgumentParser) -> None:
@@ -40,17 +40,12 @@ def _add_options(verb: ArgumentParser) -> None:
 
 
 def _run(arguments: Namespace, console: Console) -> int:
-    from engine.reports.comparison import (
-        comparison_json,
-        comparison_report,
-        conclusion,
-        protocol,
-        summary_table,
-    )
-    from engine.reports.content import Text
-    from engine.reports.plain import plain_text
-    from engine.storage.manifest import read_manifest
-    from engine.storage.model_file import save_model
+    from engine.presentation.json_output.training import comparison_json
+    from engine.presentation.reports.comparison import comparison_report, conclusion, protocol, summary_table
+    from engine.presentation.reports.content import Text
+    from engine.presentation.reports.plain import plain_text
+    from engine.records.manifest import read_manifest
+    from engine.records.model_file import save_model
     from engine.workflows.compare import compare
 
     entries = read_manifest(arguments.manifest)

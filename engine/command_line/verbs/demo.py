@@ -7,8 +7,8 @@ from pathlib import Path
 from engine.command_line.console import Console
 from engine.command_line.outputs import Output, model_output, report_output
 from engine.command_line.verb import Verb
-from engine.language.phrases import phrase, tr
-from engine.settings import TrainSettings
+from engine.core.language.phrases import phrase, tr
+from engine.learning.settings import TrainSettings
 
 
 def _add_options(verb: ArgumentParser) -> None:
@@ -16,9 +16,11 @@ def _add_options(verb: ArgumentParser) -> None:
 
 
 def _run(arguments: Namespace, console: Console) -> int:
-    from engine.reports.diagnosis import diagnosis_report
-    from engine.reports.summaries import diagnosis_json, diagnosis_text, training_json, training_text
-    from engine.storage.model_file import save_model
+    from engine.presentation.json_output.diagnosis import diagnosis_json
+    from engine.presentation.json_output.training import training_json
+    from engine.presentation.reports.diagnosis import diagnosis_report
+    from engine.presentation.reports.summaries import diagnosis_text, training_text
+    from engine.records.model_file import save_model
     from engine.workflows.diagnose import diagnose
     from engine.workflows.simulate import write_simulated_rig
     from engine.workflows.train import train
@@ -43,7 +45,7 @@ def _run(arguments: Namespace, console: Console) -> int:
 
 
 def _model_and_report(folder: Path) -> tuple[Path, Path]:
-    from engine.storage.model_file import SUFFIX
+    from engine.records.model_file import SUFFIX
 
     return folder / f"simulated{SUFFIX}", folder / "simulated-report.pdf"
 

@@ -10,8 +10,8 @@ from engine.command_line.options.recording import add_setup, add_stretch, bench_
 from engine.command_line.options.report import add_report, report_outputs
 from engine.command_line.options.values import band
 from engine.command_line.verb import Verb
-from engine.errors import InputError
-from engine.language.phrases import phrase, tr
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
 
 
 def _add_options(verb: ArgumentParser) -> None:
@@ -24,9 +24,10 @@ def _add_options(verb: ArgumentParser) -> None:
 
 
 def _run(arguments: Namespace, console: Console) -> int:
-    from engine.reports.diagnosis import diagnosis_report
-    from engine.reports.summaries import diagnosis_json, diagnosis_text
-    from engine.wording.findings import action_text, reason_text
+    from engine.presentation.json_output.diagnosis import diagnosis_json
+    from engine.presentation.reports.diagnosis import diagnosis_report
+    from engine.presentation.reports.summaries import diagnosis_text
+    from engine.presentation.wording.findings import action_text, reason_text
     from engine.workflows.batch import diagnose_batch
 
     entries = entries_of(arguments, console)

@@ -6,7 +6,7 @@ from pathlib import Path
 from engine.command_line.console import Console
 from engine.command_line.outputs import Output
 from engine.command_line.verb import Verb
-from engine.language.phrases import phrase, tr
+from engine.core.language.phrases import phrase, tr
 
 
 def _add_options(verb: ArgumentParser) -> None:

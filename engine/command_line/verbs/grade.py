@@ -9,10 +9,10 @@ from engine.command_line.options.files import add_files, check_files, entries_of
 from engine.command_line.options.recording import add_setup, add_stretch, bench_of, typed_field
 from engine.command_line.options.report import add_report, report_outputs
 from engine.command_line.verb import Verb
-from engine.errors import InputError
-from engine.grading.bands import QUANTITIES
-from engine.grading.limits import Limits
-from engine.language.phrases import phrase, tr
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
+from engine.inspection.grading.bands import QUANTITIES
+from engine.inspection.grading.limits import Limits
 
 
 def _add_options(verb: ArgumentParser) -> None:
@@ -38,18 +38,18 @@ def _add_options(verb: ArgumentParser) -> None:
 
 
 def _run(arguments: Namespace, console: Console) -> int:
-    from engine.grading.lot import derived, graded
-    from engine.reports.content import Text
-    from engine.reports.grading import (
+    from engine.inspection.grading.lot import derived, graded
+    from engine.presentation.json_output.grading import lot_json
+    from engine.presentation.reports.content import Text
+    from engine.presentation.reports.grading import (
         bearings_table,
         grade_text,
         grading_report,
         limits_text,
         lot_answer,
-        lot_json,
     )
-    from engine.reports.plain import plain_text
-    from engine.storage.limits import find_limits, list_limits, save_limits
+    from engine.presentation.reports.plain import plain_text
+    from engine.records.limits import find_limits, list_limits, save_limits
 
     limits = find_limits(arguments.limits) if arguments.limits else _typed(arguments)
     if limits and arguments.save_limits:

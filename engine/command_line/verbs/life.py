@@ -11,8 +11,8 @@ from engine.command_line.options.report import add_report, report_outputs
 from engine.command_line.options.timing import add_timing
 from engine.command_line.options.values import count
 from engine.command_line.verb import Verb
-from engine.errors import InputError
-from engine.language.phrases import phrase, tr
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
 
 
 def _add_options(verb: ArgumentParser) -> None:
@@ -37,12 +37,13 @@ def _add_options(verb: ArgumentParser) -> None:
 
 
 def _run(arguments: Namespace, console: Console) -> int:
-    from engine.reports.content import Text
-    from engine.reports.life import answer, estimate_table, life_report
-    from engine.reports.plain import plain_text
-    from engine.trend.life.lives import Rating
-    from engine.trend.life.result import life_test
-    from engine.trend.settings import TrendSettings
+    from engine.endurance.life.lives import Rating
+    from engine.endurance.life.result import life_test
+    from engine.endurance.settings import TrendSettings
+    from engine.presentation.json_output.trend import life_json
+    from engine.presentation.reports.content import Text
+    from engine.presentation.reports.life import answer, estimate_table, life_report
+    from engine.presentation.reports.plain import plain_text
     from engine.workflows.life import gather_lives
 
     setup, bench = setup_of(arguments), bench_of(arguments)
@@ -60,7 +61,7 @@ def _run(arguments: Namespace, console: Console) -> int:
     console.export(arguments.report, partial(life_report, test))
     said = answer(test)
     lines = [said.headline, *(f"{name}: {value}" for name, value in said.facts)]
-    return console.answer(test.as_json(), plain_text([estimate_table(test), Text("\n".join(lines))]))
+    return console.answer(life_json(test), plain_text([estimate_table(test), Text("\n".join(lines))]))
 
 
 def _check(arguments: Namespace) -> None:

@@ -15,14 +15,14 @@ from engine.command_line.options.recording import add_fields, add_profile, bench
 from engine.command_line.options.values import count
 from engine.command_line.outputs import Output
 from engine.command_line.verb import Verb
-from engine.errors import InputError
-from engine.intake.precedence import outranking
-from engine.language.phrases import Text, listed, phrase, plural, tr
-from engine.recording import BenchProfile, Setup, Wiring
+from engine.core.errors import InputError
+from engine.core.language.phrases import Text, listed, phrase, plural, tr
+from engine.core.recording import BenchProfile, Setup, Wiring
+from engine.reading.precedence import outranking
 
 if TYPE_CHECKING:
-    from engine.acquisition.devices import Device
-    from engine.acquisition.plan import Plan
+    from engine.inspection.acquisition.devices import Device
+    from engine.inspection.acquisition.plan import Plan
     from engine.workflows.record import Take
 
 
@@ -48,7 +48,7 @@ def _add_options(verb: ArgumentParser) -> None:
 
 
 def _inputs(text: str) -> tuple[int, ...]:
-    from engine.acquisition.plan import inputs_in
+    from engine.inspection.acquisition.plan import inputs_in
 
     try:
         return inputs_in(text)
@@ -59,9 +59,9 @@ def _inputs(text: str) -> tuple[int, ...]:
 def _run(arguments: Namespace, console: Console) -> int:
     if arguments.list:
         return _list(console)
-    from engine.acquisition.plan import plan_for
-    from engine.storage.profiles import save_profile
-    from engine.wording.notices import sentences
+    from engine.presentation.wording.notices import sentences
+    from engine.records.profiles import save_profile
+    from engine.workflows.record import plan_for
 
     bench = bench_of(arguments) or BenchProfile("", Setup())
     wiring = _wiring(arguments, bench.wiring)
@@ -100,8 +100,8 @@ def _run(arguments: Namespace, console: Console) -> int:
 
 
 def _takes(plan: "Plan", arguments: Namespace, console: Console, stop: threading.Event) -> Iterator["Take"]:
-    from engine.acquisition.naming import free_path
-    from engine.storage.atomic import write_error
+    from engine.inspection.acquisition.naming import free_path
+    from engine.records.atomic import write_error
     from engine.workflows.record import record, record_at_interval
 
     output, control = arguments.output, console.control
@@ -148,7 +148,7 @@ def _wiring(arguments: Namespace, usual: Wiring | None) -> Wiring:
 
 
 def _list(console: Console) -> int:
-    from engine.acquisition.devices import list_devices
+    from engine.inspection.acquisition.devices import list_devices
 
     devices, trouble = list_devices()
     if trouble:

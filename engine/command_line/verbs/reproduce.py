@@ -10,8 +10,8 @@ from engine.command_line.options.tuning import add_budget
 from engine.command_line.options.values import count
 from engine.command_line.outputs import manifest_inputs
 from engine.command_line.verb import Verb
-from engine.language.phrases import phrase, tr
-from engine.settings import ComparePlan, TrainSettings
+from engine.core.language.phrases import phrase, tr
+from engine.learning.settings import ComparePlan, TrainSettings
 
 
 def _add_options(verb: ArgumentParser) -> None:
@@ -27,10 +27,11 @@ def _add_options(verb: ArgumentParser) -> None:
 
 
 def _run(arguments: Namespace, console: Console) -> int:
-    from engine.papers.reproduce import Reproduction, reproduce
-    from engine.reports.content import Report
-    from engine.reports.plain import plain_text, sections_json
-    from engine.storage.manifest import read_manifest
+    from engine.presentation.json_output.reports import sections_json
+    from engine.presentation.reports.content import Report
+    from engine.presentation.reports.plain import plain_text
+    from engine.records.manifest import read_manifest
+    from engine.workflows.papers.reproduce import Reproduction, reproduce
 
     data = [read_manifest(path) if path else [] for path in (arguments.cwru, arguments.seu, arguments.rig)]
     effort = arguments.seeds, arguments.runs, arguments.population, arguments.iterations

@@ -5,15 +5,16 @@ from argparse import Namespace
 from engine.command_line.console import DONE, UNUSABLE_INPUT, Console
 from engine.command_line.options.report import add_report, report_outputs
 from engine.command_line.verb import Verb
-from engine.language.phrases import phrase
+from engine.core.language.phrases import phrase
 
 
 def _run(arguments: Namespace, console: Console) -> int:
-    from engine.selftest.run import selftest
+    from engine.presentation.json_output.reports import selftest_json
+    from engine.workflows.selftest.run import selftest
 
     result = selftest(console.exporter, console.control, console.qt_probes)
     console.export(arguments.report, result.report)
-    console.answer(result.as_json(), result.as_text())
+    console.answer(selftest_json(result), result.as_text())
     return DONE if result.passed else UNUSABLE_INPUT
 
 

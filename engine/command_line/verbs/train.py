@@ -14,8 +14,8 @@ from engine.command_line.options.tuning import (
     tuning_outputs,
 )
 from engine.command_line.verb import Verb
-from engine.language.phrases import phrase, tr
-from engine.settings import Method
+from engine.core.language.phrases import phrase, tr
+from engine.learning.settings import Method
 
 
 def _add_options(verb: ArgumentParser) -> None:
@@ -27,10 +27,11 @@ def _add_options(verb: ArgumentParser) -> None:
 
 
 def _run(arguments: Namespace, console: Console) -> int:
-    from engine.reports.summaries import training_json, training_text
-    from engine.reports.training import training_report
-    from engine.storage.manifest import read_manifest
-    from engine.storage.model_file import save_model
+    from engine.presentation.json_output.training import training_json
+    from engine.presentation.reports.summaries import training_text
+    from engine.presentation.reports.training import training_report
+    from engine.records.manifest import read_manifest
+    from engine.records.model_file import save_model
     from engine.workflows.train import train
 
     started = time.perf_counter()

@@ -14,11 +14,11 @@ from engine.command_line.options.recording import add_setup, bench_of, model_of,
 from engine.command_line.options.report import add_report, report_outputs
 from engine.command_line.options.timing import add_timing
 from engine.command_line.verb import Verb
-from engine.errors import Cancelled, InputError
-from engine.language.phrases import phrase, tr
+from engine.core.errors import Cancelled, InputError
+from engine.core.language.phrases import phrase, tr
 
 if TYPE_CHECKING:
-    from engine.trend.settings import TrendSettings
+    from engine.endurance.settings import TrendSettings
 
 
 def _add_options(verb: ArgumentParser) -> None:
@@ -54,10 +54,11 @@ def _naming(text: str) -> tuple[str, str]:
 
 
 def _run(arguments: Namespace, console: Console) -> int:
-    from engine.reports.trend import trend_report
-    from engine.storage.trend import forget_removed
-    from engine.trend.command import try_command
-    from engine.trend.printing import trend_json, trend_text
+    from engine.endurance.command import try_command
+    from engine.presentation.json_output.trend import trend_json
+    from engine.presentation.reports.trend import trend_report
+    from engine.presentation.trend.text import trend_text, update_text
+    from engine.records.trend import forget_removed
     from engine.workflows.trend import trend
     from engine.workflows.watch import watch
 
@@ -79,7 +80,10 @@ def _run(arguments: Namespace, console: Console) -> int:
     with suppress(Cancelled):
         for update in watch(folder, setup, bench, model_of(arguments), console.control, lambda: settings):
             check_unit(arguments, update.trend)
-            console.answer(update.as_json(), update.as_text())
+            values = trend_json(update.trend, update.fresh) | {"trouble": update.trouble or None}
+            console.answer(
+                values, update_text(update.trend, update.fresh, update.run.backlog, update.trouble)
+            )
             try:
                 console.export(
                     None if update.run.backlog else arguments.report, partial(trend_report, update.trend)
@@ -90,8 +94,8 @@ def _run(arguments: Namespace, console: Console) -> int:
 
 
 def _settings_of(arguments: Namespace) -> "TrendSettings":
-    from engine.trend.command import parse_command
-    from engine.trend.settings import TrendSettings
+    from engine.endurance.command import parse_command
+    from engine.endurance.settings import TrendSettings
 
     typed, stop_rms = levels_of(arguments)
     return TrendSettings(

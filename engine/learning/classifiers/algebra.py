@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
 
-from engine.curve import Array
+from engine.core.curve import Array
 
 CHUNK_ROWS = 512
 _SMALL = 64  # rows, which SciPy inverts too quickly to hold up other threads

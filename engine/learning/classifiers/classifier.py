@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.control import Control
-from engine.curve import Array
+from engine.core.control import Control
+from engine.core.curve import Array
 from engine.learning.classifiers.kernel_weights import KernelWeights
-from engine.learning.recipe import Scaler
+from engine.learning.features.recipe import Scaler
 from engine.learning.windows import Fold, Windows
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.curve import Array
+from engine.core.curve import Array
 from engine.learning.classifiers.algebra import CHUNK_ROWS, rbf, squared_distances
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.control import Control
-from engine.curve import Array
+from engine.core.control import Control
+from engine.core.curve import Array
 from engine.learning.classifiers.algebra import (
     CHUNK_ROWS,
     inverse_factor,

@@ -6,7 +6,7 @@ checks and copies. This solves the same problem by the same working-set rule; sa
 
 import numpy as np
 
-from engine.curve import Array
+from engine.core.curve import Array
 from engine.dsp.compiled import kernel
 
 _TOLERANCE = 1e-3

@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from engine.control import Control
-from engine.curve import Array
+from engine.core.control import Control
+from engine.core.curve import Array
 from engine.learning.classifiers.algebra import rbf, squared_distances
 from engine.learning.classifiers.classifier import Classifier
 from engine.learning.classifiers.kernel_weights import KernelWeights, evenly_by_class

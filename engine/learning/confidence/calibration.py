@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from engine.curve import Array
+from engine.core.curve import Array
 
 # Before any evidence: a split vote is a coin toss, and a unanimous one is fairly safe.
 _PRIOR = np.array([-1.0, 3.5, 4.0])

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.curve import Array
+from engine.core.curve import Array
 from engine.dsp.statistics import median
 from engine.learning.classifiers.algebra import CHUNK_ROWS, squared_distances
 from engine.learning.objectives import thinned

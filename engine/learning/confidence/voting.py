@@ -4,18 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.control import Control
-from engine.curve import Array
+from engine.core.control import Control
+from engine.core.curve import Array
+from engine.core.parallel import parallel_map
 from engine.learning.card import SplitKind
 from engine.learning.classifiers.classifier import Classifier
 from engine.learning.classifiers.kernel_weights import KernelWeights
 from engine.learning.confidence.calibration import Calibration, Outcome
 from engine.learning.confidence.familiarity import Exemplars, Likeness
+from engine.learning.features.recipe import Scaler
 from engine.learning.objectives import thinned
-from engine.learning.recipe import Scaler
 from engine.learning.validation.splits import STRICTEST_FIRST, folds_by
 from engine.learning.windows import STRETCHES, Fold, Windows
-from engine.parallel import parallel_map
 
 _CALIBRATION_ROWS = 1000
 

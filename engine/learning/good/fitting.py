@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.language.phrases import phrase
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase
 from engine.learning.card import SplitKind
 from engine.learning.good.levels import COLUMNS, IMPULSIVENESS, ChannelLevels
 from engine.learning.good.margins import DEVIATIONS, margin_db, scatter

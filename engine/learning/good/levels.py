@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from engine.control import Control
-from engine.curve import Array
+from engine.core.control import Control
+from engine.core.curve import Array
 from engine.dsp.resample import USABLE_BAND
 from engine.dsp.spectrum import amplitude_spectrum
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.curve import Array
+from engine.core.curve import Array
 
 # Twice the power is a new source as strong as all that was there; mounting a sensor again can do less.
 # One zone of ISO 20816 is never passed as scatter, however few or unlike the good ones are.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.curve import Array
+from engine.core.curve import Array
 from engine.learning.good.levels import COLUMNS, IMPULSIVENESS, SHAPE_POINTS, ChannelLevels
 
 SAME_SPEED = 0.1  # which moves a level by 1 to 2 dB

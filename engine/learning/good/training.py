@@ -6,22 +6,22 @@ import numpy as np
 from scipy.special import betaincinv
 
 from engine import VERSION
-from engine.bearings.bearing import Bearing
-from engine.control import Control
-from engine.errors import InputError
-from engine.intake.dataset_check import CheckedDataset
-from engine.language.phrases import phrase, tr
+from engine.core.bearings.bearing import Bearing
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
+from engine.core.recording import BenchProfile
+from engine.learning.bench_traits import BenchTraits
 from engine.learning.card import Acceptance, ModelCard, SplitKind
 from engine.learning.dataset import unit_names
 from engine.learning.final_fit import identity_of
 from engine.learning.good.fitting import HeldOut, Observation, fitted, grouped, tried
 from engine.learning.good.levels import BANDS, IMPULSIVENESS, LEVEL, OCTAVES, levels_of, octave_hz
 from engine.learning.good.norm import SAME_SPEED, GoodNorm
-from engine.learning.habits import Habits
 from engine.learning.model import Model
 from engine.learning.preparation import Material, material_of
-from engine.recording import BenchProfile
-from engine.settings import TrainSettings
+from engine.learning.settings import TrainSettings
+from engine.reading.datasets.check import CheckedDataset
 
 _METHOD = "good-bearings"
 _SURE = 0.9
@@ -33,7 +33,7 @@ def good_model(
     settings: TrainSettings,
     bench: BenchProfile | None,
     bearing: Bearing | None,
-    habits: Habits,
+    traits: BenchTraits,
     control: Control,
 ) -> Model:
     """Of the settings only the window counts: nothing is searched, and nothing is random."""
@@ -72,7 +72,7 @@ def good_model(
         remarks=material.remarks,
         acceptance=_acceptance(split, outcomes, norm, material),
     )
-    return Model(card, None, None, None, material.healthy_rms, habits, norm)
+    return Model(card, None, None, None, material.healthy_rms, traits, norm)
 
 
 def _observed(material: Material, control: Control) -> list[Observation]:

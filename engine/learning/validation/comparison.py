@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import stdtr
 
-from engine.curve import Array
+from engine.core.curve import Array
 from engine.learning.card import Score, SearchRecord, SplitKind
 
 Measure = Literal["accuracy", "precision", "recall", "f1"]

@@ -6,18 +6,18 @@ from itertools import islice
 
 import numpy as np
 
-from engine.control import Control
-from engine.curve import Array
-from engine.errors import InputError
-from engine.language.phrases import tr
+from engine.core.control import Control
+from engine.core.curve import Array
+from engine.core.errors import InputError
+from engine.core.language.phrases import tr
+from engine.core.notice import Notice, notice
+from engine.core.parallel import parallel_stream
 from engine.learning.card import BY_PLACE, SPLIT_TITLES, Score, SplitKind
-from engine.learning.recipe import Recipe
+from engine.learning.features.recipe import Recipe
+from engine.learning.settings import PARAMETERS
 from engine.learning.tuning import Tuner
 from engine.learning.validation.splits import answerable_folds
 from engine.learning.windows import Fold
-from engine.notice import Notice, notice
-from engine.parallel import parallel_stream
-from engine.settings import PARAMETERS
 
 _ROWS, _BUDGET = 400, (6, 5)
 

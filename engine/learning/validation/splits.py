@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.curve import Array
-from engine.errors import InputError
-from engine.language.phrases import phrase
+from engine.core.curve import Array
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase
 from engine.learning.card import SplitKind
 from engine.learning.windows import Fold, Windows
 

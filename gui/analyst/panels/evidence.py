@@ -1,11 +1,11 @@
 """What the lines say with the analyst's choices. It changes no verdict on record."""
 
+from engine.core.language.phrases import paragraph, tr
 from engine.diagnosis.result import Diagnosis
-from engine.language.phrases import paragraph, tr
-from engine.reports.content import Block, Heading, Text
-from engine.reports.envelope import brief_table
-from engine.wording.findings import headline_text, reason_text
-from engine.wording.notices import say
+from engine.presentation.reports.content import Block, Heading, Text
+from engine.presentation.reports.envelope import brief_table
+from engine.presentation.wording.findings import headline_text, reason_text
+from engine.presentation.wording.notices import say
 from gui.analyst.session import AnalystSession
 from gui.widgets.blocks_view import BlocksView
 

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
-from engine.language.numbers import number
-from engine.language.phrases import phrase, tr, verbatim
+from engine.core.language.numbers import number
+from engine.core.language.phrases import phrase, tr, verbatim
 from gui.analyst.session import AnalystSession, OwnFrequency
 from gui.widgets.controls import button, choice_box, label, row
 from gui.widgets.numbers import NumberBox

@@ -7,9 +7,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from engine.analysis.views.cursors import tallest_peaks
-from engine.language.numbers import number
-from engine.language.phrases import tr
+from engine.core.language.numbers import number
+from engine.core.language.phrases import tr
+from engine.diagnosis.views.cursors import tallest_peaks
 from gui.analyst.plots.lines import LinesPlot
 from gui.widgets.controls import choice_box, label
 from gui.widgets.tables import TextTable

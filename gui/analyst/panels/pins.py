@@ -6,10 +6,10 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QInputDialog, QLineEdit, QVBoxLayout, QWidget
 
-from engine.chart import PinnedView
+from engine.core.chart import PinnedView
+from engine.core.language.phrases import phrase_as, tr
 from engine.diagnosis.result import Diagnosis
-from engine.language.phrases import phrase_as, tr
-from engine.storage import history
+from engine.records import history
 from gui.widgets.controls import button, label, open_dialog, row
 from gui.widgets.tables import TextTable
 

@@ -6,10 +6,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from engine.analysis.views.scales import Scale
-from engine.chart import PinnedView
-from engine.curve import Range
-from engine.language.phrases import Text, tr
+from engine.core.chart import PinnedView
+from engine.core.curve import Range
+from engine.core.language.phrases import Text, tr
+from engine.diagnosis.views.scales import Scale
 from gui.analyst.session import AnalystSession
 from gui.plots.plot import Plot
 from gui.tasks import Job, Task

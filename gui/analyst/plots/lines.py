@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Signal
 
-from engine.analysis.views.cursors import Cursor, part_of, snapped
-from engine.analysis.views.excerpt import Excerpt
-from engine.chart import Mark, Series
-from engine.control import Control
-from engine.curve import Curve, Range, peaks_kept
-from engine.language.numbers import number
-from engine.language.phrases import Phrase, phrase, together, tr
+from engine.core.chart import Mark, Series
+from engine.core.control import Control
+from engine.core.curve import Curve, Range, peaks_kept
+from engine.core.language.numbers import number
+from engine.core.language.phrases import Phrase, phrase, together, tr
+from engine.diagnosis.views.cursors import Cursor, part_of, snapped
+from engine.diagnosis.views.excerpt import Excerpt
 from gui.analyst.plots.following import FollowingPlot
 from gui.analyst.plots.waveform import COLOURS
 from gui.analyst.session import AnalystSession

@@ -8,12 +8,12 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
-from engine.analysis.views.coherence import Coherence, band_around
-from engine.analysis.views.maps import Map, time_map
-from engine.chart import Mark, PinnedView
-from engine.curve import Range
-from engine.language.phrases import Phrase, phrase, together, tr
-from engine.reports.envelope import envelope_marks
+from engine.core.chart import Mark, PinnedView
+from engine.core.curve import Range
+from engine.core.language.phrases import Phrase, phrase, together, tr
+from engine.diagnosis.views.coherence import Coherence, band_around
+from engine.diagnosis.views.maps import Map, time_map
+from engine.presentation.reports.envelope import envelope_marks
 from gui import theme
 from gui.analyst.plots.following import FollowingPlot
 from gui.analyst.plots.span import DraggedSpan

@@ -3,7 +3,7 @@
 import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 
-from engine.curve import Range
+from engine.core.curve import Range
 from gui import theme
 
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from engine.bearings.places import CONDITION_NAMES, FAULT_LINES
-from engine.chart import Mark, PinnedView
-from engine.curve import Range
-from engine.language.phrases import capitalized, phrase, tr, verbatim
-from engine.reports.envelope import envelope_marks, shown_in_full
+from engine.core.bearings.places import CONDITION_NAMES, FAULT_LINES
+from engine.core.chart import Mark, PinnedView
+from engine.core.curve import Range
+from engine.core.language.phrases import capitalized, phrase, tr, verbatim
+from engine.presentation.reports.envelope import envelope_marks, shown_in_full
 from gui.analyst.plots.lines import Drawn, LinesPlot
 from gui.analyst.plots.span import DraggedSpan
 from gui.analyst.session import AnalystSession

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from engine.chart import Colour, Mark, PinnedView, Series
-from engine.language.phrases import phrase, tr
+from engine.core.chart import Colour, Mark, PinnedView, Series
+from engine.core.language.phrases import phrase, tr
 from gui.analyst.plots.following import FollowingPlot
 from gui.analyst.plots.span import DraggedSpan
 from gui.analyst.session import AnalystSession

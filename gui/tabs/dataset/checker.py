@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.control import Control
-from engine.intake.scan import Scan, readings_of, scan_files
-from engine.recording import BenchProfile, Entry
+from engine.core.control import Control
+from engine.core.recording import BenchProfile, Entry
+from engine.reading.datasets.scan import Scan, readings_of, scan_files
 from gui.tasks import Task
 from gui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from engine.intake.dataset_check import Concern
-    from engine.intake.survey import SurveyCache
+    from engine.reading.datasets.check import Concern
+    from engine.reading.datasets.survey import SurveyCache
 
 
 class Checker(QObject):
@@ -73,6 +73,6 @@ class Checker(QObject):
 def _concerns(
     entries: tuple[Entry, ...], bench: BenchProfile | None, surveys: "SurveyCache", control: Control
 ) -> "list[Concern]":
-    from engine.intake.dataset_check import check_dataset  # brings in SciPy
+    from engine.reading.datasets.check import check_dataset  # brings in SciPy
 
     return check_dataset(entries, bench, control, surveys).concerns

@@ -9,16 +9,16 @@ from typing import Any
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from engine.control import Control
-from engine.folders import data_folder
-from engine.intake.labels import unify_spellings
-from engine.intake.relink import find_moved
-from engine.language.counts import counted
-from engine.language.phrases import phrase, plural, together, tr
-from engine.readers.kinds import SUFFIXES
-from engine.recording import Entry
-from engine.storage.digest import digest_of
-from engine.storage.manifest import OpenedManifest, is_manifest, open_manifest, write_manifest
+from engine.core.control import Control
+from engine.core.folders import data_folder
+from engine.core.language.counts import counted
+from engine.core.language.phrases import phrase, plural, together, tr
+from engine.core.recording import Entry
+from engine.reading.datasets.labels import unify_spellings
+from engine.reading.datasets.relink import find_moved
+from engine.reading.formats.kinds import SUFFIXES
+from engine.records.digest import digest_of
+from engine.records.manifest import OpenedManifest, is_manifest, open_manifest, write_manifest
 from engine.workflows.public_data import download_cwru
 from gui import file_dialogs
 from gui.importing.dialog import ImportDialog

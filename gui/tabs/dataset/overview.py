@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QSplitter, QVBoxLayout
 
-from engine.intake.scan import Reading
-from engine.language.numbers import number
-from engine.language.phrases import tr
-from engine.recording import Entry, Source
-from engine.wording.notices import say
+from engine.core.language.numbers import number
+from engine.core.language.phrases import tr
+from engine.core.recording import Entry, Source
+from engine.presentation.wording.notices import say
+from engine.reading.datasets.scan import Reading
 from gui.icons import icon
 from gui.widgets.controls import card, label, tooltip
 from gui.widgets.tables import TextTable
 
 if TYPE_CHECKING:
-    from engine.intake.dataset_check import Concern
+    from engine.reading.datasets.check import Concern
 
 _MOST_LISTED = 200
 

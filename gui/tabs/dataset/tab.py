@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
-from engine.intake.scan import Reading
-from engine.language.phrases import Text, phrase, phrase_as, plural, tr
-from engine.readers.discovery import natural_key
-from engine.readers.kinds import FORMAT_NAMES
-from engine.recording import Entry, Source
+from engine.core.language.phrases import Text, phrase, phrase_as, plural, tr
+from engine.core.recording import Entry, Source
+from engine.reading.datasets.discovery import natural_key
+from engine.reading.datasets.scan import Reading
+from engine.reading.formats.kinds import FORMAT_NAMES
 from gui.importing.bench_box import BenchBox
 from gui.importing.columns import COLUMNS, READ_ONLY, shown_value
 from gui.importing.entry_table import EntryTable

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from engine.control import Control
-from engine.errors import InputError, OpenQuestion
-from engine.folders import data_folder
-from engine.intake.precedence import with_word
-from engine.language.phrases import tr
-from engine.readers.discovery import PassedOver, find_recordings
-from engine.recording import BenchProfile, Entry, Setup, Source
-from engine.wording.notices import say, sentences
+from engine.core.control import Control
+from engine.core.errors import InputError, OpenQuestion
+from engine.core.folders import data_folder
+from engine.core.language.phrases import tr
+from engine.core.recording import BenchProfile, Entry, Setup, Source
+from engine.presentation.wording.notices import say, sentences
+from engine.reading.datasets.discovery import PassedOver, find_recordings
+from engine.reading.precedence import with_word
 from gui.importing.jobs import no_recordings
 from gui.results.result import Result
 from gui.tabs.diagnosis.settings_bar import Settings
@@ -84,7 +84,7 @@ def diagnose(batch: Batch, control: Control) -> tuple[Batch, list[Result]]:
 
 
 def _entries(item: Item, control: Control, passed_over: PassedOver) -> list[Entry]:
-    from engine.storage.manifest import is_manifest, read_manifest
+    from engine.records.manifest import is_manifest, read_manifest
 
     control.check()
     if isinstance(item, SimulatedBearings):
@@ -101,7 +101,7 @@ def _entries(item: Item, control: Control, passed_over: PassedOver) -> list[Entr
 
 def _leaves_open(source: Source, settings: Settings, control: Control) -> bool:
     """Whether the file cannot be diagnosed without asking."""
-    from engine.intake.scan import reading, scan
+    from engine.reading.datasets.scan import reading, scan
 
     given = source.setup
     if given.channel and given.sample_rate_hz and given.bearing:

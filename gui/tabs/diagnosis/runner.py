@@ -7,9 +7,9 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.errors import InputError
-from engine.language.phrases import paragraph, tr
-from engine.recording import BenchProfile, Setup, Source
+from engine.core.errors import InputError
+from engine.core.language.phrases import paragraph, tr
+from engine.core.recording import BenchProfile, Setup, Source
 from gui.importing.dialog import ImportDialog
 from gui.results.result import Result
 from gui.tabs.diagnosis import jobs

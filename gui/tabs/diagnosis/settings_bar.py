@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QWidget
 
-from engine.errors import InputError
-from engine.intake.setup_text import parse_field
-from engine.language.phrases import tr
-from engine.recording import BenchProfile, Setup
-from engine.storage.model_list import load_model_list
-from engine.storage.profiles import find_profile
-from engine.storage.session import is_unsaved_model
+from engine.core.errors import InputError
+from engine.core.language.phrases import tr
+from engine.core.recording import BenchProfile, Setup
+from engine.reading.setup_text import parse_field
+from engine.records.model_list import load_model_list
+from engine.records.profiles import find_profile
+from engine.records.session import is_unsaved_model
 from gui.importing.bench_box import BenchBox
 from gui.models.dialog import ModelsDialog
 from gui.preferences import preferences

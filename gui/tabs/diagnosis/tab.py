@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QStackedLayout, QVBoxLayout, QWidget
 
-from engine.language.counts import counted
-from engine.language.numbers import number
-from engine.language.phrases import phrase, tr
-from engine.storage.history import Record
-from engine.wording.findings import VERDICT_NAMES, found_text
+from engine.core.language.counts import counted
+from engine.core.language.numbers import number
+from engine.core.language.phrases import phrase, tr
+from engine.presentation.wording.findings import VERDICT_NAMES, found_text
+from engine.records.history import Record
 from gui import file_dialogs
 from gui.results.browser import ResultsBrowser, VerdictBox
 from gui.results.result import Result

@@ -7,10 +7,10 @@ from PySide6.QtCore import QDate, QLocale, Qt, QTimer
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QDateEdit, QLineEdit, QStackedLayout, QVBoxLayout, QWidget
 
-from engine.control import Control
-from engine.language.choice import language, region
-from engine.language.phrases import phrase, phrase_as, plural, tr
-from engine.storage import history
+from engine.core.control import Control
+from engine.core.language.choice import language, region
+from engine.core.language.phrases import phrase, phrase_as, plural, tr
+from engine.records import history
 from gui.results.browser import ResultsBrowser, VerdictBox
 from gui.results.result import Result
 from gui.results.table import DATE, FILE, FINDING, SPECIMEN, VERDICT

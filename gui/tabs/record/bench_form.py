@@ -7,15 +7,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QLineEdit, QSpinBox
 
-from engine.acquisition.devices import Device, list_devices
-from engine.acquisition.plan import inputs_in
-from engine.errors import InputError
-from engine.intake.setup_text import field_text, parse_field
-from engine.language.phrases import paragraph, phrase, tr
-from engine.notice import notice
-from engine.recording import BenchProfile, Setup, Wiring
-from engine.storage.profiles import list_profiles, save_profile
-from engine.wording.notices import say
+from engine.core.errors import InputError
+from engine.core.language.phrases import paragraph, phrase, tr
+from engine.core.notice import notice
+from engine.core.recording import BenchProfile, Setup, Wiring
+from engine.inspection.acquisition.devices import Device, list_devices
+from engine.inspection.acquisition.plan import inputs_in
+from engine.presentation.wording.notices import say
+from engine.reading.setup_text import field_text, parse_field
+from engine.records.profiles import list_profiles, save_profile
 from gui.importing.bench_box import BenchBox
 from gui.preferences import preferences
 from gui.tasks import Task

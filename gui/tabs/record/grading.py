@@ -13,13 +13,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.grading.bands import QUANTITIES
-from engine.grading.limits import Limits
-from engine.grading.lot import Grade, Lot, NoiseMeasured, graded
-from engine.language.phrases import Text, paragraph, phrase, tr
-from engine.recording import BenchProfile, Entry, Source
-from engine.reports.grading import TITLES, bearings_table, grade_text, grading_report, histogram, lot_answer
-from engine.storage.limits import list_limits
+from engine.core.language.phrases import Text, paragraph, phrase, tr
+from engine.core.recording import BenchProfile, Entry, Source
+from engine.inspection.grading.bands import QUANTITIES
+from engine.inspection.grading.limits import Limits
+from engine.inspection.grading.lot import Grade, Lot, NoiseMeasured, graded
+from engine.presentation.reports.grading import (
+    TITLES,
+    bearings_table,
+    grade_text,
+    grading_report,
+    histogram,
+    lot_answer,
+)
+from engine.records.limits import list_limits
 from gui import file_dialogs
 from gui.export.dialog import export
 from gui.importing.bench_box import BenchBox

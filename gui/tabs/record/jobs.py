@@ -8,16 +8,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.acquisition.naming import free_path, safe_name
-from engine.acquisition.plan import Plan, plan_for
-from engine.control import Control
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.phrases import tr
+from engine.core.recording import BenchProfile, Entry, Source
 from engine.diagnosis.result import Diagnosis
-from engine.errors import InputError
-from engine.grading.lot import NoiseMeasured
-from engine.language.phrases import tr
-from engine.readers.discovery import PassedOver, find_recordings
-from engine.recording import BenchProfile, Entry, Source
-from engine.wording.notices import say
+from engine.inspection.acquisition.naming import free_path, safe_name
+from engine.inspection.acquisition.plan import Plan
+from engine.inspection.grading.lot import NoiseMeasured
+from engine.presentation.wording.notices import say
+from engine.reading.datasets.discovery import PassedOver, find_recordings
 
 if TYPE_CHECKING:
     from engine.learning.model import Model
@@ -74,7 +74,7 @@ def measure_lot(
     items: Sequence[Path | Entry], bench: BenchProfile | None, control: Control
 ) -> tuple[dict[Source, tuple[Entry, NoiseMeasured]], str]:
     """With a sentence on the files that were passed over."""
-    from engine.storage.manifest import is_manifest, read_manifest
+    from engine.records.manifest import is_manifest, read_manifest
     from engine.workflows.grade import measure_all
 
     entries, passed_over = list[Entry](), PassedOver()
@@ -94,5 +94,7 @@ def measure_lot(
 
 
 def _plan(bench: BenchProfile) -> Plan:
+    from engine.workflows.record import plan_for
+
     assert bench.wiring
     return plan_for(bench.wiring, bench.setup)

@@ -7,15 +7,15 @@ from typing import cast
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
-from engine.errors import InputError
-from engine.grading.bands import QUANTITIES
-from engine.grading.limits import Limits
-from engine.grading.lot import NoiseMeasured, derived
-from engine.intake.setup_text import field_text, parse_field
-from engine.language.counts import counted
-from engine.language.phrases import tr
-from engine.reports.grading import TITLES
-from engine.storage.limits import save_limits
+from engine.core.errors import InputError
+from engine.core.language.counts import counted
+from engine.core.language.phrases import tr
+from engine.inspection.grading.bands import QUANTITIES
+from engine.inspection.grading.limits import Limits
+from engine.inspection.grading.lot import NoiseMeasured, derived
+from engine.presentation.reports.grading import TITLES
+from engine.reading.setup_text import field_text, parse_field
+from engine.records.limits import save_limits
 from gui.widgets.controls import button, label, row
 from gui.widgets.message import MessageBar
 

@@ -5,8 +5,8 @@ import re
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from engine.language.phrases import tr
-from engine.reports.content import Table, Toned
+from engine.core.language.phrases import tr
+from engine.presentation.reports.content import Table, Toned
 from gui import theme
 from gui.widgets.tables import style_table
 

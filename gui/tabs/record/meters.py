@@ -9,11 +9,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.language.phrases import phrase, phrase_as, tr
+from engine.core.language.phrases import phrase, phrase_as, tr
 from gui import theme
 
 if TYPE_CHECKING:
-    from engine.acquisition.live import Live
+    from engine.inspection.acquisition.live import Live
 
 _FLOOR_DB, _NEAR_DB = -72, -6
 _COLUMNS_FROM = 5  # inputs

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QStandardPaths, Signal
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from engine.acquisition.naming import next_serial
+from engine.core.errors import InputError
+from engine.core.language.phrases import capitalized, paragraph, phrase, tr
 from engine.diagnosis.result import Diagnosis
-from engine.errors import InputError
-from engine.grading.lot import Grade, NoiseMeasured
-from engine.language.phrases import capitalized, paragraph, phrase, tr
-from engine.reports.grading import OUTCOMES, values_text
-from engine.wording.notices import say
+from engine.inspection.acquisition.naming import next_serial
+from engine.inspection.grading.lot import Grade, NoiseMeasured
+from engine.presentation.reports.grading import OUTCOMES, values_text
+from engine.presentation.wording.notices import say
 from gui import file_dialogs
 from gui.plots.signals import SpectrumPlot, WaveformPlot
 from gui.preferences import preferences
@@ -170,7 +170,7 @@ class RecorderPage(QWidget):
         )
 
     def _take_events(self, events: list[object]) -> None:
-        from engine.acquisition.live import Live
+        from engine.inspection.acquisition.live import Live
         from engine.workflows.record import Take
 
         if live := next((each for each in reversed(events) if isinstance(each, Live)), None):

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
-from engine.language.phrases import phrase_as, tr
+from engine.core.language.phrases import phrase_as, tr
 from gui.tabs.record.grading import GradingPage
 from gui.tabs.record.recorder import KEY, RecorderPage
 from gui.widgets.controls import action

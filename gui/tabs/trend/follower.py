@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.control import Control
-from engine.errors import InputError, OpenQuestion
-from engine.recording import BenchProfile, Setup
-from engine.storage.trend import Choices, forget_removed, load_choices, save_choices
-from engine.trend.points import Run
-from engine.trend.settings import TrendSettings
-from engine.trend.whole_run import trend_of
+from engine.core.control import Control
+from engine.core.errors import InputError, OpenQuestion
+from engine.core.recording import BenchProfile, Setup
+from engine.endurance.points import Run
+from engine.endurance.settings import TrendSettings
+from engine.endurance.whole_run import trend_of
+from engine.records.trend import Choices, forget_removed, load_choices, save_choices
 from gui.preferences import preferences
 from gui.tasks import Task
 from gui.widgets.message import MessageBar

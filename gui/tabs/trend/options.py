@@ -13,12 +13,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.errors import InputError
-from engine.intake.setup_text import field_text
-from engine.language.phrases import phrase, tr
-from engine.trend.command import command_text, parse_command, try_command
-from engine.trend.result import ChannelTrend
-from engine.trend.settings import DATE_ORDERS, TrendSettings
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase, tr
+from engine.endurance.command import command_text, parse_command, try_command
+from engine.endurance.result import ChannelTrend
+from engine.endurance.settings import DATE_ORDERS, TrendSettings
+from engine.reading.setup_text import field_text
 from gui.tasks import Task
 from gui.widgets.controls import button, label, row
 from gui.widgets.message import MessageBar

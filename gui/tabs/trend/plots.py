@@ -7,15 +7,16 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QVBoxLayout
 
-from engine.chart import Mark, Series
-from engine.errors import InputError
-from engine.language.numbers import number
-from engine.language.phrases import Phrase, Text, phrase, tr
-from engine.trend import charts
-from engine.trend.levels import METRICS, Levels
-from engine.trend.result import AXIS_TITLES, STATE_NAMES, ChannelTrend, Row, RunAxis
-from engine.trend.settings import TrendSettings
-from engine.trend.waterfall import waterfall
+from engine.core.chart import Mark, Series
+from engine.core.errors import InputError
+from engine.core.language.numbers import number
+from engine.core.language.phrases import Phrase, Text, phrase, tr
+from engine.endurance.levels import METRICS, Levels
+from engine.endurance.result import ChannelTrend, Row, RunAxis
+from engine.endurance.settings import TrendSettings
+from engine.presentation.trend import charts
+from engine.presentation.trend.names import AXIS_TITLES, STATE_NAMES
+from engine.presentation.trend.waterfall import waterfall
 from gui import theme
 from gui.plots.axes import FREQUENCY, ColourBar
 from gui.plots.plot import Plot

@@ -9,16 +9,17 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QCheckBox, QStackedWidget, QVBoxLayout, QWidget
 
-from engine.control import Control
-from engine.language.counts import counted
-from engine.language.phrases import paragraph, phrase, plural, together, tr
-from engine.notice import notice
-from engine.recording import Setup
-from engine.reports.content import Letterhead, Report
-from engine.trend.result import Row, Trend
-from engine.trend.settings import DATE_ORDERS, DateOrder
-from engine.trend.summary import summary_of
-from engine.wording.notices import say
+from engine.core.control import Control
+from engine.core.language.counts import counted
+from engine.core.language.phrases import paragraph, phrase, plural, together, tr
+from engine.core.notice import notice
+from engine.core.recording import Setup
+from engine.endurance.result import Row, Trend
+from engine.endurance.settings import DATE_ORDERS, DateOrder
+from engine.presentation.reports.content import Letterhead, Report
+from engine.presentation.trend.names import age_text
+from engine.presentation.trend.summary import summary_of
+from engine.presentation.wording.notices import say
 from gui import file_dialogs
 from gui.analyst.opener import AnalystOpener
 from gui.importing.dialog import ImportDialog
@@ -265,7 +266,7 @@ class TrendTab(QWidget):
         if self.follower.watcher.running and (backlog := self.follower.backlog):
             self.status.setText(tr("{files} to diagnose", files=counted(backlog, "file")))
         else:
-            self.status.setText(leading.rows[-1].age if leading else "")
+            self.status.setText(age_text(leading.rows[-1]) if leading else "")
         if self.follower.watcher.running:
             self.empty.set_text(
                 tr("Waiting for recordings"), tr("Each file is taken once the bench has finished it.")
@@ -282,7 +283,7 @@ class TrendTab(QWidget):
             return
 
         def make(letterhead: Letterhead) -> Report:
-            from engine.reports.trend import trend_report
+            from engine.presentation.reports.trend import trend_report
 
             return trend_report(trend, letterhead)
 

@@ -6,9 +6,10 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from engine.language.phrases import phrase, phrase_as, tr
-from engine.trend.result import STATE_TONES, Row
-from engine.wording.findings import VERDICT_NAMES
+from engine.core.language.phrases import phrase, phrase_as, tr
+from engine.endurance.result import Row
+from engine.presentation.trend.names import STATE_TONES, state_text, why_text
+from engine.presentation.wording.findings import VERDICT_NAMES
 from gui import theme
 from gui.icons import icon
 from gui.widgets.controls import tooltip
@@ -39,10 +40,12 @@ class _Rows(QAbstractTableModel):
         tone = STATE_TONES.get(row.state, "muted")
         if role == Qt.ItemDataRole.DisplayRole:
             verdict = next((str(name) for key, name in VERDICT_NAMES.items() if key == row.point.verdict), "")
-            return (str(row.number), row.name, row.state_name, verdict, row.why)[index.column()]
+            return (str(row.number), row.name, state_text(row), verdict, why_text(row))[index.column()]
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip(
-                "\n".join(filter(None, [str(row.point.source.path), row.why, tr("Double-click to open.")]))
+                "\n".join(
+                    filter(None, [str(row.point.source.path), why_text(row), tr("Double-click to open.")])
+                )
             )
         if index.column() == _STATE and role == Qt.ItemDataRole.DecorationRole:
             return icon(TONE_ICONS[tone] if row.usable else "bad_signal", tone)

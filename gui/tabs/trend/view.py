@@ -5,11 +5,12 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QSpinBox, QSplitter, QVBoxLayout, QWidget
 
-from engine.language.phrases import phrase, phrase_as, tr
-from engine.trend.levels import FEWEST_BASELINE_FILES, Levels
-from engine.trend.result import AXIS_TITLES, ChannelTrend, Trend
-from engine.trend.settings import TrendSettings
-from engine.trend.summary import summary_of
+from engine.core.language.phrases import phrase, phrase_as, tr
+from engine.endurance.levels import FEWEST_BASELINE_FILES, Levels
+from engine.endurance.result import ChannelTrend, Trend
+from engine.endurance.settings import TrendSettings
+from engine.presentation.trend.names import AXIS_TITLES
+from engine.presentation.trend.summary import summary_of
 from gui.icons import icon
 from gui.tabs.trend.plots import MetricPlot, WaterfallPlot
 from gui.tabs.trend.table import TONE_ICONS, FileTable

@@ -5,12 +5,20 @@ from collections.abc import Mapping
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QScrollArea, QSpinBox, QWidget
 
-from engine.errors import InputError
-from engine.language.numbers import number
-from engine.language.phrases import Text, phrase, tr
-from engine.readers.spellings import plausible
-from engine.reports.methods import method_words
-from engine.settings import CLASSIFIERS, LIMITS, OPTIMIZERS, PARAMETERS, VMD_OBJECTIVES, Method, TrainSettings
+from engine.core.errors import InputError
+from engine.core.language.numbers import number
+from engine.core.language.phrases import Text, phrase, tr
+from engine.learning.settings import (
+    CLASSIFIERS,
+    LIMITS,
+    OPTIMIZERS,
+    PARAMETERS,
+    VMD_OBJECTIVES,
+    Method,
+    TrainSettings,
+)
+from engine.presentation.reports.methods import method_words
+from engine.reading.spellings import plausible
 from gui.tabs.tuning.fields import explained, tick_box
 from gui.widgets.controls import button, label, row
 

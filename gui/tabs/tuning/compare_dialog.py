@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QHeaderView, QSpinBox, QTableWidgetItem, QVBoxLayout, QWidget
 
-from engine.language.phrases import tr
-from engine.reports.methods import method_words
-from engine.settings import MOST_SEEDS, ComparePlan
+from engine.core.language.phrases import tr
+from engine.learning.settings import MOST_SEEDS, ComparePlan
+from engine.presentation.reports.methods import method_words
 from gui.tabs.tuning.fields import explained, tick_box
 from gui.widgets.controls import button, label, row
 from gui.widgets.tables import TextTable

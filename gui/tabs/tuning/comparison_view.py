@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QVBoxLayout, QWidget
 
-from engine.language.phrases import tr
+from engine.core.language.phrases import tr
 from gui.widgets.blocks_view import BlocksView
 from gui.widgets.controls import button, card, label, row
 from gui.widgets.tables import TextTable
@@ -40,7 +40,7 @@ class ComparisonView(QWidget):
         layout.addLayout(row(None, self.report_button, self.model_button))
 
     def show_comparison(self, comparison: "Comparison") -> None:
-        from engine.reports.comparison import conclusion, methods_key, protocol, summary_table
+        from engine.presentation.reports.comparison import conclusion, methods_key, protocol, summary_table
 
         table = summary_table(comparison)
         self._methods = [entrant.method for entrant in comparison.entrants]

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from engine.language.phrases import Text
+from engine.core.language.phrases import Text
 from gui.widgets.controls import tooltip
 
 _Field = TypeVar("_Field", bound=QWidget)

@@ -5,8 +5,8 @@ from itertools import zip_longest
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from engine.learning.card import ModelCard
-from engine.reports.content import Figure
-from engine.reports.reliance import reliance_figures, reliance_text
+from engine.presentation.reports.content import Figure
+from engine.presentation.reports.reliance import reliance_figures, reliance_text
 from gui.plots.plot import Plot
 from gui.widgets.controls import card, label, row
 

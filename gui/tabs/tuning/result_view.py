@@ -11,12 +11,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.language.phrases import capitalized, tr
+from engine.core.language.phrases import capitalized, tr
 from engine.learning.card import ModelCard, Score
-from engine.reports.acceptance import acceptance_facts, acceptance_meaning, acceptance_text, limits_table
-from engine.reports.content import Facts, Heading, Text, named
-from engine.reports.methods import method_words, search_note
-from engine.reports.model import (
+from engine.presentation.reports.acceptance import (
+    acceptance_facts,
+    acceptance_meaning,
+    acceptance_text,
+    limits_table,
+)
+from engine.presentation.reports.content import Facts, Heading, Text, named
+from engine.presentation.reports.methods import method_words, search_note
+from engine.presentation.reports.model import (
     data_facts,
     held_out_text,
     method_fact,
@@ -24,8 +29,8 @@ from engine.reports.model import (
     parameters_text,
     score_text,
 )
-from engine.reports.training import class_table
-from engine.wording.notices import say
+from engine.presentation.reports.training import class_table
+from engine.presentation.wording.notices import say
 from gui import theme
 from gui.tabs.tuning.fields import explained
 from gui.widgets.blocks_view import BlocksView

@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from engine.chart import Series
-from engine.curve import outline
-from engine.language.phrases import joined, tr
+from engine.core.chart import Series
+from engine.core.curve import outline
+from engine.core.language.phrases import joined, tr
 from engine.learning.events import BestModes, SearchStep
-from engine.reports.methods import SEARCH_TITLES, search_note
-from engine.reports.model import parameters_text
-from engine.settings import Method
+from engine.learning.settings import Method
+from engine.presentation.reports.methods import SEARCH_TITLES, search_note
+from engine.presentation.reports.model import parameters_text
 from gui.plots.axes import FREQUENCY
 from gui.plots.plot import Plot
 from gui.widgets.controls import label

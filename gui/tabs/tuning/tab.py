@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabWidget, QVBoxLayout, QWidget
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.intake.classes import only_good
-from engine.language.counts import counted
-from engine.language.phrases import phrase, plural, tr
-from engine.recording import Entry
-from engine.reports.content import named
-from engine.reports.methods import method_words
-from engine.reports.training import training_report
-from engine.settings import ComparePlan
-from engine.storage.model_file import SUFFIX, save_model
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.counts import counted
+from engine.core.language.phrases import phrase, plural, tr
+from engine.core.recording import Entry
+from engine.learning.settings import ComparePlan
+from engine.presentation.reports.content import named
+from engine.presentation.reports.methods import method_words
+from engine.presentation.reports.training import training_report
+from engine.reading.datasets.classes import only_good
+from engine.records.model_file import SUFFIX, save_model
 from gui import file_dialogs
 from gui.export.dialog import export
 from gui.tabs.tuning.advanced import AdvancedPanel
@@ -259,7 +259,7 @@ class TuningTab(QWidget):
         self._show_exported(export(self, name, partial(training_report, card)))
 
     def _export_comparison(self) -> None:
-        from engine.reports.comparison import comparison_report
+        from engine.presentation.reports.comparison import comparison_report
 
         assert self._contest
         report = partial(comparison_report, self._contest.comparison)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.recording import Entry, Setup, Source
+from engine.core.recording import Entry, Setup, Source
 from engine.simulation.signal import Specimen, simulate
 
 

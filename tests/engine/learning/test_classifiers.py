@@ -5,7 +5,7 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
-from engine.control import Control
+from engine.core.control import Control
 from engine.learning.classifiers import least_squares
 from engine.learning.classifiers.algebra import squared_distances
 from engine.learning.classifiers.by_name import CLASSIFIER_TYPES
@@ -13,8 +13,8 @@ from engine.learning.classifiers.kernel_weights import evenly_by_class
 from engine.learning.classifiers.least_squares import fit_least_squares, held_out_outputs
 from engine.learning.classifiers.svm import fit_svm, held_out_answers
 from engine.learning.kelm import KELM, LSSVM
+from engine.learning.settings import CLASSIFIERS
 from engine.learning.windows import Fold
-from engine.settings import CLASSIFIERS
 
 X, Y = make_blobs(240, n_features=3, centers=4, cluster_std=4, random_state=0)
 X = X / X.std()

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_1samp
 
-from engine.control import Control
+from engine.core.control import Control
 from engine.learning.card import Score
+from engine.learning.settings import ComparePlan, TrainSettings
 from engine.learning.validation.comparison import Comparison, Entrant, Trial, corrected_p_value
-from engine.reports.comparison import conclusion
-from engine.settings import ComparePlan, TrainSettings
-from engine.wording.notices import say
+from engine.presentation.reports.comparison import conclusion
+from engine.presentation.wording.notices import say
 from engine.workflows.compare import compare
 from engine.workflows.train import train
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from scipy.signal import resample_poly
 
-from engine.control import Control
-from engine.intake.dataset_check import check_dataset
+from engine.core.control import Control
+from engine.core.recording import BenchProfile, Setup
+from engine.learning.settings import TrainSettings
 from engine.learning.validation.splits import STRICTEST_FIRST, folds_by, strictest_split, tuning_folds
-from engine.recording import BenchProfile, Setup
-from engine.settings import TrainSettings
-from engine.wording.notices import say
+from engine.presentation.wording.notices import say
+from engine.reading.datasets.check import check_dataset
 from engine.workflows.prepare import prepare
 from engine.workflows.train import train
 
@@ -76,7 +76,7 @@ def test_runs_that_share_only_their_tones_are_no_copies(record, noise, harmonics
     tones = sum(np.sin(hz * k * turns + k * k) for k in range(1, harmonics + 1) for hz in (29.95, 107.3))
     runs = tones + noise * tones.std() * np.random.default_rng(0).normal(size=(6, len(tones)))
     checked = check_dataset([record("outer", change=lambda _, run=run: run) for run in runs], None, Control())
-    assert len(set(checked.kinship.family.values())) == 6
+    assert len(set(checked.overlaps.family.values())) == 6
 
 
 def test_several_locations_block_training_in_the_check_too(record):

@@ -7,21 +7,21 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from engine.control import Control
-from engine.errors import InputError
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.speed import Speed
 from engine.learning.confidence.familiarity import Likeness
-from engine.learning.lines.logistic import chances_of, fitted_weights
-from engine.learning.lines.strengths import LineGauge, is_measured
+from engine.learning.fault_lines.logistic import chances_of, fitted_weights
+from engine.learning.features.v1.line_strengths import LineMeter, is_measured
 from engine.learning.reliance import LINES
+from engine.learning.settings import TrainSettings
 from engine.learning.tuning import Tuner
 from engine.learning.validation.splits import folds_by
 from engine.learning.windows import cut
-from engine.reports.summaries import training_text
-from engine.settings import TrainSettings
-from engine.shaft import Speed
+from engine.presentation.reports.summaries import training_text
+from engine.records.catalogue import find_bearing
+from engine.records.model_file import load_model, save_model
 from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate
-from engine.storage.catalogue import find_bearing
-from engine.storage.model_file import load_model, save_model
 from engine.workflows.prepare import prepare
 from engine.workflows.train import train
 from tests.in_memory import analysed, codes, judged, recorded
@@ -31,8 +31,8 @@ QUICK = TrainSettings(window=1024, windows=30, population=4, iterations=1)
 
 
 def strengths(samples, bearing=SIMULATED_BEARING, speed=None):
-    gauge = LineGauge(bearing, speed or Speed.steady(1800), 12_000)
-    return gauge.strengths(samples, np.linspace(0, len(samples), 3), 3, Control())
+    meter = LineMeter(bearing, speed or Speed.steady(1800), 12_000)
+    return meter.strengths(samples, np.linspace(0, len(samples), 3), 3, Control())
 
 
 def stranger(condition, bearing, rpm=1300):
@@ -89,7 +89,7 @@ def test_a_saved_model_reads_the_lines_as_it_did():
 def test_a_model_whose_line_weights_do_not_fit_is_refused(tmp_path):
     model = load_model(FIXTURE)
     for damage in ({"weights": np.ones((2, 2))}, {"places": np.array([0, 7])}, {"places": np.ones(2)}):
-        save_model(replace(model, line_judge=replace(model.line_judge, **damage)), tmp_path / "bad")
+        save_model(replace(model, line_classifier=replace(model.line_classifier, **damage)), tmp_path / "bad")
         with pytest.raises(InputError, match="damaged"):
             load_model(tmp_path / "bad")
 
@@ -108,7 +108,7 @@ def test_held_out_specimens_choose_the_lines_where_the_spectrum_misleads(mislead
 
 def test_with_no_bearing_the_model_says_that_it_learned_no_lines(record):
     model = train([record("healthy"), record("outer")], QUICK, Control())
-    assert model.line_judge is None and "trained_without_lines" in codes(model.card.remarks)
+    assert model.line_classifier is None and "trained_without_lines" in codes(model.card.remarks)
 
 
 def test_the_lines_of_the_test_part_reach_neither_the_choice_nor_a_split_in_time(misleading):
@@ -117,11 +117,11 @@ def test_the_lines_of_the_test_part_reach_neither_the_choice_nor_a_split_in_time
     tuner = Tuner(dataset, QUICK)
     tuned = tuner.tune(specimens.train, Control())
     parts = tuned.recipe, tuned.classifier
-    before = tuner.line_judge(*parts, specimens.train, Control())
+    before = tuner.line_classifier(*parts, specimens.train, Control())
     dataset.strengths[specimens.test] = dataset.strengths[specimens.test][..., ::-1]
-    after = tuner.line_judge(*parts, specimens.train, Control())
+    after = tuner.line_classifier(*parts, specimens.train, Control())
     assert after.envelopes == before.envelopes and np.array_equal(after.weights, before.weights)
-    tuner.line_judge = lambda *_: pytest.fail("a span would reach across the split")
+    tuner.line_classifier = lambda *_: pytest.fail("a span would reach across the split")
     assert tuner.confusion(*parts, time, Control()).sum() == time.test.sum()
 
 
@@ -144,7 +144,7 @@ def test_the_lines_add_no_verdict_and_no_confidence(model, condition, rpm, beari
         recorded(stranger(condition, SIMULATED_BEARING), rpm), bearing and find_bearing(bearing)
     )
     with_lines, without = (
-        judged(analysis, each).findings for each in (model, replace(model, line_judge=None))
+        judged(analysis, each).findings for each in (model, replace(model, line_classifier=None))
     )
     assert with_lines.confidence is None or with_lines.confidence <= without.confidence
     assert with_lines.faults in ((), without.faults)
@@ -152,12 +152,12 @@ def test_the_lines_add_no_verdict_and_no_confidence(model, condition, rpm, beari
 
 
 def test_stray_lines_take_no_window_from_a_place_that_both_agree_on(model):
-    voter, judge = model.judge.voter, model.line_judge
+    voter, judge = model.classifier.voter, model.line_classifier
     samples = {place: simulate(Specimen(place, 1.5), seconds=2) for place in ("outer", "inner")}
     starts = model.card.window * np.arange(5)
     rows = model.recipe.extract(cut(samples["outer"], starts, model.card.window), None, Control())
-    gauge = LineGauge(SIMULATED_BEARING, Speed.steady(1800), 12_000)
-    outer, inner = (gauge.strengths(each, starts, 5, Control()) for each in samples.values())
+    meter = LineMeter(SIMULATED_BEARING, Speed.steady(1800), 12_000)
+    outer, inner = (meter.strengths(each, starts, 5, Control()) for each in samples.values())
     ballot = replace(voter.vote(rows), likeness=Likeness(9, 0, 9))
 
     stray = judge.revised(ballot, voter, rows, np.concatenate([outer[:3], inner[3:]]))
@@ -176,4 +176,4 @@ def test_lines_that_dispute_a_sure_classifier_leave_the_verdict_open(model):
 
     analysis = analysed(recorded(simulate(Specimen("healthy"), seconds=2)))
     assert judged(analysis, model).findings.verdict == "healthy"
-    assert judged(analysis, replace(model, line_judge=Disputing())).findings.verdict == "inconclusive"
+    assert judged(analysis, replace(model, line_classifier=Disputing())).findings.verdict == "inconclusive"

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from engine.control import Control
+from engine.core.control import Control
 from engine.dsp import resample as resampling
-from engine.dsp.features import time_features
 from engine.dsp.resample import resample, resampled_length
-from engine.learning.recipe import Recipe
+from engine.learning.features.recipe import Recipe
+from engine.learning.features.v1.window_features import time_features
 from engine.simulation.signal import Specimen, simulate
 
 

@@ -6,16 +6,17 @@ import numpy as np
 import pytest
 from scipy.signal import lfilter
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.recording import Entry, Setup, Source
-from engine.reports.content import Letterhead
-from engine.reports.summaries import training_json, training_text
-from engine.reports.training import training_report
-from engine.settings import ComparePlan, TrainSettings
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.recording import Entry, Setup, Source
+from engine.learning.settings import ComparePlan, TrainSettings
+from engine.presentation.json_output.training import training_json
+from engine.presentation.reports.content import Letterhead
+from engine.presentation.reports.summaries import training_text
+from engine.presentation.reports.training import training_report
+from engine.presentation.wording.findings import reason_text
+from engine.records.model_file import load_model, save_model
 from engine.simulation.signal import Specimen, simulate
-from engine.storage.model_file import load_model, save_model
-from engine.wording.findings import reason_text
 from engine.workflows.compare import compare
 from engine.workflows.train import train
 from tests.in_memory import analysed, codes, judged, recorded

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.storage.model_file import MOST_BYTES, load_model, read_card, save_model
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.records.model_file import MOST_BYTES, load_model, read_card, save_model
 from engine.workflows.diagnose import diagnose
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"

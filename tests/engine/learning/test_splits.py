@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.control import Control
-from engine.errors import InputError
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.learning.settings import TrainSettings
 from engine.learning.validation.splits import folds_by, strictest_split, tuning_folds
 from engine.learning.windows import window_starts
-from engine.settings import TrainSettings
-from engine.wording.notices import say
+from engine.presentation.wording.notices import say
 from engine.workflows.prepare import prepare
 
 

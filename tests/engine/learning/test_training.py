@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.control import Control, Progress
-from engine.errors import Cancelled, InputError
+from engine.core.control import Control, Progress
+from engine.core.errors import Cancelled, InputError
 from engine.learning.events import BestModes, SearchStep
+from engine.learning.settings import OPTIMIZERS, Method, TrainSettings
 from engine.learning.tuning import Tuner
 from engine.learning.validation.splits import strictest_split
-from engine.settings import OPTIMIZERS, Method, TrainSettings
-from engine.storage.model_file import save_model
-from engine.wording.notices import say
+from engine.presentation.wording.notices import say
+from engine.records.model_file import save_model
 from engine.workflows.prepare import prepare
 from engine.workflows.train import train
 

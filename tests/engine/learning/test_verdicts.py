@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.control import Control
+from engine.core.control import Control
+from engine.core.notice import notice
+from engine.core.recording import BenchProfile, Setup
 from engine.diagnosis import verdict
+from engine.diagnosis.envelope.evidence import EnvelopeEvidence, PlaceEvidence
 from engine.diagnosis.result import Opinion
-from engine.envelope.evidence import EnvelopeEvidence, PlaceEvidence
-from engine.intake.load import load
 from engine.learning.card import FaultClass
 from engine.learning.confidence.calibration import Calibration, Outcome
-from engine.notice import notice
-from engine.recording import BenchProfile, Setup
-from engine.settings import TrainSettings
+from engine.learning.settings import TrainSettings
+from engine.presentation.wording.findings import action_text, reason_text
+from engine.reading.load import load
 from engine.simulation.signal import Specimen, simulate
-from engine.wording.findings import action_text, reason_text
 from engine.workflows.diagnose import diagnose
 from engine.workflows.train import train
 from tests.in_memory import codes
@@ -30,7 +30,7 @@ def lines(strength, *places, reservations=()):
     seen = tuple(PlaceEvidence(place, 100, 100, 9, strength, (), 0.9) for place in places)
     evidence = EnvelopeEvidence(strength, places, (), 30, 0, (1, 2), False, None, seen, detection_limit_db=-3)
     finding = "suspect" if places else "cannot_tell" if reservations else "nothing_found"
-    return verdict.Testimony(evidence, (notice("no_pattern"),), finding, reservations)
+    return verdict.LineFindings(evidence, (notice("no_pattern"),), finding, reservations)
 
 
 def votes(label, confidence=0.95, familiar=True):

@@ -15,18 +15,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.control import Control
-from engine.errors import InputError
-from engine.intake.setup_text import parse_field
-from engine.language.choice import region
-from engine.language.phrases import phrase, tr
-from engine.reports.content import Facts, Letterhead, Report
-from engine.reports.life import answer, estimate_table, life_report, lives_table
-from engine.reports.sheets import write_csv
-from engine.trend.life.lives import UNIT_NAMES, Life, LifeUnit, Rating, life_of
-from engine.trend.life.result import LifeTest, life_test
-from engine.trend.life.table import lives_from, read_lives
-from engine.trend.result import Trend
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.choice import region
+from engine.core.language.phrases import phrase, tr
+from engine.endurance.life.lives import UNIT_NAMES, Life, LifeUnit, Rating, life_of
+from engine.endurance.life.result import LifeTest, life_test
+from engine.endurance.life.table import lives_from, read_lives
+from engine.endurance.result import Trend
+from engine.presentation.reports.content import Facts, Letterhead, Report
+from engine.presentation.reports.life import answer, estimate_table, life_report, lives_table
+from engine.presentation.reports.sheets import write_csv
+from engine.reading.setup_text import parse_field
 from engine.workflows.life import same_unit
 from gui import file_dialogs
 from gui.export.dialog import export

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.language.numbers import number
-from engine.language.phrases import tr
-from engine.reports.life import share_failed, weibull_figure
-from engine.trend.life.result import LifeTest
+from engine.core.language.numbers import number
+from engine.core.language.phrases import tr
+from engine.endurance.life.result import LifeTest
+from engine.presentation.reports.life import share_failed, weibull_figure
 from gui.plots.plot import Plot
 
 

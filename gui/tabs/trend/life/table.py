@@ -6,9 +6,9 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
-from engine.intake.setup_text import field_text
-from engine.language.phrases import phrase, phrase_as, tr
-from engine.trend.life.lives import Life
+from engine.core.language.phrases import phrase, phrase_as, tr
+from engine.endurance.life.lives import Life
+from engine.reading.setup_text import field_text
 from gui.widgets.tables import TextTable
 
 _COLUMNS = {

@@ -1,1 +1,0 @@
-"""From a recording to all that can be measured in it. No model is involved."""

@@ -1,0 +1,1 @@
+"""What every other part uses: recordings, speeds, bearings, units, errors and phrases."""

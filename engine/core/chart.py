@@ -1,0 +1,53 @@
+"""What a plot shows, in the window and in a report alike."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.core.curve import Array
+from engine.core.language.phrases import Text
+
+Tone = Literal["good", "warning", "danger", "unusual", "muted", "accent"]
+Colour = str | int  # a Tone, in the window any role of its theme, or the number of a series colour
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """With x rising. NaN leaves a gap. A report draws bold and dashed lines plain."""
+
+    x: Array
+    y: Array
+    name: Text = ""  # for the legend
+    colour: Colour | None = None  # None: by its place among the plot's series
+    style: Literal["line", "bold", "dashed", "dots", "line+dots"] = "line"  # keep bold for short curves
+
+    def colour_at(self, place: int) -> Colour:
+        return place if self.colour is None else self.colour
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A labelled upright line at x, a level at y, or, with `until`, a shaded band."""
+
+    at: float
+    label: Text = ""
+    colour: Colour = "muted"
+    level: bool = False
+    until: float | None = None
+    faint: bool = False
+    height: float = 0.95  # of a level's label in the window, along the line
+
+
+@dataclass(frozen=True, eq=False)
+class PinnedView:
+    """A plot as the analyst left it, kept with a diagnosis for its report."""
+
+    title: Text
+    x_label: Text
+    y_label: Text
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+    series: tuple[Series, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    backdrop: bytes = b""  # a map, as a PNG that fills both ranges
+    caption: str = ""
+    conditions: Text = ""  # the channel, stretch, band and speed that it holds for

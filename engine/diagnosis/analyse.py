@@ -1,0 +1,88 @@
+"""The one analysis of a recording, which diagnosis, trend and watching share."""
+
+from dataclasses import replace
+
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase
+from engine.core.notice import Notice, notice
+from engine.core.recording import Recording
+from engine.core.spill import in_turn
+from engine.diagnosis.analysis import Analysis, AnalysisOptions
+from engine.diagnosis.envelope.hypotheses import SURVEYS_HZ
+from engine.diagnosis.shaft_faults import shaft_faults
+from engine.diagnosis.speed.search import as_hertz, speed_and_faults
+from engine.diagnosis.stretches import by_stretches
+from engine.dsp.mending import mended
+from engine.dsp.quality import too_short
+from engine.dsp.stretches import PASSING_DB, loud_stretch
+
+
+def analyse(recording: Recording, options: AnalysisOptions, control: Control) -> Analysis:
+    _check_band(options.band_hz, recording.sample_rate_hz)
+    analysis = _usable(recording, options)
+    control.check()
+    if analysis.problem:
+        return analysis
+    usable, brief = replace(recording, signals=analysis.signals), too_short(recording.seconds, recording.rpm)
+    if options.levels_only:
+        return replace(analysis, problem=brief)
+    weighed = (as_hertz if brief else speed_and_faults)(usable, options, control)
+    if weighed is None:
+        return replace(analysis, problem=brief)
+    shaft_hz = weighed.speed.mean_rpm / 60 if weighed.speed else SURVEYS_HZ[0]
+    loud = loud_stretch([signal.samples for signal in usable.signals], usable.sample_rate_hz, shaft_hz)
+    only_there = False
+    if loud and (loud.excess_db > PASSING_DB or not weighed.evidence.faults):
+        weighed, only_there = by_stretches(usable, weighed, loud, options, control)
+    speed, on_speed = weighed.speed, list(weighed.notices)
+    remarks, evidence = list(analysis.remarks), weighed.evidence
+    if speed and not speed.is_steady:
+        low, high = speed.range_rpm
+        on_speed.append(notice("speed_changes", low_rpm=low, high_rpm=high))
+    if speed and weighed.confirmed and not only_there:
+        remarks += shaft_faults(usable.signals, speed, evidence.impacts)
+    return replace(
+        analysis,
+        speed=speed,
+        remarks=tuple(remarks),
+        evidence=evidence,
+        on_speed=tuple(on_speed),
+        confirmed=weighed.confirmed,
+        loud=loud,
+        only_there=only_there,
+        as_given=weighed.as_given,
+    )
+
+
+def _check_band(band_hz: tuple[float, float] | None, sample_rate_hz: float) -> None:
+    if band_hz and band_hz[1] > sample_rate_hz / 2:
+        raise InputError(
+            phrase(
+                "The band ends at {end:g} Hz, but the recording reaches only {top:g} Hz.",
+                end=band_hz[1],
+                top=sample_rate_hz / 2,
+            ),
+            phrase("Choose a lower band."),
+        )
+
+
+def _usable(recording: Recording, options: AnalysisOptions) -> Analysis:
+    """A pop or a brief dropout costs its stretch, and a bad channel that channel."""
+    signals, problems = [], []
+    remarks: list[Notice] = list(recording.notices)
+    for signal in in_turn(recording.signals):
+        signal, quality = mended(signal)
+        remarks += quality.remarks
+        if quality.problem:
+            problems.append((signal.name, quality.problem))
+        else:
+            signals.append(signal)
+    remarks = [each for at, each in enumerate(remarks) if each not in remarks[:at]]
+    if not signals:
+        return Analysis(
+            recording, options, recording.signals, recording.speed, tuple(remarks), problems[0][1]
+        )
+    for name, problem in problems:
+        remarks += [notice("channel_left_out", channel=name), problem]
+    return Analysis(recording, options, tuple(signals), recording.speed, tuple(remarks))

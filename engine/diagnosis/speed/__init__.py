@@ -1,0 +1,1 @@
+"""The shaft's speed as the vibration itself shows it."""

@@ -1,0 +1,75 @@
+"""A signal in another unit of motion, or against the shaft's angle."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.fft import irfft, next_fast_len, rfft, rfftfreq
+
+from engine.core.control import Control
+from engine.core.curve import Array
+from engine.core.recording import Signal
+from engine.core.speed import Speed
+from engine.diagnosis.views.scales import UNITS, units_for
+from engine.dsp.interpolation import interpolated
+
+_INTEGRATED_FROM_HZ = (1.0, 3.0)  # rising from nothing to all; lower down a sensor's drift would swamp it
+_FADE_S, _FADE_SHARE = 0.2, 0.04
+_BLOCK, _MARGIN, _FINER = 2**16, 512, 4
+_MOST_GROWTH = 3  # in samples; below a third of the mean speed the highest frequencies fold back
+_COURSE_POINTS = 20_000
+
+
+def in_unit(signal: Signal, unit: str | None) -> Signal:
+    """As it is, where its own unit cannot be turned into that one."""
+    if not (unit and signal.unit) or unit == signal.unit or unit not in units_for(signal.unit):
+        return signal
+    (own_scale, own_power), (scale, power) = UNITS[signal.unit], UNITS[unit]
+    samples = signal.samples if own_power == power else _derived(signal, own_power - power)
+    return replace(signal, samples=samples * (own_scale / scale), unit=unit)
+
+
+def _derived(signal: Signal, times: int) -> Array:
+    """Differentiated so many times, or integrated. Its ends fade, since a cut there would ring."""
+    count = len(signal.samples)
+    samples = (signal.samples - signal.samples.mean()).astype(np.float32)
+    fade(samples, int(min(_FADE_S * signal.sample_rate_hz, _FADE_SHARE * count)))
+    length = next_fast_len(count, real=True)
+    lines, hz = rfft(samples, length), rfftfreq(length, 1 / signal.sample_rate_hz).astype(np.float32)
+    lines[1:] *= (2 * np.pi * hz[1:]) ** times
+    lines *= 1j**times
+    if times < 0:
+        slow = hz < _INTEGRATED_FROM_HZ[1]
+        lines[slow] *= np.interp(hz[slow], _INTEGRATED_FROM_HZ, (0, 1))
+    return irfft(lines, length)[:count]
+
+
+def fade(samples: Array, count: int) -> None:
+    """In and out, in place."""
+    ramp = np.sin(np.linspace(0, np.pi / 2, count)) ** 2
+    samples[:count] *= ramp
+    samples[len(samples) - count :] *= ramp[::-1]
+
+
+def clock_of(speed: Speed, seconds: float) -> tuple[Array, Array]:
+    """Times, and when the shaft would have turned as far at its mean speed."""
+    times = np.linspace(0, seconds, _COURSE_POINTS)
+    turns = Speed(speed.source, times, speed.at(times)).turns
+    return times, turns * 60 / speed.mean_rpm
+
+
+def at_mean_speed(signal: Signal, speed: Speed, control: Control) -> Signal:
+    """Resampled at even steps of angle, so that each order is one line."""
+    rate_hz = signal.sample_rate_hz
+    new_rate_hz = rate_hz * speed.mean_rpm / max(speed.rpm.min(), speed.mean_rpm / _MOST_GROWTH)
+    times, even = clock_of(speed, signal.seconds)
+    pieces = []
+    for start in range(0, len(signal.samples), _BLOCK):
+        control.check()
+        ends = np.ceil(np.interp(np.array([start, start + _BLOCK]) / rate_hz, times, even) * new_rate_hz)
+        places = np.interp(np.arange(*ends) / new_rate_hz, even, times) * rate_hz
+        first = max(0, start - _MARGIN)
+        piece = signal.samples[first : start + _BLOCK + _MARGIN]
+        piece = np.pad(piece, (0, next_fast_len(len(piece), real=True) - len(piece)), "edge")
+        finer = _FINER * irfft(rfft(piece.astype(np.float32)), _FINER * len(piece))
+        pieces.append(interpolated(finer[None], (places - first) * _FINER)[0])
+    return replace(signal, samples=np.concatenate(pieces), sample_rate_hz=new_rate_hz)

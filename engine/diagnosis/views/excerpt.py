@@ -1,0 +1,96 @@
+"""A stretch of one signal, with the transforms that its views share."""
+
+import math
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+from scipy.fft import next_fast_len, prev_fast_len, rfft
+
+from engine.core.control import Control
+from engine.core.curve import Array, Curve
+from engine.core.recording import Signal
+from engine.core.speed import Speed
+from engine.diagnosis.views.conversion import at_mean_speed, fade
+from engine.diagnosis.views.spectrum import LONGEST, line_spectrum
+from engine.dsp.envelope import band_envelopes, whitened
+from engine.dsp.mending import mended
+from engine.dsp.noise_floor import over_floor
+
+# The envelope in the signal's unit; or its square over the noise floor, as verdicts use it.
+EnvelopeKind = Literal["real", "floor", "whitened"]
+
+_ENVELOPE_TOP_HZ, _ENVELOPE_TOP_ORDER = 2000, 100
+_FLOOR_LINES = 128
+
+
+class Excerpt:
+    """Cheap to make. Its methods are for a job."""
+
+    def __init__(self, signal: Signal, speed: Speed | None, start_s: float = 0) -> None:
+        self.signal, self.speed, self.start_s = signal, speed, start_s
+        self.shaft_hz = speed.mean_rpm / 60 if speed else None
+        self.course = speed if speed and not speed.is_steady else None
+        self._blocks: tuple[list[Array], int] | None = None
+        self._in_angle: Signal | None = None
+
+    @property
+    def envelope_top_hz(self) -> float:
+        wanted = max(_ENVELOPE_TOP_HZ, _ENVELOPE_TOP_ORDER * (self.shaft_hz or 0))
+        return min(wanted, self.signal.sample_rate_hz / 2)
+
+    def in_angle(self, control: Control) -> Signal:
+        if self._in_angle is None:
+            self._in_angle = at_mean_speed(self.signal, self.course, control) if self.course else self.signal
+        return self._in_angle
+
+    def spectrum(self, orders: bool, resolution_hz: float, control: Control) -> Curve:
+        """Against Hz. With `orders` a changing speed is undone first, and they are Hz at the mean speed."""
+        return line_spectrum(self.in_angle(control) if orders else self.signal, control, resolution_hz)[0]
+
+    def envelope_spectrum(
+        self, band_hz: tuple[float, float], kind: EnvelopeKind, resolution_hz: float, control: Control
+    ) -> Curve:
+        """Against Hz at the mean speed. A recorder's pop is bridged, as it is for a verdict."""
+        envelope = self._envelope(band_hz, kind, control)
+        if self.course:
+            envelope = at_mean_speed(envelope, self.course, control)
+        whole, averages = line_spectrum(envelope, control, resolution_hz)
+        # No two tones of a band beat faster than it is wide.
+        kept = max(2, int(np.searchsorted(whole.x, min(self.envelope_top_hz, band_hz[1] - band_hz[0]))))
+        hz, heights = whole.x[:kept], whole.y[:kept]
+        if kind == "real":
+            return Curve(hz, heights)
+        power = np.square(heights[None] / (heights.max() or 1))
+        width = min(kept, max(_FLOOR_LINES, int(np.searchsorted(hz, self.shaft_hz or 0))))
+        return Curve(hz, over_floor(power.astype(np.float32), width, float(averages))[0])
+
+    def _envelope(self, band_hz: tuple[float, float], kind: EnvelopeKind, control: Control) -> Signal:
+        blocks, length = self._transformed(control)
+        seconds = length / self.signal.sample_rate_hz
+        low, high = (round(hz * seconds) for hz in band_hz)
+        kept = math.ceil(self.envelope_top_hz * seconds)
+        # Enough points that rectifying folds little back into what is shown.
+        points = next_fast_len(max(high - low + kept, 3 * kept, 16), real=True)
+        pieces = []
+        for lines in blocks:
+            control.check()
+            part = whitened(lines[low:high]) if kind == "whitened" else lines[low:high]
+            pieces.append(band_envelopes(part, [slice(None)], points)[0])
+        envelope = np.concatenate(pieces) * (2 * points / length)
+        if kind != "real":
+            envelope = np.square(envelope / (envelope.max() or 1))
+        return replace(self.signal, samples=envelope, sample_rate_hz=points / seconds)
+
+    def _transformed(self, control: Control) -> tuple[list[Array], int]:
+        if self._blocks is None:
+            samples, blocks = mended(self.signal)[0].samples, []
+            count = math.ceil(len(samples) / LONGEST)
+            length = prev_fast_len(len(samples) // count, real=True)
+            for piece in samples[: count * length].reshape(count, length):
+                control.check()
+                centred = (piece - piece.mean()).astype(np.float32)
+                fade(centred, min(length // 200, 256))
+                blocks.append(rfft(centred))
+            self._blocks = blocks, length
+        return self._blocks

@@ -1,0 +1,182 @@
+"""A judged endurance run, for the window, the report and the command line."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, get_args
+
+import numpy as np
+
+from engine.core.bearings.places import Location
+from engine.core.curve import Array
+from engine.core.language.phrases import Text
+from engine.core.notice import Notice
+from engine.diagnosis.result import Severity
+from engine.endurance.baseline import FIRST_FILES
+from engine.endurance.levels import METRICS, Levels
+from engine.endurance.points import Point
+from engine.endurance.settings import DateOrder
+
+State = Literal["alarm", "warning", "normal", "baseline", "run_in", "stopped", "bad_signal"]
+Event = Literal["alarm", "worse", "stop_level"]
+RunAxis = Literal["hours", "revolutions", "number"]
+
+
+@dataclass(frozen=True)
+class Row:
+    """One channel of one file, with its state as it was known when that file arrived."""
+
+    point: Point
+    number: int  # the file's place in the run, from 1
+    time: datetime | None
+    rpm: float | None = None  # as far as it can be trusted
+    pace: float = 1  # times the speed of the first files, where the tones show a change that was not recorded
+    hours: float | None = None  # of running, since the first file
+    revolutions: float | None = None
+    state: State = "normal"
+    over: tuple[str, ...] = ()  # the metrics above the level that the state names
+    problem: Notice | None = None
+    growth: float | None = None  # its RMS, in multiples of the baseline's
+    severity: Severity | None = None
+    events: tuple[Event, ...] = ()  # what this file confirmed, the gravest last
+
+    @property
+    def event(self) -> Event | None:
+        return self.events[-1] if self.events else None
+
+    @property
+    def name(self) -> str:
+        file = self.point.source.path.name
+        return f"{file} #{self.point.measurement}" if self.point.measurement else file
+
+    @property
+    def usable(self) -> bool:
+        return not self.problem
+
+    @property
+    def judged(self) -> bool:
+        return self.usable and self.state != "run_in"
+
+    def seconds(self, interval_s: float | None) -> float | None:
+        """By its time, or else by the interval that the user gave."""
+        return self.time.timestamp() if self.time else interval_s and self.number * interval_s
+
+    def x(self, axis: RunAxis) -> float:
+        return {"hours": self.hours or 0, "revolutions": (self.revolutions or 0) / 1e6}.get(axis, self.number)
+
+
+@dataclass(frozen=True)
+class Alarm:
+    onset: int  # the number of the file at which the lasting change began
+    confirmed: int
+    causes: tuple[str, ...]  # metrics
+
+
+@dataclass(frozen=True, eq=False)
+class ChannelTrend:
+    name: str  # in the files
+    title: str  # the user's name for it, or else that one
+    unit: str | None
+    rows: tuple[Row, ...]
+    baseline: tuple[int, int] | None  # the numbers of its first and last file
+    levels: dict[str, Levels]  # at the latest speed and load
+    typed: frozenset[str]  # the metrics whose levels the user gave
+    duties: int  # how many speeds and loads have levels of their own
+    alarm: Alarm | None  # the one that stands
+    location: Location | None
+    acknowledged: bool  # whether all of its events have been
+    unread: int  # how many of the run's newest files gave it no point
+    unplaced: int  # how many readable files have no place in the run's order
+    backlog: int
+    silent_s: float | None
+    stop_rms: float | None
+    carries: str | None = None  # the title of the channel whose damage explains its change
+
+    @property
+    def source(self) -> bool:
+        """Whether its own bearing is held to be damaged."""
+        return bool(self.alarm or self.location) and not self.carries
+
+    @property
+    def impacts(self) -> bool:
+        """Whether most of the latest files hold impacts of damage that cannot be located."""
+        latest = self.judged[-FIRST_FILES:]
+        return 2 * sum(row.point.impacts for row in latest) > len(latest)
+
+    @property
+    def onset(self) -> Row | None:
+        return self.row(self.alarm.onset) if self.alarm else None
+
+    @cached_property
+    def judged(self) -> list[Row]:
+        return [row for row in self.rows if row.judged]
+
+    @cached_property
+    def since_onset(self) -> list[Row]:
+        return [row for row in self.judged if row.number >= self.alarm.onset] if self.alarm else []
+
+    @property
+    def severity(self) -> Severity | None:
+        return self.judged[-1].severity if self.judged and self.source else None
+
+    @property
+    def state(self) -> State | Literal["silent", "unreadable"]:
+        """Now. Nothing hides an alarm, and a file that is missing or unreadable hides all else."""
+        latest = self.rows[-1].state
+        if latest == "alarm":
+            return latest
+        return "silent" if self.silent_s else "unreadable" if self.unread else latest
+
+    @cached_property
+    def metrics(self) -> list[str]:
+        measured = set().union(*(row.point.values for row in self.rows))
+        return [key for key in METRICS if key in measured]
+
+    @property
+    def telling(self) -> list[str]:
+        """The metrics worth a first look, the RMS first."""
+        causes = self.alarm.causes if self.alarm else ()
+        keys = dict.fromkeys(["rms", self.location, *causes, "kurtosis"])
+        return [key for key in keys if key and key in self.metrics]
+
+    @property
+    def axes(self) -> list[RunAxis]:
+        """The best first."""
+        last = self.rows[-1]
+        known: dict[RunAxis, object] = {"hours": last.hours, "revolutions": last.revolutions, "number": True}
+        return [axis for axis, value in known.items() if value]
+
+    def row(self, number: int) -> Row:
+        return next(row for row in self.rows if row.number >= number)
+
+    def x(self, axis: RunAxis) -> Array:
+        return np.array([row.x(axis) for row in self.rows], float)
+
+    def y(self, key: str) -> Array:
+        """NaN for a stopped rig or a bad signal, whose low values would look like a recovery."""
+        return np.array([row.point.values.get(key, np.nan) if row.usable else np.nan for row in self.rows])
+
+
+@dataclass(frozen=True)
+class Trend:
+    folder: Path
+    channels: tuple[ChannelTrend, ...]
+    skipped: dict[Path, Text]
+    readings: tuple[DateOrder, ...] = ()  # of the names' dates, if the user must choose; then no channels
+    passed_over: tuple[Notice, ...] = ()
+
+    @property
+    def leading(self) -> ChannelTrend | None:
+        """The source at the worst stage, and of those the first; else the channel of most concern."""
+
+        def rank(each: ChannelTrend) -> tuple[float, ...]:
+            concern = {"warning": 0, "baseline": 2, "normal": 3}.get(each.state, 1)
+            stage = (None, *get_args(Severity)).index(each.severity)
+            return not each.source, -stage, each.alarm.onset if each.alarm else np.inf, concern
+
+        return min(self.channels, key=rank, default=None)
+
+    @property
+    def unacknowledged(self) -> bool:
+        return not all(each.acknowledged for each in self.channels)

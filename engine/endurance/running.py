@@ -1,0 +1,42 @@
+"""How long the rig has run by each file, less its stops."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from engine.core.curve import Array
+
+_NEIGHBOURS = 10  # intervals on either side
+_STOP = 3  # times the usual interval
+
+
+def running_seconds(seconds: Array, stopped: Array) -> Array:
+    """A long gap is taken for a stop. Its neighbours say what is long, since a bench may change its pace."""
+    gaps = np.diff(seconds)
+    if len(gaps) > 2:
+        around = sliding_window_view(np.pad(gaps, _NEIGHBOURS, "reflect"), 2 * _NEIGHBOURS + 1)
+        usual = _usual(around)
+        gaps = np.where((gaps > _STOP * usual) & (usual > 0), usual, gaps)
+    # The rig stopped or started at some moment between a running file and a stopped one.
+    turning = 1 - (stopped[:-1].astype(float) + stopped[1:]) / 2
+    return np.append(0, np.cumsum(gaps * turning))
+
+
+def usual_interval(seconds: Sequence[float]) -> float | None:
+    """Of late."""
+    return float(_usual(np.diff(seconds[-2 * _NEIGHBOURS :]))) if len(seconds) > 1 else None
+
+
+def _usual(gaps: Array) -> Array:
+    """Above the median, since a bench may write a few files at a time."""
+    return np.quantile(gaps, 0.75, axis=-1, method="lower")
+
+
+def revolutions(running_s: Array, rpm: Array) -> Array | None:
+    """None unless most files have a speed; the others, NaN in `rpm`, take their neighbours'."""
+    known = np.flatnonzero(np.isfinite(rpm))
+    if 2 * len(known) <= len(rpm):
+        return None
+    rpm = np.interp(np.arange(len(rpm)), known, rpm[known])
+    return np.append(0, np.cumsum(np.diff(running_s) * (rpm[:-1] + rpm[1:]) / 120))

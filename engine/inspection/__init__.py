@@ -1,0 +1,1 @@
+"""Incoming inspection: recording from a device, and grading noise."""

@@ -1,1 +1,0 @@
-"""From files and what people say about them to recordings."""

@@ -1,0 +1,1 @@
+"""A classifier that locates damage by the bearing's own fault lines."""

@@ -1,0 +1,1 @@
+"""The numbers that a model is shown of each window of a recording."""

@@ -1,0 +1,1 @@
+"""Results as sentences, reports, charts and JSON."""

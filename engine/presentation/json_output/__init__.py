@@ -1,0 +1,1 @@
+"""Every result as the JSON that scripts rely on."""

@@ -1,0 +1,65 @@
+"""A figure's axes: their range, and round numbers to mark them with."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.core.curve import Array
+from engine.core.language.numbers import number
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    ticks: Sequence[tuple[float, str]]
+    log: bool = False
+
+    def share(self, values: Array | float) -> Array:
+        """0 at the low end and 1 at the high end, where whatever lies beyond is held."""
+        held = np.clip(np.asarray(values, float), self.low, self.high)
+        if self.log:
+            return np.log(held / self.low) / math.log(self.high / self.low)
+        return (held - self.low) / (self.high - self.low)
+
+    def holds(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+
+def linear_axis(low: float, high: float, most_ticks: int, whole: bool = False) -> Axis:
+    """`whole` is for something counted."""
+    if high - low <= 1e-9 * abs(high):
+        margin = abs(high) / 10 or 1
+        low, high = low - margin, high + margin
+    step = max(_round_step((high - low) / most_ticks), whole)
+    values = [step * n for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+    decimals = max(0, -math.floor(math.log10(step)))
+    spec = f",.{decimals}f" if 1e-5 <= step < 1e7 else ".6g"
+    return Axis(low, high, [(value, _tick(value, spec)) for value in values])
+
+
+def log_axis(low: float, high: float, most_ticks: int) -> Axis:
+    first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
+    decades = math.log10(high / low)
+    if decades < 1:
+        return Axis(low, high, linear_axis(low, high, most_ticks).ticks, log=True)
+    multiples = (1, 2, 5) if 3 * decades <= most_ticks + 1 else (1,)
+    powers = range(first, last + 1, math.ceil(decades / most_ticks))
+    values = [multiple * 10.0**power for power in powers for multiple in multiples]
+    ticks = [(value, _tick(value, ",g")) for value in values if low <= value <= high]
+    return Axis(low, high, ticks, log=True)
+
+
+def named_axis(names: Sequence[str]) -> Axis:
+    return Axis(-0.6, len(names) - 0.4, list(enumerate(names)))
+
+
+def _tick(value: float, spec: str) -> str:
+    return number(value, spec).replace("-", "−")
+
+
+def _round_step(least: float) -> float:
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(multiple * power for multiple in (1, 2, 5, 10) if multiple * power >= least * (1 - 1e-9))

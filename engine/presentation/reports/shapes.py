@@ -1,0 +1,76 @@
+"""The few shapes that pages and figures are drawn with. Lengths are in points, with y downward."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.core.curve import Array
+from engine.core.language.widths import columns_taken
+from engine.presentation.reports.style import INK
+
+Anchor = Literal["start", "middle", "end"]
+LETTER_WIDTH = 0.62  # of the font's size
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    points: Array  # a row of x and y each
+    colour: str
+    width: float = 0.5
+    dashes: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    points: Array
+    colour: str
+    size: float
+
+
+@dataclass(frozen=True)
+class Box:
+    x: float
+    y: float
+    width: float
+    height: float
+    colour: str
+
+
+@dataclass(frozen=True)
+class Label:
+    x: float
+    y: float  # of the baseline
+    text: str  # one line
+    size: float
+    colour: str = INK
+    bold: bool = False
+    anchor: Anchor = "start"
+    upright: bool = False  # reads from bottom to top
+
+
+@dataclass(frozen=True)
+class Picture:
+    x: float
+    y: float
+    width: float
+    height: float
+    content: bytes
+    photo: bool = False  # a JPEG; otherwise a PNG, whose pixels stay sharp
+
+
+Shape = Stroke | Dots | Box | Label | Picture
+
+
+def rough_width(text: str, size: float) -> float:
+    """A generous guess for any font, since the engine cannot measure one. A Chinese character is square."""
+    wide = columns_taken(text) - len(text)
+    return size * (wide + LETTER_WIDTH * (len(text) - wide))
+
+
+def shortened(text: str, size: float, room: float) -> str:
+    line = " ".join(text.split())
+    if rough_width(line, size) <= room:
+        return line
+    kept = int(room / size / LETTER_WIDTH) // 2
+    while kept > 1 and rough_width(f"{line[:kept]}…{line[-kept:]}", size) > room:
+        kept -= 1
+    return f"{line[:kept]}…{line[-kept:]}"

@@ -1,0 +1,41 @@
+"""The look that PDF and HTML share. Lengths are in points."""
+
+from engine.core.chart import Colour
+
+FONTS = ("Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "Arial", "DejaVu Sans")  # not shown
+# For what those lack. Left to itself, a system may take the different shapes of a Japanese font.
+CHINESE_FONTS = (
+    "Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "Noto Sans SC", "Source Han Sans SC",
+    "WenQuanYi Micro Hei", "WenQuanYi Zen Hei", "SimSun",
+)  # fmt: skip  # not shown
+INK = "#1b2430"
+ACCENT = "#17457a"
+RULE = "#c9d0d9"
+GRID = "#e6eaef"
+SHADE = "#f1f4f8"
+PAPER = "#ffffff"
+TONES = {
+    "good": "#1a7f45",
+    "warning": "#a86200",
+    "danger": "#c62828",
+    "unusual": "#7b3fc4",
+    "muted": "#5a6675",
+    "accent": ACCENT,
+}
+MUTED = TONES["muted"]
+SERIES = (
+    "#1565c0", "#d9620a", "#12886a", "#b83d8e", "#6d55c9",
+    "#8f7400", "#0b8bab", "#c62828", "#5b7d1c", "#64748b",
+)  # fmt: skip
+SHORT_FACT = 30  # characters; a longer value gets a line to itself
+
+
+def colour_of(colour: Colour) -> str:
+    return SERIES[colour % len(SERIES)] if isinstance(colour, int) else TONES[colour]
+
+
+def tint_of(colour: Colour) -> str:
+    """A pale wash of it, for a background."""
+    return (
+        "#" + bytes(round(255 - (255 - part) * 0.09) for part in bytes.fromhex(colour_of(colour)[1:])).hex()
+    )

@@ -1,0 +1,57 @@
+"""What the command line says about a model or a diagnosis."""
+
+from engine.core.language.phrases import Phrase, clauses, phrase, tr
+from engine.diagnosis.result import Diagnosis
+from engine.learning.card import ModelCard
+from engine.learning.validation.verdicts import Evaluation
+from engine.presentation.reports.acceptance import acceptance_facts, acceptance_meaning, acceptance_text
+from engine.presentation.reports.content import named
+from engine.presentation.reports.model import held_out_text, parameters_text, score_text
+from engine.presentation.reports.reliance import reliance_text
+from engine.presentation.wording.findings import VERDICT_NAMES, action_text, places_text, reason_text
+from engine.presentation.wording.notices import sentences
+
+
+def training_text(card: ModelCard, seconds: float | None) -> str:
+    explained = phrase("{statement}. {explanation}")
+    if tested := card.acceptance:
+        lines = [explained.given(statement=acceptance_text(tested), explanation=acceptance_meaning(tested))]
+        lines += [_sentence(named(*fact)) for fact in acceptance_facts(tested)]
+    else:
+        headline, *further = card.scores
+        lines = [explained.given(statement=score_text(headline), explanation=headline.meaning)]
+        for score in further:
+            lines.append(_sentence(tr("{name} ({note})", name=score_text(score), note=held_out_text(score))))
+        chosen = phrase("{method} chose {parameters} in {seconds:.0f} s.", method=card.settings.method)
+        lines += (
+            []
+            if seconds is None
+            else [chosen.given(parameters=parameters_text(card.parameters), seconds=seconds)]
+        )
+    return "\n".join(filter(None, [*map(str, lines), reliance_text(card), *sentences(card.remarks)]))
+
+
+def _sentence(statement: str) -> Phrase:
+    return phrase("{statement}.", statement=statement)
+
+
+def diagnosis_text(diagnosis: Diagnosis) -> str:
+    findings = diagnosis.findings
+    parts = [
+        str(VERDICT_NAMES[findings.outcome]),
+        places_text(findings),
+        findings.label and tr("class {label}", label=findings.label),
+        tr("confidence {share:percent}", share=findings.confidence) if findings.confidence else None,
+    ]
+    head = f"{diagnosis.source.path}: {clauses(*parts)}"
+    return "\n  ".join([head, reason_text(findings), action_text(findings), *sentences(diagnosis.remarks)])
+
+
+def evaluation_text(found: Evaluation) -> str:
+    counted = tr(
+        "Right: {right}. Missed faults: {missed}. False alarms: {false_alarms}. Wrong place: {wrong_place}. "
+        "Undecided: {undecided}.",
+        **found.counts,
+    )
+    flattered = tr("The model was trained on {count:,} of these, which flatters it.", count=found.trained_on)
+    return "\n".join([counted, *[flattered] * bool(found.trained_on)])

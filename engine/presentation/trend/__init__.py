@@ -1,0 +1,1 @@
+"""An endurance run as sentences, charts and lines of text."""

@@ -1,0 +1,35 @@
+"""What a plot of one quantity shows, in the window and in the report alike."""
+
+from engine.core.chart import Mark, Series
+from engine.core.language.phrases import phrase
+from engine.endurance.result import ChannelTrend, RunAxis
+
+MOST_DOTS = 200
+
+
+def curve(
+    channel: ChannelTrend, key: str, axis: RunAxis, name: str = "", colour: int | None = None
+) -> Series:
+    few = len(channel.rows) <= MOST_DOTS
+    return Series(channel.x(axis), channel.y(key), name, colour, "line+dots" if few else "line")
+
+
+def level_marks(channel: ChannelTrend, key: str) -> list[Mark]:
+    marks = []
+    if levels := channel.levels.get(key):
+        marks.append(Mark(levels.alarm, phrase("Alarm"), "danger", level=True, height=0.42))
+        marks.append(Mark(levels.warning, phrase("Warning"), "warning", level=True, height=0.14))
+    if key == "rms" and channel.stop_rms:
+        marks.append(Mark(channel.stop_rms, phrase("Stop"), "unusual", level=True, height=0.3))
+    return marks
+
+
+def onset_marks(channel: ChannelTrend, axis: RunAxis) -> list[Mark]:
+    return [Mark(channel.onset.x(axis), phrase("Onset"), "danger")] if channel.onset else []
+
+
+def baseline_spans(channel: ChannelTrend, axis: RunAxis) -> list[Mark]:
+    if not channel.baseline:
+        return []
+    start, end = (channel.row(number).x(axis) for number in channel.baseline)
+    return [Mark(start, phrase("Baseline"), "accent", until=end)]

@@ -1,1 +1,0 @@
-"""Files to recordings, one module per format."""

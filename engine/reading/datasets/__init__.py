@@ -1,0 +1,1 @@
+"""Many recordings together: finding them, labelling them and checking them."""

@@ -1,0 +1,50 @@
+"""What kind of thing a cell of a table holds."""
+
+import re
+from collections import Counter
+from functools import lru_cache
+
+from engine.core.units import find_unit
+from engine.reading import spellings
+
+TextRow = list[str]
+
+CLOCK = r"(?:(\d{1,2}):)?(\d{1,2}):(\d\d(?:[.,:]\d+)?)"
+_STAMP = re.compile(
+    rf"(?:[\w/.-]{{6,12}},?[ T_]+|\d{{4}}-\d\d-\d\dT)?{CLOCK} ?(?:[AaPp][Mm]|Z|UTC|[+-]\d\d:?\d\d)?"
+)
+# What instruments and spreadsheets write in place of a number.
+MISSING = re.compile(
+    r"[+-]?(nan|inf|infinity|na|n/a|null|none|ovl|over|overload|err|error|1\.#.*)|(?-i:#[^\sa-z]+)|[-?*]+",
+    re.I,
+)
+
+
+@lru_cache(maxsize=1024)  # each way of splitting a line meets the same cells
+def kind_of(cell: str) -> str:
+    """n for a number, c for a clock time, t for other text and a space for nothing."""
+    cell = spellings.plain(cell)
+    if not cell:
+        return " "
+    if spellings.number(cell, ".") is not None or spellings.number(cell, ",") is not None:
+        return "n"
+    return "c" if _STAMP.fullmatch(cell) else "t"
+
+
+def unit_after(cell: str) -> str:
+    """The g of 0.25 g."""
+    digits, unit = spellings.split_unit(cell)
+    return unit if digits and find_unit(unit) else ""
+
+
+def usual_shape(shapes: list[str]) -> str:
+    """The kinds of cell in a typical row of samples, or nothing if no row holds a number."""
+    weights: Counter[str] = Counter()
+    for place, shape in enumerate(shapes):
+        # Samples follow the header, so later rows count for more.
+        weights[shape] += (place + 1) * shape.count("n")
+    return max(weights, key=weights.__getitem__) if weights.total() else ""
+
+
+def shape_of(row: TextRow) -> str:
+    return "".join(map(kind_of, row)).rstrip()

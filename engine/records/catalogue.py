@@ -1,0 +1,136 @@
+"""The user's own bearings, which come before those that the program knows."""
+
+import hashlib
+import math
+from contextlib import suppress
+from pathlib import Path
+
+from engine.core.bearings.bearing import Bearing, Geometry
+from engine.core.bearings.identify import identify
+from engine.core.bearings.names import name_key, plain_text
+from engine.core.bearings.published import built_in_bearings, published_named
+from engine.core.errors import InputError
+from engine.core.folders import data_folder
+from engine.core.language.phrases import phrase, together
+from engine.core.recording import Setup
+from engine.records.atomic import write_error
+from engine.records.formats import BEARING
+from engine.records.versioned import read_versioned, write_versioned
+
+MOST_ELEMENTS = 200
+
+
+def list_bearings() -> list[Bearing]:
+    """By name. A saved bearing that cannot be read is left out here; `find_bearing` says why."""
+    bearings = {name_key(bearing.name): bearing for bearing in built_in_bearings()}
+    for path in _folder().glob("*.json"):
+        with suppress(InputError):
+            if bearing := read_bearing(path):
+                bearings[name_key(bearing.name)] = bearing
+    return [bearings[key] for key in sorted(bearings)]
+
+
+def find_bearing(name: str) -> Bearing:
+    """The user's own bearing, else published geometry, else an estimate from the designation or size."""
+    if own := read_bearing(_path(name)) or read_bearing(_path(plain_text(name))):
+        return own
+    if bearing := identify(name):
+        # What is stored is the name found here, so it must not lead to another bearing next time.
+        return read_bearing(_path(bearing.name)) or bearing
+    own_names = [bearing.name for bearing in list_bearings() if is_users_own(bearing.name)]
+    remedy = phrase(
+        "Give a designation such as 6308-2RS or NU205, or bore and outside diameter such as 25x52, "
+        "or add its geometry or fault orders with 'New bearing...' in the window."
+    )
+    if own_names:
+        remedy = together(remedy, phrase("Your own bearings are {names:list}.", names=own_names))
+    raise InputError(
+        phrase(
+            "'{name}' is not in the catalogue, and is no designation or size that the program knows.",
+            name=name,
+        ),
+        remedy,
+    )
+
+
+def bearing_in(setup: Setup) -> Bearing | None:
+    bearing = find_bearing(setup.bearing) if setup.bearing else None
+    return bearing.with_outer_ring_turning() if bearing and setup.turning_ring == "outer" else bearing
+
+
+def save_bearing(bearing: Bearing) -> None:
+    """Replaces the user's bearing of the same name."""
+    check_bearing(bearing)
+    # One that was saved before its name was built in stays the user's to change.
+    if published_named(bearing.name) and not is_users_own(bearing.name):
+        raise InputError(
+            phrase("The catalogue already has a bearing called '{name}'.", name=bearing.name),
+            phrase("Add the maker or the machine to the name."),
+        )
+    write_versioned(_path(bearing.name), bearing, BEARING)
+
+
+def delete_bearing(name: str) -> None:
+    try:
+        _path(name).unlink(missing_ok=True)
+    except OSError as error:
+        raise write_error(_path(name), error) from error
+
+
+def read_bearing(path: Path) -> Bearing | None:
+    if bearing := read_versioned(path, Bearing, BEARING):
+        check_bearing(bearing)
+    return bearing
+
+
+def check_bearing(bearing: Bearing) -> None:
+    """Refuses a blank name, and numbers that no bearing can have."""
+    if not name_key(bearing.name):
+        raise InputError(
+            phrase("The bearing has no name."), phrase("Give it one, such as its maker and size.")
+        )
+    if geometry := bearing.geometry:
+        _check_geometry(geometry)
+    if not (
+        0.1 <= bearing.ftf < 0.6
+        and 1 <= bearing.bpfo <= bearing.bpfi <= MOST_ELEMENTS
+        and 0.5 <= bearing.bsf <= MOST_ELEMENTS
+    ):
+        raise InputError(
+            phrase("No bearing has these fault orders."),
+            phrase(
+                "Give multiples of shaft speed, not Hz: FTF is about 0.4, and BPFO lies between 1 and BPFI."
+            ),
+        )
+
+
+def _check_geometry(geometry: Geometry) -> None:
+    if not (3 <= geometry.elements <= MOST_ELEMENTS and 0 <= geometry.contact_angle_deg <= 90):
+        raise InputError(
+            phrase("No bearing has this geometry."),
+            phrase("Give 3 to {most} elements and a contact angle of 0 to 90 degrees.", most=MOST_ELEMENTS),
+        )
+    # A little over touching, for rounded sizes of full-complement bearings.
+    if not 0 < geometry.element_mm <= 1.02 * geometry.pitch_mm * math.sin(math.pi / geometry.elements):
+        raise InputError(
+            phrase(
+                "{elements} elements of {element_mm:g} mm do not fit on a pitch circle of {pitch_mm:g} mm.",
+                elements=geometry.elements,
+                element_mm=geometry.element_mm,
+                pitch_mm=geometry.pitch_mm,
+            ),
+            phrase("Give both as diameters, and count the elements of one row."),
+        )
+
+
+def is_users_own(name: str) -> bool:
+    return _path(name).is_file()
+
+
+def _folder() -> Path:
+    return data_folder() / "bearings"
+
+
+def _path(name: str) -> Path:
+    # One file each, so that two open copies of the program never overwrite each other's bearings.
+    return _folder() / f"{hashlib.sha256(name_key(name).encode(errors='replace')).hexdigest()[:16]}.json"

@@ -1,0 +1,140 @@
+"""Opens the history's SQLite file: creates or upgrades it, and explains what goes wrong."""
+
+import shutil
+import sqlite3
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from engine.core.errors import InputError
+from engine.core.folders import data_folder
+from engine.core.language.phrases import phrase
+from engine.records.atomic import write_error
+from engine.records.formats import HISTORY
+from engine.records.history_upgrade import stored_version, upgrade
+
+_WAIT_S = 10  # for another copy of the program to finish writing
+_READ_ONLY = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
+# The curves are a table apart, so that a search reads none of them.
+_SCHEMA = (
+    "CREATE TABLE models (key TEXT PRIMARY KEY, card BLOB NOT NULL)",
+    """CREATE TABLE diagnoses (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, file TEXT NOT NULL, sha256 TEXT,
+        specimen TEXT NOT NULL, verdict TEXT NOT NULL, finding BLOB NOT NULL,
+        model TEXT REFERENCES models)""",
+    """CREATE TABLE details (
+        id INTEGER PRIMARY KEY REFERENCES diagnoses ON DELETE CASCADE, body BLOB NOT NULL)""",
+    "CREATE INDEX diagnoses_at ON diagnoses (at)",
+    f"PRAGMA user_version = {HISTORY.version}",
+)  # not shown
+
+
+def history_path() -> Path:
+    return data_folder() / "history.sqlite"
+
+
+@contextmanager
+def transaction(database: sqlite3.Connection) -> Iterator[None]:
+    database.execute("BEGIN IMMEDIATE")
+    with database:
+        yield
+
+
+@contextmanager
+def opened(to_read: bool = False) -> Iterator[sqlite3.Connection]:
+    path = history_path()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            database = _connected(path)
+        except sqlite3.OperationalError as error:
+            if not (to_read and error.sqlite_errorcode & 0xFF in (*_READ_ONLY, sqlite3.SQLITE_FULL)):
+                raise
+            database = _connected(Path(_private_copy(path, path.stat().st_mtime_ns).name, path.name))
+        with closing(database):
+            yield database
+    except OSError as error:
+        raise write_error(path, error) from error
+    except UnicodeEncodeError as error:
+        raise InputError(
+            phrase("A file's name is not valid text."), phrase("Rename that file."), path
+        ) from error
+    except (sqlite3.DatabaseError, ValueError, zlib.error) as error:
+        raise _explained(error, path) from error
+
+
+def _connected(path: Path) -> sqlite3.Connection:
+    database = sqlite3.connect(path, _WAIT_S, isolation_level=None)
+    try:
+        _prepare(database, path)
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
+@lru_cache(maxsize=1)
+def _private_copy(path: Path, written_ns: int) -> TemporaryDirectory[str]:
+    """Of a history that cannot be upgraded where it lies. Removed once the cache lets go of it."""
+    folder = TemporaryDirectory(ignore_cleanup_errors=True)
+    for part in path.parent.glob(f"{path.name}*"):  # with its write-ahead log
+        shutil.copyfile(part, Path(folder.name, part.name))
+    return folder
+
+
+def _prepare(database: sqlite3.Connection, path: Path) -> None:
+    database.execute("PRAGMA foreign_keys = ON")
+    version = stored_version(database)
+    HISTORY.refuse_newer(version, path)
+    if version == 0:
+        _use_write_ahead_log(database)
+        with transaction(database):
+            if stored_version(database) == 0:  # or another copy was quicker
+                for statement in _SCHEMA:
+                    database.execute(statement)
+    elif version < HISTORY.version:
+        upgrade(database, path)
+
+
+def _use_write_ahead_log(database: sqlite3.Connection) -> None:
+    """Lets one copy search while another writes. This one statement does not wait for a lock by itself."""
+    deadline = time.monotonic() + _WAIT_S
+    while True:
+        try:
+            database.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+
+
+def _explained(error: Exception, path: Path) -> InputError:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code == sqlite3.SQLITE_FULL:
+        return InputError(
+            phrase("The disk that holds the history is full."), phrase("Free some space."), path
+        )
+    if code == sqlite3.SQLITE_IOERR:
+        return InputError(
+            phrase("The disk that holds the history is full or failing."), phrase("Free some space."), path
+        )
+    if code in _READ_ONLY:
+        return InputError(
+            phrase("The history or its folder is read-only."),
+            phrase("Ask for permission to write there."),
+            path,
+        )
+    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        return InputError(
+            phrase("Another program keeps the history locked."), phrase("Close that program."), path
+        )
+    return InputError(
+        phrase("The history is damaged ({why}).", why=error),
+        phrase("Restore a backup, or rename the file to begin a new one."),
+        path,
+    )

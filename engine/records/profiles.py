@@ -1,0 +1,26 @@
+"""The saved bench profiles."""
+
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase
+from engine.core.recording import BenchProfile
+from engine.records.formats import PROFILE
+from engine.records.shelf import Shelf
+
+_SHELF = Shelf("profiles", BenchProfile, PROFILE)
+
+
+def list_profiles() -> list[BenchProfile]:
+    return _SHELF.all()
+
+
+def find_profile(name: str) -> BenchProfile:
+    return _SHELF.find(name, phrase("Save one from the window's import dialog first."))
+
+
+def save_profile(profile: BenchProfile, overwrite: bool = True) -> None:
+    if not overwrite and _SHELF.holds(profile.name):
+        raise InputError(
+            phrase("There is a bench profile called “{name}” already.", name=profile.name),
+            phrase("Choose another name, or add --overwrite to replace it."),
+        )
+    _SHELF.save(profile)

@@ -1,0 +1,49 @@
+"""Work in progress, kept so that a crash or a closed window loses nothing."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.core.folders import data_folder
+from engine.core.recording import BenchProfile, Entry
+from engine.records.formats import SESSION
+from engine.records.versioned import read_versioned, write_versioned
+
+
+@dataclass(frozen=True)
+class Session:
+    entries: tuple[Entry, ...] = ()
+    manifest: Path | None = None
+    edited: bool = False  # whether the entries differ from the manifest's
+    bench: BenchProfile | None = None
+    manifest_digest: str | None = None  # of that file when it was opened; None where that is not known
+    unsaved_model: bool = False  # whether the model in use is this slot's unsaved one
+
+    @property
+    def unsaved(self) -> bool:
+        return self.unsaved_model or (self.edited and bool(self.entries))
+
+
+def session_folder(slot: int) -> Path:
+    """Each running copy of the program takes a slot of its own, from 1."""
+    return data_folder() / "sessions" / str(slot)
+
+
+def used_slots() -> list[int]:
+    folders = (path.parent for path in session_folder(1).parent.glob("*/session.json"))
+    return sorted(int(folder.name) for folder in folders if folder.name.isdecimal())
+
+
+def unsaved_model_path(slot: int) -> Path:
+    return session_folder(slot) / "Unsaved model.blmodel"  # not shown
+
+
+def is_unsaved_model(path: Path) -> bool:
+    return path.parent.parent == session_folder(1).parent.absolute()
+
+
+def load_session(slot: int) -> Session:
+    return read_versioned(session_folder(slot) / "session.json", Session, SESSION) or Session()
+
+
+def save_session(session: Session, slot: int) -> None:
+    write_versioned(session_folder(slot) / "session.json", session, SESSION)

@@ -1,0 +1,58 @@
+"""Things that users name, kept as one small JSON file each in a folder of their data folder."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from engine.core.errors import InputError
+from engine.core.folders import data_folder
+from engine.core.language.phrases import Text, phrase
+from engine.core.recording import BenchProfile
+from engine.inspection.grading.limits import Limits
+from engine.records.migration import Format
+from engine.records.versioned import read_versioned, write_versioned
+
+Named = TypeVar("Named", BenchProfile, Limits)
+
+
+@dataclass(frozen=True)
+class Shelf(Generic[Named]):
+    folder: str
+    kind: type[Named]
+    form: Format
+
+    def all(self) -> list[Named]:
+        """By name. One that cannot be read is left out here, and explained by `find`."""
+        found = []
+        for path in (data_folder() / self.folder).glob("*.json"):
+            with suppress(InputError):
+                if each := read_versioned(path, self.kind, self.form):
+                    found.append(each)
+        return sorted(found, key=lambda each: each.name.casefold())
+
+    def find(self, name: str, how_to_make_one: Text) -> Named:
+        if found := read_versioned(self._path(name), self.kind, self.form):
+            return found
+        names = [each.name for each in self.all()]
+        remedy = phrase("Choose one of: {names:list}.", names=names) if names else how_to_make_one
+        raise InputError(
+            phrase("There is no {kind} called “{name}”.", kind=self.form.name, name=name), remedy
+        )
+
+    def holds(self, name: str) -> bool:
+        return self._path(name).exists()
+
+    def save(self, thing: Named) -> Named:
+        """Replaces one of the same name, in any letter case."""
+        thing = replace(thing, name=" ".join(thing.name.split()))
+        if not thing.name:
+            raise InputError(phrase("A {kind} needs a name.", kind=self.form.name), phrase("Type one."))
+        write_versioned(self._path(thing.name), thing, self.form)
+        return thing
+
+    def _path(self, name: str) -> Path:
+        # A digest, because a name may hold anything, and a file name may not.
+        digest = hashlib.sha256(" ".join(name.casefold().split()).encode(errors="replace")).hexdigest()
+        return data_folder() / self.folder / f"{digest[:16]}.json"

@@ -1,0 +1,174 @@
+"""What lets an endurance run be picked up again: its settings, and the files already dealt with."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field, is_dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from engine import VERSION
+from engine.core.errors import InputError
+from engine.core.folders import data_folder
+from engine.core.language.phrases import phrase
+from engine.core.recording import Setup
+from engine.endurance.arrivals import Stamp, stamp_of
+from engine.endurance.points import Point
+from engine.endurance.settings import TrendSettings
+from engine.records.encoding import to_json
+from engine.records.formats import TREND_ANNOUNCED, TREND_CHOICES, TREND_LEDGER, TREND_MEASURED
+from engine.records.versioned import read_versioned, write_versioned
+
+# Of Setup and Bearing, as the first release named its ledgers.
+_FIRST_FIELDS = (
+    "channel",
+    "sample_rate_hz",
+    "rpm",
+    "bearing",
+    "unit",
+    "sensitivity_mv_per_g",
+    "geometry",
+    "source",
+)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user chose for a folder."""
+
+    answers: Setup  # to what the files leave open
+    settings: TrendSettings = field(default_factory=TrendSettings)
+
+
+@dataclass(frozen=True)
+class Handled:
+    stamp: Stamp
+    points: list[Point]
+    # Its first diagnosis's time, until the history has them all, so that a crash between repeats nothing.
+    begun_at: datetime | None = None
+    release: str = ""  # that measured it; blank for those that kept no run beyond its files
+
+    @property
+    def path(self) -> Path:
+        return self.points[0].source.path
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.points[0].identity
+
+    def is_unchanged(self) -> bool:
+        return self.stamp == stamp_of(self.path)
+
+    def found_at(self, path: Path) -> Self:
+        return replace(
+            self, points=[replace(each, source=replace(each.source, path=path)) for each in self.points]
+        )
+
+
+@dataclass(frozen=True)
+class _Measured:
+    conditions: str
+    files: dict[str, Handled]  # by the path within the folder
+
+
+def load_measured(folder: Path, conditions: tuple[object, ...]) -> dict[Path, Handled]:
+    """What this release last measured in the folder under these conditions. It only saves time."""
+    try:
+        stored = read_versioned(_home(folder) / "measured.json", _Measured, TREND_MEASURED)
+    except InputError:
+        return {}
+    if not stored or stored.conditions != _key((VERSION, *conditions)):
+        return {}
+    return {folder / name: handled for name, handled in stored.files.items()}
+
+
+def save_measured(folder: Path, conditions: tuple[object, ...], files: dict[Path, Handled]) -> None:
+    within = {os.path.relpath(path, folder): handled for path, handled in files.items()}
+    with suppress(InputError):  # then the run is measured again
+        write_versioned(
+            _home(folder) / "measured.json", _Measured(_key((VERSION, *conditions)), within), TREND_MEASURED
+        )
+
+
+def load_choices(folder: Path) -> Choices | None:
+    return read_versioned(_home(folder) / "choices.json", Choices, TREND_CHOICES)
+
+
+def save_choices(folder: Path, choices: Choices) -> None:
+    write_versioned(_home(folder) / "choices.json", choices, TREND_CHOICES)
+
+
+def load_announced(folder: Path) -> list[str]:
+    """The events for which the user's command has been run."""
+    return read_versioned(_home(folder) / "announced.json", list[str], TREND_ANNOUNCED) or []
+
+
+def save_announced(folder: Path, events: list[str]) -> None:
+    write_versioned(_home(folder) / "announced.json", events, TREND_ANNOUNCED)
+
+
+@contextmanager
+def sole_watcher(folder: Path, wait_s: float) -> Iterator[None]:
+    """Two watchers would diagnose each file twice. The lock dies with its holder."""
+    with ExitStack() as held:
+        try:
+            held.enter_context(FileLock(_home(folder) / "watch.lock", wait_s, thread_local=False))
+        except Timeout as error:
+            raise InputError(
+                phrase("Another BearingLab is watching this folder."), phrase("Stop that one first."), folder
+            ) from error
+        except OSError:
+            pass  # nothing can be stored, which the ledger reports
+        yield
+
+
+class Ledger:
+    """One small file for each recording, so that adding one never rewrites the others."""
+
+    def __init__(self, folder: Path, conditions: tuple[object, ...]) -> None:
+        """`conditions` is whatever the measurements depend on. Other conditions have their own ledger."""
+        self._folder = _home(folder) / _key(conditions)
+
+    def entries(self) -> dict[tuple[str, str], Handled]:
+        """By each file's identity, in the order of arrival, whether or not the file is still there."""
+        found: list[Handled] = []
+        for place in self._folder.glob("*.json"):
+            with suppress(InputError):  # at worst a file is diagnosed again
+                found += filter(None, [read_versioned(place, Handled, TREND_LEDGER)])
+        return {each.identity: each for each in sorted(found, key=lambda each: each.points[0].arrival)}
+
+    def note(self, handled: Handled) -> None:
+        write_versioned(self._folder / f"{_key(handled.identity)}.json", handled, TREND_LEDGER)
+
+
+def forget_removed(folder: Path, wait_s: float = 0) -> None:
+    """For a new test in an old folder: the files that are no longer there as they were leave the run."""
+    with sole_watcher(folder, wait_s):
+        for place in _home(folder).glob("*/*.json"):
+            with suppress(InputError, OSError):
+                handled = read_versioned(place, Handled, TREND_LEDGER)
+                if handled and handled.release and not handled.is_unchanged():
+                    place.unlink()
+
+
+def _key(conditions: tuple[object, ...]) -> str:
+    return _digest(to_json([_as_named(each) for each in conditions]))
+
+
+def _as_named(condition: object) -> object:
+    """Without the later fields that are not in use, so that a new one renames no ledger."""
+    if not is_dataclass(condition):
+        return condition
+    return {name: value for name, value in vars(condition).items() if value or name in _FIRST_FIELDS}
+
+
+def _home(folder: Path) -> Path:
+    return data_folder() / "trends" / _digest(os.fsencode(folder.resolve()))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

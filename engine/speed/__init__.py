@@ -1,1 +1,0 @@
-"""The shaft's speed: from a tacho, from a log, or from the vibration itself."""

@@ -1,0 +1,31 @@
+"""One step of the self-test."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from engine.core.control import Control
+from engine.core.language.phrases import Text, phrase
+
+CHINESE = "zh"  # by name, since a build that lost its catalogue would no longer list it
+
+ProbeResult = tuple[bool, Text]  # whether it passed, and what was measured
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A step imports its own libraries, so that a missing one fails that step alone."""
+
+    name: Text
+    run: Callable[[Control], ProbeResult]
+    weight: float = 1  # its share of the progress bar
+
+
+def near(found: float, true: float, unit: str, within: float = 0.01) -> ProbeResult:
+    """`within` is a share of the true value."""
+    detail = phrase("{found:,.5g} {unit} where {true:,.5g} is right", found=found, true=true, unit=unit)
+    return abs(found / true - 1) < within, detail
+
+
+def at_most(difference: float, limit: float) -> ProbeResult:
+    detail = phrase("differs by {difference:.1e} (limit {limit:.0e})", difference=difference, limit=limit)
+    return difference < limit, detail
