@@ -1,4 +1,4 @@
-"""A table of results beside the selected one's detail, and what can be done with a selection."""
+"""The table of results, the detail of the selected one, and the commands that act on a selection."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -39,7 +39,7 @@ from gui.workspace import Workspace
 
 
 class VerdictBox(QComboBox):
-    """Its data is a verdict, or None for all."""
+    """A verdict filter, in which each item's data is a verdict, or None for all verdicts."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -63,7 +63,7 @@ class ResultsBrowser(QSplitter):
     def __init__(
         self, workspace: Workspace, columns: Sequence[RecordColumn], order: Qt.SortOrder, share: float
     ) -> None:
-        """`share` is the table's, of the width."""
+        """Build the browser. `share` is the fraction of the width that the table takes."""
         super().__init__(childrenCollapsible=False)
         self.setObjectName("table and detail")  # not shown
         self._workspace = workspace
@@ -100,7 +100,7 @@ class ResultsBrowser(QSplitter):
         return self.prepare()
 
     def prepare(self) -> DiagnosisDetail:
-        """Builds the detail. Its plots would slow the start, so a tab calls this once it is first shown."""
+        """Build the detail view once and return it. Tabs call this when shown, as plots slow start-up."""
         if self._detail is None:
             self._detail = DiagnosisDetail()
             self._detail.hide()
@@ -133,12 +133,12 @@ class ResultsBrowser(QSplitter):
         self.add_action(action(self, tr("Show the recording's folder"), self._show_folder))
 
     def add_action(self, more: QAction) -> None:
-        """Something else to do with the selected rows."""
+        """Add a command for the selected rows to the More menu and the table's context menu."""
         self.more_button.menu().addAction(more)
         self.table.addAction(more)
 
     def export(self, selected_first: bool = False) -> None:
-        """The dialog offers the rows shown, and the selected ones."""
+        """Export a report through a dialog that offers either all visible rows or the selected ones."""
         shown, selected = self.table.shown, self.table.selected()
         choices = [(tr("All {count:,} recordings shown", count=len(shown)), shown)]
         if 0 < len(selected) < len(shown):
@@ -184,7 +184,7 @@ class ResultsBrowser(QSplitter):
             open_dialog(dialog)
 
     def _look_for_sign_offs(self) -> None:
-        """Another tab or the analyst's window may have signed a row of this table."""
+        """Reload the sign-offs, since another tab or the analyst's window may have signed one of the rows."""
         if ids := [each.record.id for each in self.table.results if each.record.id]:
             self._refresher.start(lambda control: history.signed_findings(ids))
 

@@ -1,4 +1,4 @@
-"""One diagnosis: the verdict, and below it the grounds."""
+"""The detail view of one diagnosis: the verdict, and below it the evidence."""
 
 from dataclasses import replace
 from functools import partial
@@ -31,7 +31,7 @@ class DiagnosisDetail(QWidget):
         self.diagnosis: Diagnosis | None = None
         self.card = VerdictCard()
         self.envelope, self.votes, self.spectrum = EnvelopePlot(), VotesPlot(), SpectrumPlot()
-        self.spectrum.item.getAxis("bottom").setTickDensity(0.6)  # it is narrow, and its numbers long
+        self.spectrum.item.getAxis("bottom").setTickDensity(0.6)  # a narrow plot with long tick labels
         self.waveform, self.speed = WaveformPlot(), SpeedPlot()
         self.frequencies, self.facts = BlocksView(), BlocksView()
         self._sample_reader = Task(self)
@@ -71,7 +71,7 @@ class DiagnosisDetail(QWidget):
         self._fill_page()
 
     def _fill_page(self) -> None:
-        """Only the page in view, so that stepping through a table stays quick."""
+        """Fill only the visible page, so that stepping through a table stays quick."""
         self._sample_reader.cancel()
         if self.diagnosis and self.diagnosis.measurement:
             self._fillers[self.pages.currentIndex()](self.diagnosis)
@@ -91,7 +91,7 @@ class DiagnosisDetail(QWidget):
         self._note.setVisible(evidence is None)
         self.votes.setVisible(opinion is not None)
         self.speed.setVisible(measured.speed is not None)
-        # Three would be too low, and the spectrum of a changing speed is smeared.
+        # Three stacked plots would be too short, and the spectrum is smeared anyway when the speed varies.
         self.spectrum.setVisible(not (opinion and measured.speed))
 
     def _fill_frequencies(self, diagnosis: Diagnosis) -> None:
@@ -103,7 +103,7 @@ class DiagnosisDetail(QWidget):
     def _fill_facts(self, diagnosis: Diagnosis) -> None:
         about_model = model_blocks(diagnosis.model) if diagnosis.model else []
         blocks = recording_blocks(replace(diagnosis, evidence=None, pins=()), "")
-        # No report prints the folder.
+        # The folder is added here because the report's blocks never include it.
         folder = Facts([(tr("Folder"), str(diagnosis.source.path.absolute().parent))])
         self.facts.show_blocks([folder, *blocks, *about_model])
 
@@ -120,7 +120,7 @@ class DiagnosisDetail(QWidget):
 
 
 def _samples(diagnosis: Diagnosis, control: Control) -> Trace | None:
-    """Every sample, for zooming in, if the file is still the one that was diagnosed."""
+    """Return the full waveform for zooming in, or None if the file is unreadable or has changed."""
     from engine.reading.load import load
 
     try:

@@ -1,4 +1,4 @@
-"""A recording whose true condition is known, added to the dataset for the next training."""
+"""The labelling of diagnosed recordings with their true condition, to add them to the dataset."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,9 +18,9 @@ from gui.workspace import Workspace
 
 @dataclass(frozen=True)
 class Candidate:
-    source: Source  # with its bench's answers written in, to hold under any other bench
+    source: Source  # includes its bench's settings, so that it reads the same under any bench
     specimen: str
-    listed_as: frozenset[Source]  # the dataset's rows that are this very signal
+    listed_as: frozenset[Source]  # the dataset's sources that refer to this same signal
 
 
 def candidates_for_dataset(
@@ -63,7 +63,7 @@ def _candidate(result: Result, entries: Sequence[Entry], control: Control) -> Ca
 
 
 class LabelDialog(QDialog):
-    """Nothing is proposed from the verdict: the label must come from an inspection."""
+    """The dialog for the true label. It suggests none from the verdict: labels must come from inspection."""
 
     def __init__(self, workspace: Workspace, candidates: Sequence[Candidate], parent: QWidget) -> None:
         super().__init__(parent)
@@ -109,7 +109,7 @@ class LabelDialog(QDialog):
             self.location_box.setCurrentIndex(max(0, self.location_box.findData(self._known[name])))
 
     def _add(self) -> None:
-        """A recording that is in the dataset already is relabelled, never listed twice."""
+        """Add the labelled recordings to the dataset. One that is already there is relabelled instead."""
         entries = list(self._workspace.entries)
         for each in self._candidates:
             rows = [number for number, entry in enumerate(entries) if entry.source in each.listed_as]

@@ -13,14 +13,14 @@ from engine.records import history
 @dataclass(eq=False)
 class Result:
     record: history.Record
-    unkept: Diagnosis | None = None  # held here only where the history could not take it
+    unkept: Diagnosis | None = None  # set only if the history could not store the diagnosis
 
     @classmethod
     def of(cls, record: history.Record, diagnosis: Diagnosis) -> Self:
         return cls(record, None if record.id else diagnosis)
 
     def diagnosis(self) -> Diagnosis:
-        """Reads the disk: call it in a job."""
+        """Return the full diagnosis. This reads the disk, so call it in a background job."""
         (diagnosis,) = [self.unkept] if self.unkept else history.recall([self.record.id or 0])
         return diagnosis
 
@@ -46,7 +46,7 @@ def check_unchanged(diagnosis: Diagnosis, sha256: str) -> None:
 
 
 class Diagnoses(Sequence[Diagnosis]):
-    """The whole diagnoses of some results, each read from disk when it is asked for: use it in a job."""
+    """The full diagnoses of some results. Each is read from disk on access, so use it in a background job."""
 
     def __init__(self, results: Sequence[Result]) -> None:
         self._results = results

@@ -1,4 +1,4 @@
-"""Asks the analyst to confirm or overrule a verdict, and keeps the answer."""
+"""The dialog in which the analyst confirms or overrules a verdict. The answer is stored in the history."""
 
 from datetime import datetime
 
@@ -22,7 +22,7 @@ _KEPT = phrase("The program's verdict is kept beside yours. Tables and reports s
 
 
 class SignOffDialog(QDialog):
-    signed = Signal(object)  # the Diagnosis, as the history now has it
+    signed = Signal(object)  # the Diagnosis, as stored in the history after signing
 
     def __init__(self, result: Result, parent: QWidget) -> None:
         super().__init__(parent)
@@ -97,7 +97,7 @@ class SignOffDialog(QDialog):
         self.action.setPlaceholderText(tr("Empty keeps the program's") if agrees else tr("Optional"))
 
     def reject(self) -> None:
-        if not self._task.running:  # a write cannot be called back
+        if not self._task.running:  # a write in progress cannot be cancelled
             super().reject()
 
     def _sign(self) -> None:

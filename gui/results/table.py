@@ -39,12 +39,12 @@ _ROWS_MEASURED, _ICON_ROOM = 100, 24
 
 @lru_cache(maxsize=20_000)
 def _natural(text: str) -> str:
-    """Sorts "run 9" before "run 10"."""
+    """Return a sort key that puts "run 9" before "run 10"."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())
 
 
 def _finding(record: Record) -> str:
-    """What was found, or else why nothing was."""
+    """Return what was found, or the brief reason if the verdict is neither fault nor healthy."""
     findings = record.standing
     decided = findings.verdict in ("fault", "healthy")
     return found_text(findings) if decided else brief_reason_text(findings)
@@ -79,7 +79,7 @@ DATE = RecordColumn(
 
 
 class _Prose(QStyledItemDelegate):
-    """A sentence is cut at its end, unlike a file's name."""
+    """A delegate that elides a sentence at its end, whereas file names are elided in the middle."""
 
     def initStyleOption(self, option: Any, index: Index) -> None:
         super().initStyleOption(option, index)
@@ -87,7 +87,7 @@ class _Prose(QStyledItemDelegate):
 
 
 class _Rows(QAbstractTableModel):
-    """Sorts by itself: a proxy model would call into Python for every comparison."""
+    """A table model that does its own sorting, since a proxy model would call Python for every comparison."""
 
     def __init__(self, columns: Sequence[RecordColumn], parent: QTableView) -> None:
         super().__init__(parent)
@@ -149,7 +149,7 @@ class ResultsTable(QTableView):
     selection_changed = Signal()
 
     def __init__(self, columns: Sequence[RecordColumn], order: Qt.SortOrder) -> None:
-        """Sorted by the first column, in `order`, until the user chooses another."""
+        """Build the table, sorted by its first column in `order` until the user chooses another."""
         super().__init__()
         self.results: list[Result] = []
         self._accepts: Callable[[Record], bool] = lambda record: True
@@ -167,7 +167,7 @@ class ResultsTable(QTableView):
 
     @property
     def shown(self) -> list[Result]:
-        """Those that pass the filter, top to bottom."""
+        """Return the results that pass the filter, from top to bottom."""
         return list(self._rows.shown)
 
     def selected(self) -> list[Result]:
@@ -177,7 +177,7 @@ class ResultsTable(QTableView):
         return [self._rows.shown[row] for row in sorted(rows)]
 
     def current(self) -> Result | None:
-        """The selected row that was clicked last."""
+        """Return the selected result that was clicked last, or else the first selected one."""
         selected, row = self.selected(), self.currentIndex().row()
         return (
             self._rows.shown[row]
@@ -217,12 +217,12 @@ class ResultsTable(QTableView):
         self._fit_columns()
 
     def _fit_columns(self) -> None:
-        """An empty column gives its room to the others, and a row takes two lines where a text needs them."""
+        """Hide empty columns, share the width among the rest, and make rows two lines high if needed."""
         columns, rows, metrics = self._rows.columns, self._rows.shown[:_ROWS_MEASURED], self.fontMetrics()
         wishes, tall = {}, False
         for number, column in enumerate(columns):
             texts = {column.text(each.record) for each in rows} - {""}
-            # A later row may be the first to fill it.
+            # A column that is empty in the measured rows may still have text further down.
             filled = texts or any(column.text(each.record) for each in self._rows.shown[_ROWS_MEASURED:])
             self.setColumnHidden(number, not filled)
             if filled:

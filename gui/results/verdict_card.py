@@ -1,4 +1,4 @@
-"""The answer, at a glance: verdict, confidence, reason and what to do next."""
+"""The card that sums up a diagnosis: verdict, confidence, reason and what to do next."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent

@@ -15,7 +15,7 @@ _LANE_WIDTH = 120
 
 
 class VotesPlot(Plot):
-    """A lane for each class that got votes; the rarest share one."""
+    """A plot with one row for each class that got votes. If there are too many, the rarest share a row."""
 
     def __init__(self) -> None:
         super().__init__(tr("Model's votes"), tr("Time (s)"), tr("Class"))
@@ -49,7 +49,7 @@ class VotesPlot(Plot):
         self.item.getAxis("left").showLabel(False)
 
     def set_legend(self, keys: object) -> None:
-        self.legend.hide()  # the lanes are named on the axis
+        self.legend.hide()  # the axis already names the classes
 
     def reset_view(self) -> None:
         self.item.setRange(xRange=(0, self._seconds), yRange=(0.4 - len(self._lanes), 0.6), padding=0)

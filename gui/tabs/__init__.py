@@ -1,1 +1,1 @@
-"""One package per tab. Tabs meet only through the workspace."""
+"""The tabs, one package each. They communicate only through the workspace."""

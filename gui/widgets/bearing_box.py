@@ -1,4 +1,4 @@
-"""A bearing, typed as a designation or size, or chosen from the catalogue, to which the user can add."""
+"""The bearing field: type a designation or size, choose from the catalogue, or add a bearing to it."""
 
 from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt, Signal
 from PySide6.QtGui import QAction
@@ -15,11 +15,11 @@ from gui.widgets.bearing_dialog import BearingDialog
 from gui.widgets.controls import open_dialog, tooltip
 
 _NOT_STATED = phrase("Not stated")
-_COMMAND = Qt.ItemDataRole.UserRole + 1  # "new" or "edit", for the items that are no bearing
+_COMMAND = Qt.ItemDataRole.UserRole + 1  # "new" or "edit", on items that are commands, not bearings
 
 
 class BearingBox(QComboBox):
-    """Read it with `name()` and set it with `set_name()`. `changed` follows the user's changes only."""
+    """A bearing field, read with `name()` and set with `set_name()`. Only the user's edits emit `changed`."""
 
     changed = Signal()
 
@@ -30,12 +30,12 @@ class BearingBox(QComboBox):
         self.setLineEdit(self._line)
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self._completions = QStringListModel(self)
-        # Offered in a list: completing in place would turn a typed N205 into N205EM.
+        # Completions appear in a list, since completing in place would turn a typed N205 into N205EM.
         completer = QCompleter(self._completions, self)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         self.setCompleter(completer)
-        self.mark = QAction(self)  # shown for an estimate, and for a name that is refused
+        self.mark = QAction(self)  # icon for an estimated geometry or an unknown name
         self._line.addAction(self.mark, QLineEdit.ActionPosition.TrailingPosition)
         self.setAccessibleName(tr("Bearing"))
         self.setMinimumContentsLength(14)
@@ -54,7 +54,7 @@ class BearingBox(QComboBox):
         self.set_name(None)
 
     def name(self) -> str | None:
-        """As typed, even where no bearing has that name, so that whatever uses it says what is wrong."""
+        """Return the name as typed, even if unknown, so that the code that uses it can report the error."""
         return self._name
 
     def set_name(self, name: str | None) -> None:

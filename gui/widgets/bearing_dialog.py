@@ -1,4 +1,4 @@
-"""The user's own bearing, from its geometry or from the maker's fault orders."""
+"""The dialog for defining the user's own bearing, from its geometry or the maker's fault orders."""
 
 from dataclasses import astuple
 from typing import NamedTuple
@@ -128,7 +128,7 @@ class BearingDialog(QDialog):
         self.pages.setCurrentIndex(0 if sizes else 1)
 
     def _bearing(self) -> Bearing | None:
-        """None until enough is filled in."""
+        """Return the bearing as entered, or None until enough fields are filled in."""
         name, source = " ".join(self.name.text().split()), self.source.text().strip()
         if self.pages.currentIndex() == 1:
             bpfo, bpfi, bsf, ftf = (box.value() for box in self.order_fields)

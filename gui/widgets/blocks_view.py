@@ -13,7 +13,7 @@ _WIDE = "<table width='100%' cellspacing='0' cellpadding='3' style='margin:6px 0
 
 
 class BlocksView(QTextBrowser):
-    """Figures are left out, and so is a heading with only figures below it."""
+    """A view of report blocks that leaves out figures, and any heading with only figures below it."""
 
     def __init__(self) -> None:
         super().__init__(openLinks=False)

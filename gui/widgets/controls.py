@@ -1,4 +1,4 @@
-"""Labels, buttons and panels in the program's style. Users' text stays text in all of them."""
+"""Labels, buttons and panels in the program's style. None of them treats the user's text as markup."""
 
 import html
 from collections.abc import Callable, Mapping
@@ -39,12 +39,12 @@ def label(text: Text = "", role: TextRole = "", wrap: bool = False) -> QLabel:
 
 
 def tooltip(text: Text) -> str:
-    """For setToolTip, which would otherwise take `<b>` in a file name for markup. Long text wraps."""
+    """Escape text for setToolTip, which would take `<b>` in a file name for markup. Long text wraps."""
     return f"<p style='white-space:pre-wrap'>{html.escape(str(text))}</p>" if text else ""
 
 
 def button(text: Text, clicked: Callable[[], object], tip: Text = "", primary: bool = False) -> QPushButton:
-    """`primary` marks the one obvious next step on a screen."""
+    """Return a push button. `primary` marks the one obvious next step on a screen."""
     made = QPushButton(str(text))
     made.setToolTip(tooltip(tip))
     made.setProperty("role", "primary" if primary else "")
@@ -67,7 +67,7 @@ def menu_button(text: Text, menu: QMenu, tip: Text) -> QPushButton:
 
 
 def add_choices(menu: QMenu, names: Mapping[str, Text], chosen: str, choose: Callable[[str], object]) -> None:
-    """One of them is ticked. `choose` gets its key."""
+    """Add exclusive choices to a menu, with `chosen` ticked. `choose` is called with the key picked."""
     group = QActionGroup(menu)
     for key, name in names.items():
         each = action(group, name, partial(choose, key))
@@ -77,9 +77,9 @@ def add_choices(menu: QMenu, names: Mapping[str, Text], chosen: str, choose: Cal
 
 
 def choice_box(name: Text, choices: Mapping[_Shown, object], letters: int = 0) -> QComboBox:
-    """Texts and their data. As wide as the texts, or as so many `letters`.
+    """Return a combo box from a mapping of texts to data, as wide as the texts or as `letters` characters.
 
-    Key it by `phrase`, not `tr`: two choices that share a translation would become one.
+    Key `choices` by `phrase`, not `tr`: two choices that share a translation would become one.
     """
     made = QComboBox(minimumContentsLength=letters)
     made.setAccessibleName(str(name))
@@ -93,14 +93,14 @@ def choice_box(name: Text, choices: Mapping[_Shown, object], letters: int = 0) -
 
 
 def fit_width(field: QLineEdit, longest: str = "") -> None:
-    """As wide as its placeholder or the `longest` text that it is meant for, in any language."""
+    """Fix a field's width to fit its placeholder and the `longest` text expected, in any language."""
     field.setFixedWidth(
         max(map(field.fontMetrics().horizontalAdvance, (field.placeholderText(), longest))) + 28
     )
 
 
 def spaced(page: QWidget) -> QWidget:
-    """With a gap above it, for a tab's page."""
+    """Wrap a tab's page in a widget that leaves a gap above it."""
     holder = QWidget()
     layout = QVBoxLayout(holder)
     layout.setContentsMargins(0, 6, 0, 0)
@@ -109,14 +109,14 @@ def spaced(page: QWidget) -> QWidget:
 
 
 def card() -> QFrame:
-    """A bordered panel; give it a layout."""
+    """Return a bordered panel, to which the caller gives a layout."""
     made = QFrame()
     made.setProperty("role", "card")
     return made
 
 
 def row(*widgets: QWidget | None) -> QHBoxLayout:
-    """Widgets side by side; None is a stretch."""
+    """Return a layout of the widgets side by side, in which None adds a stretch."""
     layout = QHBoxLayout()
     for widget in widgets:
         if widget is None:
@@ -127,7 +127,7 @@ def row(*widgets: QWidget | None) -> QHBoxLayout:
 
 
 def confirm(parent: QWidget, text: Text, verb: Text) -> bool:
-    """Asks before something that cannot be undone. `verb` is the button that goes ahead."""
+    """Return whether the user confirms a step that cannot be undone. `verb` labels the confirming button."""
     box = QMessageBox(QMessageBox.Icon.Warning, "BearingLab", str(text), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     go_ahead = box.addButton(str(verb), QMessageBox.ButtonRole.AcceptRole)
@@ -138,13 +138,13 @@ def confirm(parent: QWidget, text: Text, verb: Text) -> bool:
 
 
 def open_dialog(dialog: QDialog) -> None:
-    """Shows it over its parent without blocking, and frees it once it is closed."""
+    """Show a dialog over its parent without blocking, and free it once it is closed."""
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
 
 
 class ElidedLabel(QLabel):
-    """One line of plain text that gives way, with an ellipsis, rather than widen the window."""
+    """One line of plain text that is shortened with an ellipsis instead of widening the window."""
 
     def __init__(self, text: Text = "", role: TextRole = "") -> None:
         super().__init__(str(text), textFormat=Qt.TextFormat.PlainText)
@@ -160,7 +160,7 @@ class ElidedLabel(QLabel):
 
 
 class BoundedText(QPlainTextEdit):
-    """Several lines, up to so many characters."""
+    """A multi-line text field that holds at most `most` characters."""
 
     def __init__(self, placeholder: Text, most: int) -> None:
         super().__init__(placeholderText=str(placeholder), tabChangesFocus=True)

@@ -1,4 +1,4 @@
-"""What a tab shows before it has anything to show: what to do next."""
+"""The placeholder of an empty tab, which tells the user what to do next."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout

@@ -1,4 +1,4 @@
-"""Files and folders dropped on a widget: `FileDrop(self).dropped.connect(self.add_paths)`."""
+"""The receiver of files and folders dropped on a widget: `FileDrop(self).dropped.connect(self.add_paths)`."""
 
 from pathlib import Path
 
@@ -16,12 +16,12 @@ class FileDrop(QObject):
         target.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QDropEvent):  # entering and moving are drop events too
+        if not isinstance(event, QDropEvent):  # drag-enter and drag-move events are QDropEvents too
             return False
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         if not paths:
             return False
-        event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the file manager would delete them
+        event.setDropAction(Qt.DropAction.CopyAction)  # on a move, the file manager would delete the files
         event.accept()
         if event.type() == QEvent.Type.Drop:
             self.dropped.emit(paths)

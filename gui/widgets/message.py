@@ -13,7 +13,7 @@ _MOST_CHARACTERS = 900
 
 
 class MessageBar(QWidget):
-    """Hidden while it has nothing to say. Each `show_` method takes text or an InputError."""
+    """A bar that is hidden while it has no message. Each `show_` method takes text or an InputError."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -57,7 +57,7 @@ class MessageBar(QWidget):
 
     def _show(self, message: object, picture: str, role: str) -> None:
         text = str(message)
-        if len(text) > _MOST_CHARACTERS:  # the remedy is at the end
+        if len(text) > _MOST_CHARACTERS:  # cut the middle, since the remedy is at the end
             text = f"{text[: _MOST_CHARACTERS // 2]} … {text[-_MOST_CHARACTERS // 2 :]}"
         self._role = role
         self._icon.show_icon(picture, role)

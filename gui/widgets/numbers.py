@@ -1,4 +1,4 @@
-"""Numbers in fields that can be edited. Each is read as it was meant or is refused, in any region."""
+"""Editable number fields. In any region, a number is either read as it was meant or refused."""
 
 import re
 from typing import Any
@@ -16,12 +16,15 @@ from gui.widgets.controls import tooltip
 
 
 def number_in(field: QLineEdit) -> float | None:
-    """None where it is empty. Fill it with `field_text`."""
+    """Return the number in a field, or None if it is empty. Use `field_text` to fill such a field."""
     return _meant(text) if (text := field.text().strip()) else None
 
 
 def _meant(text: str, has_thousandths: bool = True) -> float:
-    """Either decimal mark will do, but 1.797 is a fraction only where the region's mark is the point."""
+    """Parse a number with either decimal mark, or raise InputError if it is ambiguous.
+
+    Text such as 1.797 is a fraction only if it uses the region's mark and `has_thousandths` is set.
+    """
     values = spellings.readings(text)
     if not values:
         raise InputError(
@@ -37,7 +40,7 @@ def _meant(text: str, has_thousandths: bool = True) -> float:
 
 
 class NumberBox(QDoubleSpinBox):
-    """Qt's own box drops the other decimal mark, so that in Germany 39.04 would become 3904."""
+    """A spin box that accepts both decimal marks. Qt's own would read 39.04 as 3904 in Germany."""
 
     def __init__(self, **properties: Any) -> None:
         super().__init__(**properties)
@@ -58,13 +61,13 @@ class NumberBox(QDoubleSpinBox):
         return QValidator.State.Intermediate if unfinished else QValidator.State.Invalid, text, cursor
 
     def fixup(self, text: str) -> str:
-        """Goes back to the value before. Qt would keep as much of the text as could be read."""
+        """Restore the value from before typing. Qt would keep as much of the text as it could read."""
         self._explain(text)
         return self.textFromValue(self._before_typing) + self.suffix()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._objection(self.text()):
-            self._explain(self.text())  # and the dialog stays open
+            self._explain(self.text())  # Enter is not passed on, so the dialog stays open
         else:
             super().keyPressEvent(event)
 

@@ -1,4 +1,4 @@
-"""Stage, bar, time left and Cancel for a Task."""
+"""The progress panel of a Task: its stage, a bar, the time left and a Cancel button."""
 
 import time
 
@@ -13,7 +13,7 @@ _STEPS = 1000
 
 
 class ProgressPanel(QWidget):
-    """Shows itself while its task runs; needs no other wiring."""
+    """A panel that appears while its task runs. The caller need not connect any signals."""
 
     def __init__(self, task: Task, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -50,7 +50,7 @@ class ProgressPanel(QWidget):
             return
         self.bar.setRange(0, _STEPS)
         self.bar.setValue(round(progress.fraction * _STEPS))
-        # Timed from the first step, since loading libraries says nothing of the pace.
+        # Timing starts at the first step, since the time spent loading libraries says nothing of the pace.
         self._first = self._first or (time.monotonic(), progress.fraction)
         seconds, gained = time.monotonic() - self._first[0], progress.fraction - self._first[1]
         if seconds > 1.5 and gained > 0.01:

@@ -10,7 +10,7 @@ from gui.widgets.controls import tooltip
 
 
 def style_table(table: QTableView) -> None:
-    """Whole rows are selected, and Tab leaves the table."""
+    """Give a table the program's style: it is read-only, whole rows are selected, and Tab leaves it."""
     table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
     table.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
     table.setTabKeyNavigation(False)

@@ -1,4 +1,4 @@
-"""Keeps the dataset's readings and concerns up to date. An edit reads only the files that it bears on."""
+"""The background reading and checking of the dataset. After an edit, only the affected files are read."""
 
 from functools import partial
 from pathlib import Path
@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 
 
 class Checker(QObject):
-    """Both signals are about the entries as they are now, and `checked` follows `reviewed`."""
+    """The dataset's checker. It emits `reviewed` and then `checked`, both for the current entries."""
 
     reviewed = Signal(object)  # a Reading for each source that has been scanned
-    checked = Signal(object)  # the Concerns, once every file has been
+    checked = Signal(object)  # the Concerns, once every file has been scanned
     failed = Signal(object)  # an InputError: a file changed while it was being checked
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
@@ -73,6 +73,6 @@ class Checker(QObject):
 def _concerns(
     entries: tuple[Entry, ...], bench: BenchProfile | None, surveys: "SurveyCache", control: Control
 ) -> "list[Concern]":
-    from engine.reading.datasets.check import check_dataset  # brings in SciPy
+    from engine.reading.datasets.check import check_dataset  # imported late because it loads SciPy
 
     return check_dataset(entries, bench, control, surveys).concerns

@@ -1,4 +1,4 @@
-"""Everything that the Dataset tab does with files: adding, opening, saving, fetching and finding again."""
+"""The Dataset tab's file commands: add, open, save, download, and find moved files."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -54,7 +54,7 @@ class DatasetFiles(QObject):
             self.add_paths([folder])
 
     def add_paths(self, paths: Sequence[Path]) -> None:
-        """Manifests among them are added as they are. The rest go through the import dialog."""
+        """Add files to the dataset: manifests directly, and the rest through the import dialog."""
 
         def sort(control: Control) -> list[OpenedManifest]:
             return [open_manifest(path) for path in paths if is_manifest(path)]
@@ -79,7 +79,7 @@ class DatasetFiles(QObject):
             self._run(lambda control: open_manifest(path), lambda opened: self._open(*opened))
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        """One manifest replaces the dataset. Anything else is added to it."""
+        """Replace the dataset if given a single manifest, and otherwise add the paths to it."""
         if len(paths) == 1 and is_manifest(paths[0]):
             self._run(lambda control: open_manifest(paths[0]), lambda opened: self._open(*opened))
         else:
@@ -109,7 +109,7 @@ class DatasetFiles(QObject):
             return write_simulated_rig(data_folder() / "simulated rig", control)  # not shown
 
         def show(rig: Any) -> None:
-            # With no path, since the rig's own manifest is written afresh each time.
+            # The dataset gets no path, since the rig's own manifest is overwritten each time.
             if not self._open(rig.training, None):
                 return
             self._message.show_info(
@@ -154,7 +154,7 @@ class DatasetFiles(QObject):
             return False
         self._checker.forget()
         self._message.clear()
-        self._workspace.set_bench(None)  # the last dataset's bench must not answer for this one
+        self._workspace.set_bench(None)  # the last dataset's bench must not apply to this one
         self._workspace.open_manifest(entries, path.absolute() if path else None, digest)
         return True
 
@@ -230,7 +230,10 @@ class _ChangedElsewhere:
 def _save(
     entries: Sequence[Entry], path: Path, origin: Path | None, known: str | None, control: Control
 ) -> OpenedManifest | _ChangedElsewhere:
-    """`origin` is the manifest that was opened, and `known` its digest then."""
+    """Write the manifest, unless that would overwrite changes made by another program.
+
+    `origin` is the manifest that was opened, and `known` is its digest at that time.
+    """
     is_origin = origin is not None and path.resolve() == origin.resolve()
     if is_origin and (digest := digest_of(path)) and digest != known:
         return _ChangedElsewhere(path, digest)

@@ -27,7 +27,7 @@ from gui.widgets.message import MessageBar
 from gui.widgets.progress import ProgressPanel
 from gui.workspace import Workspace
 
-# Columns that are shown only once they are in use.
+# These columns are shown only while some entry has a value in them.
 _OCCASIONAL = ("tacho", "pulses_per_rev", "turning_ring", "sensitivity_mv_per_g", "start_s", "end_s")
 _DOWNLOAD_TIP = phrase(
     "Ten labelled recordings from Case Western Reserve University, 30 MB. Uses the internet."
@@ -242,7 +242,7 @@ class DatasetTab(QWidget):
         self._apply(kept, plural("remove {count:,} recording", "remove {count:,} recordings", len(rows)))
 
     def _sort(self, column: int) -> None:
-        """Reorders the dataset itself, so that it is saved as it is seen. A second click reverses."""
+        """Sort the dataset itself, so that it is saved in the order shown. A second click reverses it."""
         field, readings = self.table.fields[column], self.table.rows.readings
         backwards = self._sorted_by == (column, False)
         self._sorted_by = column, backwards
@@ -252,7 +252,7 @@ class DatasetTab(QWidget):
             if field == "file":
                 return False, natural_key(entry.source.path)
             if field == "status" and reading and not reading.problem:
-                return True, reading.seconds or 0  # by length, after those that cannot be used
+                return True, reading.seconds or 0  # by length, after the unusable files
             value = shown_value(entry, field, reading)
             return value is None, value.casefold() if isinstance(value, str) else value or 0
 

@@ -1,1 +1,1 @@
-"""Drop recordings, get verdicts."""
+"""The Diagnosis tab, which gives a verdict on each dropped recording."""

@@ -18,13 +18,13 @@ from gui.tabs.diagnosis.settings_bar import Settings
 
 
 class SimulatedBearings:
-    """Stands for the simulated rig's recordings that no model is trained on."""
+    """A request to diagnose those recordings of the simulated rig that no model is trained on."""
 
 
 Item = Path | Source | Entry | SimulatedBearings
 
-_FILES_TRIED = 3  # for open questions, before a batch starts; any other file's are asked after it
-_NO_BENCH = BenchProfile("", Setup())  # None would mean the model's
+_FILES_TRIED = 3  # files checked for open questions before a batch; the rest are asked about after it
+_NO_BENCH = BenchProfile("", Setup())  # passing None would select the model's bench
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class Batch:
     sources: list[Source]
     specimens: list[str]
     settings: Settings
-    origins: Mapping[Source, Source]  # each source as it was given, before anything typed or answered
+    origins: Mapping[Source, Source]  # each source as first given, before typed values and answers
     open_questions: bool = False
     asked: bool = False
     problems: tuple[str, ...] = ()  # manifests that could not be read, and files that were passed over
@@ -41,7 +41,7 @@ class Batch:
 def gather(
     items: Sequence[Item], settings: Settings, answered: Mapping[Source, Source], control: Control
 ) -> Batch:
-    """Folders and manifests are expanded. Of an entry, only the source and the specimen are taken."""
+    """Expand files, folders and manifests into a batch, keeping only each entry's source and specimen."""
     control.progress(tr("Looking for recordings"), 0)
     specimens: dict[Source, str] = {}
     origins, problems, passed_over = {}, [], PassedOver()
@@ -65,7 +65,10 @@ def gather(
 
 
 def diagnose(batch: Batch, control: Control) -> tuple[Batch, list[Result]]:
-    """Emits each Result, and text if the history fails. Returns the files that left a question open."""
+    """Diagnose a batch, and return the files that left a question open, with their results.
+
+    Each Result is emitted, and so is a warning if the history cannot store it.
+    """
     from engine.workflows.batch import NotKept, recorded_batch
 
     worded = control.redirected(
@@ -100,7 +103,7 @@ def _entries(item: Item, control: Control, passed_over: PassedOver) -> list[Entr
 
 
 def _leaves_open(source: Source, settings: Settings, control: Control) -> bool:
-    """Whether the file cannot be diagnosed without asking."""
+    """Return whether the user must answer a question before the file can be diagnosed."""
     from engine.reading.datasets.scan import reading, scan
 
     given = source.setup

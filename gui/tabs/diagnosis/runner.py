@@ -1,4 +1,4 @@
-"""Takes dropped files through their steps: wait for the model, find, ask, diagnose."""
+"""The steps for dropped files: wait for the model, find the recordings, ask about them, diagnose them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,7 +21,7 @@ from gui.workspace import Workspace
 
 
 class Runner(QObject):
-    """Files given while it is busy join the batch. Files given later begin a new one."""
+    """The runner of batches. Files added while it is busy join the batch; later ones begin a new batch."""
 
     began = Signal()  # a new batch, whose results replace the old
     produced = Signal(object)  # a list of Result
@@ -33,13 +33,13 @@ class Runner(QObject):
     def __init__(self, workspace: Workspace, bar: SettingsBar, parent: QWidget) -> None:
         super().__init__(parent)
         self._workspace, self._bar, self._parent = workspace, bar, parent
-        self.items: list[Item] = []  # of the batch on show
+        self.items: list[Item] = []  # the items of the batch on screen
         self._queued: list[Item] = []
         self._taken: list[Item] = []
-        self.fresh = True  # until the first files of a new batch are being diagnosed
+        self.fresh = True  # true until diagnosis of a new batch has begun
         self._asking = False
         self._last_answers: BenchProfile | None = None
-        self._answered_as: dict[Source, Source] = {}  # for the batch on show
+        self._answered_as: dict[Source, Source] = {}  # this batch's sources, with the user's answers
         self.task = Task(self)
         self.task.emitted.connect(self._deliver)
         self.task.done.connect(self._proceed)
@@ -59,13 +59,13 @@ class Runner(QObject):
         self._next()
 
     def again(self) -> None:
-        """The batch on show, with the answers that it got and the toolbar as it is now."""
+        """Diagnose the batch on screen again, with its earlier answers and the toolbar's current settings."""
         self.fresh, self._queued = True, list(self.items)
         self._next()
 
     def _model_arrived(self) -> None:
         if self._queued:
-            QTimer.singleShot(0, self, self._next)  # once the bar has taken the model's bench
+            QTimer.singleShot(0, self, self._next)  # wait until the toolbar has taken the model's bench
 
     def _model_failed(self) -> None:
         if self._queued:
@@ -143,6 +143,6 @@ class Runner(QObject):
 
 
 def _with_answers(origin: Source, asked: Source, answered: Source) -> Source:
-    """Without what the toolbar said at the time, which may change."""
+    """Return the source with the dialog's answers, but without the toolbar's values, which may change."""
     new = dict(answered.setup.stated().items() - asked.setup.stated().items())
     return replace(answered, setup=replace(origin.setup, **new), overruled=Setup())  # type: ignore[arg-type]

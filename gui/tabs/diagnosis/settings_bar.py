@@ -1,4 +1,4 @@
-"""What the next diagnosis is made with: model, bench, bearing and speed."""
+"""The toolbar with the settings for the next diagnosis: model, bench, bearing and speed."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ class ModelBox(QComboBox):
 
     def _fill(self) -> None:
         workspace, paths = self._workspace, []
-        with suppress(InputError):  # the main window has said so
+        with suppress(InputError):  # the main window has already reported the error
             paths = list(load_model_list().paths)
         current = workspace.model_path.absolute() if workspace.model_path else None
         self.clear()
@@ -123,7 +123,7 @@ class SettingsBar(QWidget):
         self.bench_box.show_bench(_remembered_bench())
 
     def settings(self) -> Settings:
-        """Raises InputError for a speed that cannot be read."""
+        """Return the toolbar's settings, or raise InputError if the speed cannot be read."""
         rpm = cast(float | None, parse_field("rpm", self.speed.text()))
         return Settings(
             self._workspace.model, self.bench_box.bench(), Setup(rpm=rpm, bearing=self.bearing_box.name())
@@ -136,7 +136,7 @@ class SettingsBar(QWidget):
     def _follow_model(self) -> None:
         card = self._workspace.model.card if self._workspace.model else None
         identity = card.identity if card else None
-        if identity != self._identity:  # rather than the same one, now saved
+        if identity != self._identity:  # a different model, not the same one after saving
             self._identity = identity
             self.bench_box.show_bench((card.bench if card else None) or _remembered_bench())
             self.changed.emit()

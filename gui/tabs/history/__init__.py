@@ -1,1 +1,1 @@
-"""Find an earlier diagnosis."""
+"""The History tab, where earlier diagnoses are found."""

@@ -105,7 +105,7 @@ class HistoryTab(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         QTimer.singleShot(0, self, self.browser.prepare)
         if not event.spontaneous():
-            self._search()  # another copy of the program, or the command line, may have added to it
+            self._search()  # the command line or another copy of the program may have added records
 
     def _search_soon(self) -> None:
         if self.isVisible():

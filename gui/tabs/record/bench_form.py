@@ -1,4 +1,4 @@
-"""The bench that is recorded from: its device, inputs, calibration, speed and bearing."""
+"""The form that describes the recording bench: its device, inputs, calibration, speed and bearing."""
 
 from dataclasses import replace
 from typing import Any
@@ -52,7 +52,7 @@ class BenchForm(QFrame):
     changed = Signal()
     failed = Signal(object)
     saved = Signal(str)
-    looking = Signal()  # the open device must be let go
+    looking = Signal()  # devices are about to be listed again, so the open one must be released
 
     def __init__(self) -> None:
         super().__init__()
@@ -113,7 +113,10 @@ class BenchForm(QFrame):
             self._lister.start(lambda control: list_devices())
 
     def bench(self) -> BenchProfile:
-        """Raises InputError for what cannot be read. It has the saved bench's name only while it is that."""
+        """Return the bench as entered, or raise InputError if a field cannot be read.
+
+        The bench keeps the saved profile's name only while it equals that profile.
+        """
         if not self._device_name():
             raise InputError(tr("No device is chosen."), tr("Choose one, or the simulated rig to try it."))
         values: dict[str, Any] = {
@@ -155,7 +158,7 @@ class BenchForm(QFrame):
             self.failed.emit(trouble)
 
     def _fill_devices(self, chosen: str) -> None:
-        """A bench's device stays chosen while it is unplugged, and none is ever chosen for the user."""
+        """List the devices. `chosen` stays selected even while unplugged; none is selected by default."""
         self.device_box.clear()
         for device in self._devices:
             self.device_box.addItem(str(device.title), device.name)

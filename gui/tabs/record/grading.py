@@ -1,4 +1,4 @@
-"""A lot's noise against the lab's limits: pass and fail counts, a histogram and a report."""
+"""The page that grades a lot's noise against limits: pass and fail counts, a histogram and a report."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -130,7 +130,7 @@ class GradingPage(QWidget):
         self.table.selectionModel().selectionChanged.connect(self._show_finding)
 
     def add(self, items: Sequence[Path | Entry]) -> None:
-        """Files that are given while others are being measured join them."""
+        """Measure files and add them to the lot, together with any that are still being measured."""
         if items:
             waiting = [*self._waiting, *items]
             self.message.clear()
@@ -138,7 +138,7 @@ class GradingPage(QWidget):
             self._waiting += waiting
 
     def take(self, measured: NoiseMeasured) -> Grade:
-        """A recording that has just been made."""
+        """Add a recording that has just been made to the lot, and return its bearing's grade."""
         entry = Entry(Source(measured.path), specimen=measured.specimen)
         self._held[entry.source] = entry, measured
         self._grade(self.lot.limits)

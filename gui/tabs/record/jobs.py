@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class RecordRequest:
-    """What one press of Record asks for."""
+    """The settings for one press of the Record button."""
 
     bench: BenchProfile
     folder: Path
@@ -48,7 +48,7 @@ def listen(bench: BenchProfile, control: Control) -> None:
 def record_and_judge(
     order: RecordRequest, model: Model | None, control: Control
 ) -> tuple[Diagnosis, NoiseMeasured]:
-    """Emits the Take as soon as it is saved."""
+    """Record one bearing, and return its diagnosis and noise. The Take is emitted as soon as it is saved."""
     from engine.workflows.batch import diagnose_batch
     from engine.workflows.grade import measure_all
     from engine.workflows.record import record
@@ -61,7 +61,7 @@ def record_and_judge(
 
 
 def record_run(order: RecordRequest, control: Control) -> None:
-    """Emits each Take."""
+    """Record an endurance run at the requested interval, and emit each Take."""
     from engine.workflows.record import record_at_interval
 
     assert order.every_s
@@ -73,7 +73,7 @@ def record_run(order: RecordRequest, control: Control) -> None:
 def measure_lot(
     items: Sequence[Path | Entry], bench: BenchProfile | None, control: Control
 ) -> tuple[dict[Source, tuple[Entry, NoiseMeasured]], str]:
-    """With a sentence on the files that were passed over."""
+    """Return each recording's entry and noise by source, and a sentence about any skipped files."""
     from engine.records.manifest import is_manifest, read_manifest
     from engine.workflows.grade import measure_all
 

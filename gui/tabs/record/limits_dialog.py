@@ -1,4 +1,4 @@
-"""Named limits: typed in, or derived from the lot and open to change before they are saved."""
+"""The dialog for named noise limits, which are typed in, or derived from the lot and edited before saving."""
 
 from collections.abc import Sequence
 from dataclasses import replace

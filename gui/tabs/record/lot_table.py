@@ -1,4 +1,4 @@
-"""The report's table of bearings, on screen. Only the rows in view are worded."""
+"""The grading report's table of bearings, on screen. Only the visible rows are formatted as text."""
 
 import re
 

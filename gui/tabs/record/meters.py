@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from engine.inspection.acquisition.live import Live
 
 _FLOOR_DB, _NEAR_DB = -72, -6
-_COLUMNS_FROM = 5  # inputs
+_COLUMNS_FROM = 5  # with this many inputs or more, the meters take two columns
 
 
 class Meters(QWidget):

@@ -1,4 +1,4 @@
-"""Listen to a device, and with one key record, save, diagnose and step the serial number."""
+"""The page that shows a live signal, and on one key records, saves, diagnoses and advances the serial."""
 
 from __future__ import annotations
 
@@ -160,7 +160,7 @@ class RecorderPage(QWidget):
         )
         self._broken = []
         preferences().setValue("record/seconds", seconds)
-        for stale in (self.message, self.noise):  # the last bearing's answer must not pass for this one's
+        for stale in (self.message, self.noise):  # the last bearing's result must not look like this one's
             stale.clear()
         self.verdict.hide()
         self.listener.cancel()
@@ -183,7 +183,7 @@ class RecorderPage(QWidget):
     def _show_take(self, take: Take) -> None:
         assert self._order
         saved = paragraph([tr("Saved {name}.", name=take.path.name), say(*take.notices)])
-        if take.broke_off:  # its serial stays, since that bearing must be recorded again
+        if take.broke_off:  # the serial does not advance, since this bearing must be recorded again
             self._broken = [*self._broken[-2:], saved]
         elif not self._order.every_s:
             self.serial.setText(next_serial(self._order.serial))

@@ -1,1 +1,1 @@
-"""Endurance runs."""
+"""The Trend tab, which follows endurance runs."""

@@ -1,4 +1,4 @@
-"""Keeps one run's trend up to date: measures its folder or watches it, and remembers the user's choices."""
+"""The follower that measures or watches a run's folder, updates its trend and saves the user's choices."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -22,22 +22,22 @@ if TYPE_CHECKING:
     from engine.workflows.watch import Update
 
 _SAMPLE_FILES = 6  # enough to learn what the bench's files leave open
-_LETTING_GO_S = 10  # for a cancelled watcher
+_LETTING_GO_S = 10  # how long to wait for a cancelled watcher to release the folder
 
 
 class RunFollower(QObject):
-    """Read the attributes freely; change them through the methods."""
+    """The state of the open run. Read its attributes freely, but change them only through its methods."""
 
     changed = Signal()
     judged = Signal(object)  # a Trend
-    asked = Signal(object)  # the first files, whose open questions go to `answer`
+    asked = Signal(object)  # the run's first files, to ask about; the reply goes to `answer`
 
     def __init__(self, workspace: Workspace, message: MessageBar, parent: QObject) -> None:
         super().__init__(parent)
         self._workspace, self._message = workspace, message
         self.folder: Path | None = None
         self.choices = Choices(Setup())
-        self.watching = False  # as wished: the watcher may still be waiting for the model
+        self.watching = False  # what the user asked for; the watcher may still be waiting for the model
         self.backlog = 0  # files that the watcher has yet to diagnose
         self._run: Run | None = None
         self._watchers_trend_is_shown = False
@@ -59,7 +59,7 @@ class RunFollower(QObject):
         return BenchProfile("", self.choices.answers)
 
     def open(self, folder: Path, watching: bool) -> None:
-        """Asks the open questions only the first time."""
+        """Open a run, and ask for its setup only if no choices are saved for it yet."""
         for task in self._tasks:
             task.cancel()
         self.folder, self.watching, self._run = folder.resolve(), watching, None
@@ -71,7 +71,7 @@ class RunFollower(QObject):
             known = None
             self._message.show_warning(error)
         bench = self._workspace.bench
-        # The last answers were for other files, and Enter would accept them unread.
+        # An unnamed bench holds answers for other files, which Enter would accept unread, so it is ignored.
         self.choices = known or Choices(bench.setup if bench and bench.name else Setup())
         if known:
             self._start()
@@ -117,7 +117,7 @@ class RunFollower(QObject):
     def _ask_about(self, paths: list[Path]) -> None:
         if paths:
             self.asked.emit(paths)
-        else:  # the bench has not begun; its first file will raise any question
+        else:  # no files yet, so watch; any question is asked when the first one arrives
             self.watching = True
             self.answer(self.choices.answers)
 
@@ -168,7 +168,7 @@ class RunFollower(QObject):
         self.backlog = update.run.backlog
         if any(each.fresh for each in updates):
             self._workspace.history_changed.emit()
-        # What is on show stays there while watching catches up with it.
+        # The trend on screen stays until the watcher has caught up with it.
         shown = len(self._run.points) if self._run else 0
         if len(update.run.points) >= shown or not update.run.backlog:
             self._judge.cancel()

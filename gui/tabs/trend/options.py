@@ -1,4 +1,4 @@
-"""A run's stop level, alarm command, pace and channel names."""
+"""The dialog for a run's stop level, alarm command, file interval, date order and channel names."""
 
 from collections.abc import Sequence
 from dataclasses import replace

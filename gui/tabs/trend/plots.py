@@ -1,4 +1,4 @@
-"""One quantity against time with its levels, and the spectrum of every file side by side."""
+"""The trend plots: one quantity against time with its warning and alarm levels, and the waterfall."""
 
 from collections.abc import Sequence
 
@@ -36,7 +36,7 @@ class _RunPlot(Plot):
         self.axis: RunAxis = "number"
         super().__init__(title, AXIS_TITLES[self.axis], y_title)
         self._clicked_row: Row | None = None
-        # A double click resets the zoom, so a single one has to wait and see.
+        # A double click resets the zoom, so a click opens a file only once no second click has followed.
         self._single_click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
         self._single_click.timeout.connect(lambda: self.opened.emit(self._clicked_row))
         self.clicked.connect(self._take_click)
@@ -55,7 +55,7 @@ class _RunPlot(Plot):
 
 
 class MetricPlot(_RunPlot):
-    levels_typed = Signal(str, object)  # a metric, and its Levels or None for the learned ones
+    levels_typed = Signal(str, object)  # a metric and its Levels, or None to use the learned levels
     refused = Signal(object)  # an InputError
 
     def __init__(self) -> None:
@@ -102,7 +102,7 @@ class MetricPlot(_RunPlot):
     def show_channel(
         self, channel: ChannelTrend, suggested: str, axis: RunAxis, behind: Sequence[ChannelTrend]
     ) -> None:
-        """`suggested` is shown until the user picks a quantity. The channels `behind` are overlaid."""
+        """Plot the channel's `suggested` quantity, unless the user picked one, over the channels `behind`."""
         before = self.channel and (self.channel.name, self.axis, self.quantity)
         self.axis, self._behind = axis, behind
         self.channel, metrics = channel, channel.metrics
@@ -164,7 +164,7 @@ class MetricPlot(_RunPlot):
             over = np.array([each.state == state and self.quantity in each.over for each in channel.rows])
             if over.any() and own.style != "line" and not self._behind:
                 series.append(Series(own.x[over], own.y[over], "", colour, "dots"))
-        # Along the foot of the plot and off the line, so that they cannot be read as a recovery.
+        # Unusable files are drawn at zero, apart from the curve, so that they do not look like a recovery.
         idle = np.array([not each.usable for each in channel.rows])
         if idle.any():
             series.append(Series(own.x[idle], np.zeros(idle.sum()), "", "disabled", "dots"))
@@ -194,7 +194,7 @@ class MetricPlot(_RunPlot):
             levels = Levels(*(number_in(field) or 0 for field in fields))
             TrendSettings(typed={"": {self.quantity: levels}}).check()
         except InputError as error:
-            if not self.alarm.hasFocus() or self.alarm.isModified():  # else the alarm level is still to come
+            if not self.alarm.hasFocus() or self.alarm.isModified():  # else the user is about to type it
                 self.refused.emit(error)
         else:
             self._settle(levels)
@@ -213,7 +213,7 @@ def _offer_to_open(row: Row, value: str) -> str:
 
 
 def _x_title(channel: ChannelTrend, axis: RunAxis) -> Phrase:
-    """The grey dots need a word."""
+    """Return the title of the x axis, with a key to the grey dots if there are any."""
     if idle := dict.fromkeys(STATE_NAMES[each.state] for each in channel.rows if not each.usable):
         return phrase("{axis}  ·  grey dots: {states:or}", axis=AXIS_TITLES[axis], states=list(idle))
     return AXIS_TITLES[axis]
@@ -225,7 +225,7 @@ class WaterfallPlot(_RunPlot):
         self.image = pg.ImageItem(autoDownsample=True, axisOrder="col-major")
         self.image.setZValue(-2)
         self.item.addItem(self.image)
-        # A mark's own line is lost against the picture.
+        # The onset gets a white line, because an ordinary mark is hard to see against the image.
         self._onset = pg.InfiniteLine(pen=pg.mkPen("w", style=Qt.PenStyle.DashLine))
         self.item.addItem(self._onset, ignoreBounds=True)
         self.item.showGrid(x=False, y=False)
@@ -236,7 +236,7 @@ class WaterfallPlot(_RunPlot):
     def show_channel(self, channel: ChannelTrend, axis: RunAxis) -> None:
         moved, self.channel, self.axis = axis != self.axis, channel, axis
         x = channel.x(axis)
-        # Files that are unevenly spaced need finer steps than one each.
+        # Unevenly spaced files need more than one image column each.
         steps = min(_MOST_STEPS, len(x) * (1 if axis == "number" else 20))
         _, hz, decibels = waterfall(channel, axis, steps)
         top, half = float(np.ceil(np.nanmax(decibels))), (np.ptp(x) / max(1, steps - 1) or 1) / 2

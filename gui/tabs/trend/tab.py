@@ -1,4 +1,4 @@
-"""An endurance run: choose its folder, see the trend, and watch for new files."""
+"""The Trend tab: choose the folder of an endurance run, see its trend, and watch for new files."""
 
 from dataclasses import replace
 from functools import partial
@@ -176,7 +176,7 @@ class TrendTab(QWidget):
         self.view.refused.connect(self.message.show_error)
 
     def _analyse(self, chosen: Row) -> None:
-        """Diagnosed first, so that there is a verdict to sign and a report to pin into."""
+        """Diagnose the file, then open the analyst's window, whose sign-off and pins need a diagnosis."""
         source, bench, model = chosen.point.source, self.follower.bench, self.workspace.model
 
         def diagnosed(control: Control) -> Result:

@@ -73,7 +73,7 @@ class FileTable(QTableView):
         self.selectionModel().currentRowChanged.connect(self._announce)
 
     def show_rows(self, rows: Sequence[Row]) -> None:
-        """Keeps the selection, and follows the newest file unless the user has scrolled away from it."""
+        """Show the rows and keep the selection. Scroll to the newest unless the user has scrolled away."""
         bar, current = self.verticalScrollBar(), self.currentIndex().row()
         place, following = bar.value(), bar.value() == bar.maximum()
         self._model.beginResetModel()

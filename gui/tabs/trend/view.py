@@ -1,4 +1,4 @@
-"""A judged run: the finding, two quantities against time, the files and the waterfall."""
+"""The view of a run's trend: the finding, two quantities against time, the files and the waterfall."""
 
 from dataclasses import replace
 
@@ -189,7 +189,7 @@ class TrendView(QWidget):
 
     def _analyse(self) -> None:
         if channel := self.channel:
-            self.analysed.emit(channel.rows[self.table.currentIndex().row()])  # -1 where none is selected
+            self.analysed.emit(channel.rows[self.table.currentIndex().row()])  # no selection: -1, newest
 
     def _acknowledge(self) -> None:
         if self.trend:
@@ -201,7 +201,7 @@ class TrendView(QWidget):
 
     def _take_baseline(self) -> None:
         first, last, apart = self.first.value(), self.last.value(), FEWEST_BASELINE_FILES - 1
-        # The other end gives way, so that the two can be typed in either order.
+        # The end that was not edited moves if it must, so that the two can be typed in either order.
         if self.sender() is self.first:
             last = max(last, first + apart)
         else:

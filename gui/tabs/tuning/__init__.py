@@ -1,1 +1,1 @@
-"""Tuning a model, and comparing methods."""
+"""The Tuning tab, where a model is tuned and methods are compared."""

@@ -105,7 +105,7 @@ class AdvancedPanel(QScrollArea):
         return Method(self.optimizer.currentData(), self.vmd.isChecked(), self.classifier.currentData())
 
     def settings(self) -> TrainSettings:
-        """Raises InputError for what cannot be run."""
+        """Return the training settings as entered, or raise InputError if they cannot be run."""
         method = self.method()
         counts = {
             name: box.value() if box.value() > box.minimum() else None for name, box in self.counts.items()
@@ -157,7 +157,7 @@ class AdvancedPanel(QScrollArea):
 
 
 def _choice(names: Mapping[str, Text], tip: Text) -> QComboBox:
-    """Each item's data is its key."""
+    """Return a combo box of the names, with each name's key as its item's data."""
     box = explained(QComboBox(), tip)
     for key, name in names.items():
         box.addItem(str(name), key)
@@ -165,7 +165,7 @@ def _choice(names: Mapping[str, Text], tip: Text) -> QComboBox:
 
 
 def _count(least: int, most: int, tip: Text) -> QSpinBox:
-    """One step below the least leaves the choice to the method."""
+    """Return a spin box in which `least` - 1 means "Automatic": the method chooses the value."""
     box = explained(QSpinBox(minimum=least - 1, maximum=most), tip)
     box.setSpecialValueText(tr("Automatic"))
     box.setValue(box.minimum())

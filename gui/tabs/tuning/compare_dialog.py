@@ -1,4 +1,4 @@
-"""Ticking the methods to compare."""
+"""The dialog for choosing the methods to compare."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QHeaderView, QSpinBox, QTableWidgetItem, QVBoxLayout, QWidget
@@ -44,7 +44,7 @@ class CompareDialog(QDialog):
         for at, (name, tick) in enumerate(self.ticks.items()):
             tick.setCheckState(Qt.CheckState.Checked if name in last.methods else Qt.CheckState.Unchecked)
             self.methods.setItem(at, 0, tick)
-        # Qt's own measure leaves out the style's wider tick box.
+        # Qt's automatic column width does not allow for the theme's wider tick box.
         self.methods.setColumnWidth(0, max(map(self.fontMetrics().horizontalAdvance, names)) + 60)
         self.seeds = explained(
             QSpinBox(minimum=1, maximum=MOST_SEEDS, value=last.seeds),

@@ -1,4 +1,4 @@
-"""What the trained model goes by: the sentence and the pictures of its training report."""
+"""The view of which features a trained model relies on, with the text and plots of its training report."""
 
 from itertools import zip_longest
 

@@ -1,4 +1,4 @@
-"""How a trained model did, and on what."""
+"""The view of a trained model's test scores and of the data that it was tested on."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (

@@ -1,4 +1,4 @@
-"""The searches as they run: convergence curves, and the best modes so far."""
+"""The live view of the parameter searches: convergence curves, and the best VMD modes so far."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -18,7 +18,7 @@ from gui.plots.axes import FREQUENCY
 from gui.plots.plot import Plot
 from gui.widgets.controls import label
 
-_POINTS = 600  # of each mode's waveform
+_POINTS = 600  # points drawn of each mode's waveform
 
 
 class SearchView(QWidget):
@@ -30,7 +30,7 @@ class SearchView(QWidget):
         self.spectra = Plot(tr("Their spectra"), FREQUENCY, tr("Amplitude (% of the highest)"))
         self._methods: Sequence[str] = ()
         self._steps: dict[str, dict[str, list[SearchStep]]] = {}
-        # Only the latest state of each plot is drawn, and one plot a turn, so that the window never stalls.
+        # Each timer tick draws one plot, in its latest state only, so that the window never stalls.
         self._waiting: dict[str, Callable[[], None]] = {}
         self._timer = QTimer(self, interval=25)
         self._timer.timeout.connect(self._draw_next)
@@ -102,7 +102,7 @@ class SearchView(QWidget):
                 for method, steps in curves.items()
             ],
         )
-        # From zero, or a change in the sixth digit would look like progress.
+        # The axis starts at zero, or a change in the sixth digit would look like progress.
         spent = max(steps[-1].evaluations for steps in curves.values())
         worst = max(steps[0].best_value for steps in curves.values())
         plot.item.setRange(xRange=(0, 1.05 * spent), yRange=(0, 1.1 * worst or 1), padding=0)
@@ -126,7 +126,7 @@ class SearchView(QWidget):
 
 
 def _show(plot: Plot, series: Sequence[Series]) -> None:
-    """An empty plot has no ticks: they would be those of the last run, or run from -0.5."""
+    """Draw the series. An empty plot gets no ticks, since they would be the last run's or start at -0.5."""
     plot.set_series(series)
     for side in ("left", "bottom"):
         plot.item.getAxis(side).setTicks(None if series else [])

@@ -46,7 +46,7 @@ _HOW = phrase(
 
 
 class LifeDialog(QDialog):
-    """Closing only hides it, so that runs can be opened and added one after another."""
+    """The life test dialog. Closing only hides it, so that runs can be opened and added one by one."""
 
     def __init__(self, shown_trend: Callable[[], Trend | None], parent: QWidget) -> None:
         super().__init__(parent)
@@ -105,7 +105,7 @@ class LifeDialog(QDialog):
         sides.addLayout(left, 2)
         sides.addLayout(right, 3)
         for each in self.findChildren(QPushButton):
-            each.setAutoDefault(False)  # Enter ends a cell
+            each.setAutoDefault(False)  # Enter must finish a cell, not press a button
 
     def _connect(self) -> None:
         self.table.edited.connect(self._fit)
@@ -139,7 +139,7 @@ class LifeDialog(QDialog):
         self.table.add(lives)
 
     def _fit(self) -> None:
-        """No figure stays on show for lives that have changed."""
+        """Clear the results at once, so that none is out of date, and fit the lives again."""
         self._fitter.cancel()
         self._show(None)
         cells, unit = self.table.cells(), self._unit
@@ -192,7 +192,7 @@ class LifeDialog(QDialog):
 
 
 def _lives(cells: dict[int, dict[str, str]]) -> list[Life]:
-    """Where the point groups thousands, 1.234 must not pass for a fraction."""
+    """Parse the cells into lives. In a region that groups thousands with a point, 1.234 is no fraction."""
     return lives_from(cells, point=region().decimal_mark == ".")
 
 

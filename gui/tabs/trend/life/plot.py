@@ -1,4 +1,4 @@
-"""Lives on Weibull paper."""
+"""The Weibull probability plot of bearing lives."""
 
 import math
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The lives, as they are typed."""
+"""The table into which bearing lives are typed."""
 
 from collections.abc import Sequence
 
@@ -21,7 +21,7 @@ _ANSWERS = {"yes": phrase("yes"), "no": phrase("no")}
 
 
 class LivesTable(TextTable):
-    """It always ends in an empty row to type into."""
+    """An editable table of lives that always ends in an empty row to type into."""
 
     edited = Signal()
 
@@ -38,7 +38,7 @@ class LivesTable(TextTable):
         self.itemChanged.connect(self._take_edit)
 
     def cells(self) -> dict[int, dict[str, str]]:
-        """Of the rows that hold anything, by their number."""
+        """Return the cells of each non-empty row, keyed by row number, counting from 1."""
         rows = {at + 1: self._row(at) for at in range(self.rowCount())}
         return {number: cells for number, cells in rows.items() if any(cells.values())}
 
