@@ -38,12 +38,12 @@ class Console:
         if path:
             from engine.records.letterhead import load_letterhead
 
-            # Again, since a bench may have written a file of that name in the meantime.
+            # Check again, since a test bench may have written a file of that name in the meantime.
             check_replaceable(report_output(path), self._overwrite)
             self.exporter(report(load_letterhead()), path, self.control)
 
     def _show_progress(self, event: object) -> None:
-        """At most one line a second."""
+        """Print a progress event, at most one line a second."""
         if isinstance(event, Progress) and time.monotonic() - self._last_progress >= 1:
             self._last_progress = time.monotonic()
             self.tell(f"{event.fraction:4.0%} {event.stage}")

@@ -1,4 +1,4 @@
-"""An output may replace an earlier output of its kind, and more only on request. Never an input."""
+"""Checks on output paths, which never replace an input, and replace other kinds of file only on request."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,7 +14,7 @@ from engine.core.language.phrases import Phrase, phrase
 class Output:
     path: Path
     kind: Phrase  # such as "a BearingLab report"
-    is_earlier: Callable[[Path], bool]  # whether the file that is there is of this kind
+    is_earlier: Callable[[Path], bool]  # whether an existing file is an earlier output of this kind
 
 
 def report_output(path: Path) -> Output:
@@ -30,22 +30,22 @@ def model_output(path: Path) -> Output:
 
 
 def manifest_inputs(*manifests: Path | None) -> Iterator[Path]:
-    """Each manifest and what it lists."""
+    """Yield the path of each manifest and of every recording that it lists."""
     from engine.records.manifest import read_manifest
 
     for manifest in filter(None, manifests):
         yield manifest
-        with suppress(InputError):  # the verb says what is wrong with it
+        with suppress(InputError):  # the verb itself reports a faulty manifest
             yield from (entry.source.path for entry in read_manifest(manifest))
 
 
 def check_outputs(outputs: Sequence[Output], inputs: Iterable[Path], overwrite: bool) -> None:
-    """A folder among the `inputs` stands for its recordings."""
+    """Raise InputError for an output that may not be written. An input folder stands for its recordings."""
     if not outputs:
         return
     from engine.reading.datasets.discovery import find_recordings
 
-    # Searching a folder takes time, and only a file that is not an earlier output can be found there.
+    # Searching folders is slow, and needed only if an output would replace a file of another kind.
     at_risk = any(os.path.isfile(each.path) and not each.is_earlier(each.path) for each in outputs)
     read = set(map(_identity, find_recordings(inputs) if at_risk else inputs))
     written = set()
@@ -66,7 +66,7 @@ def check_outputs(outputs: Sequence[Output], inputs: Iterable[Path], overwrite: 
 
 
 def check_replaceable(output: Output, overwrite: bool) -> None:
-    # Unlike Path's methods, these do not raise for a closed folder, which the write then explains.
+    # Unlike Path, os.path does not raise for an inaccessible folder. The write reports that error later.
     if not os.path.exists(output.path):
         return
     if not os.path.isfile(output.path):
@@ -82,10 +82,10 @@ def check_replaceable(output: Output, overwrite: bool) -> None:
 
 
 def _identity(path: Path) -> object:
-    """The same for every name of a file, links included."""
+    """Return a key that is the same for every name of a file, links included."""
     with suppress(OSError, ValueError):
         status = path.stat()
-        if status.st_ino:  # some network drives number no files
+        if status.st_ino:  # some network drives give no inode numbers
             return status.st_dev, status.st_ino
     with suppress(ValueError):
         return os.path.normcase(os.path.realpath(path))

@@ -1,11 +1,11 @@
-"""argparse, with its own words in the chosen language and its help wrapped for wide characters."""
+"""Translation of argparse's built-in messages, and wrapping of help that has wide characters."""
 
 import argparse
 
 from engine.core.language.phrases import phrase, phrase_as
 from engine.core.language.widths import columns_taken
 
-# By argparse's message ids. The values are argparse's own placeholders, which it fills afterwards.
+# The keys are argparse's message ids. Each phrase keeps argparse's % placeholders, which it fills later.
 _OWN_WORDS = {
     "usage: ": phrase("usage: "),
     "positional arguments": phrase("positional arguments"),
@@ -34,12 +34,12 @@ _OWN_WORDS = {
 
 
 def translate_argparse() -> None:
-    """Its `_` reads only compiled catalogues, in the language of the environment."""
+    """Replace argparse's `_`, which reads only compiled catalogues and follows the environment's language."""
     vars(argparse)["_"] = lambda message: str(_OWN_WORDS.get(message, message))
 
 
 class HelpFormatter(argparse.HelpFormatter):
-    """textwrap counts characters, and a Chinese one takes two columns."""
+    """A formatter that wraps Chinese help earlier, since textwrap counts a two-column character as one."""
 
     def _split_lines(self, text: str, width: int) -> list[str]:
         return super()._split_lines(text, width * len(text) // columns_taken(text))

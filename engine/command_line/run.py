@@ -1,4 +1,4 @@
-"""From the words of a call to its exit status. A wrong call ends with 2, before any work is done."""
+"""Parses the command line and runs its verb. A usage error exits with status 2 before any work is done."""
 
 import atexit
 import gc
@@ -60,7 +60,7 @@ def run(
 ) -> int:
     translate_argparse()
     set_locale(users_locale)
-    # Read first, since the help and the complaints about the other words are in that language.
+    # Read --language first, since the help and the errors about other arguments use that language.
     asked, words = _language_option().parse_known_args(words)
     set_locale(replace(users_locale, language=asked.language or users_locale.language))
     console = Console(False, False, exporter)
@@ -76,12 +76,12 @@ def run(
         console.answer({"error": str(error)}, "")
         return UNUSABLE_INPUT
     except (KeyboardInterrupt, Cancelled):
-        console.control.cancel()  # the worker threads have not heard the interrupt
+        console.control.cancel()  # the interrupt does not reach the worker threads
         return INTERRUPTED
 
 
 def _spare_the_collector() -> None:
-    """It would otherwise walk the libraries' objects for most of a second, as they load and at the end."""
+    """Limit garbage collection, which would spend most of a second on library objects at import and exit."""
     gc.set_threshold(10_000)
     atexit.register(gc.freeze)
 
@@ -93,7 +93,7 @@ def _language_option() -> ArgumentParser:
 
 
 def _names_a_file(word: str) -> bool:
-    """Anything else is more likely a misspelt verb."""
+    """Return whether a word has a suffix or exists as a path. Any other is more likely a misspelt verb."""
     return not word.startswith("-") and bool(Path(word).suffix or Path(word).exists())
 
 

@@ -16,6 +16,6 @@ class Verb:
     summary: Text
     add_options: Callable[[ArgumentParser], None]
     run: Callable[[Namespace, Console], int]  # returns the exit status
-    check: Callable[[Namespace], None] = lambda arguments: None  # raises InputError for a wrong call
+    check: Callable[[Namespace], None] = lambda arguments: None  # raises InputError for a usage error
     outputs: Callable[[Namespace], list[Output]] | None = None  # None for a verb that writes nothing
     inputs: Callable[[Namespace], Iterable[Path]] = lambda arguments: ()

@@ -55,7 +55,7 @@ class ChannelSummary:
 class Inspection:
     path: Path
     channels: list[ChannelSummary]
-    left_out: dict[str, str]  # why, by name
+    left_out: dict[str, str]  # the reason for leaving out each channel, by its name
 
     def as_text(self) -> str:
         lines = [channel.as_text() for channel in self.channels]

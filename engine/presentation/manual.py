@@ -10,7 +10,7 @@ TOPICS = ("first-diagnosis", "train", "investigate", "report", "endurance", "ins
 
 
 def manual_folder() -> Path:
-    """In the present language, if it has one."""
+    """Return the manual's folder for the current language, or the English one if there is none."""
     own = DOCS / "manual" / language()
     return own if own.is_dir() else DOCS / "manual" / ENGLISH
 

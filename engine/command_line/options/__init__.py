@@ -1,1 +1,1 @@
-"""Options that several verbs share, and what they ask for."""
+"""Options that several verbs share, and the functions that turn them into settings."""

@@ -48,7 +48,7 @@ def entries_of(arguments: Namespace, console: Console) -> list[Entry]:
         named, passed_over = _named(arguments), PassedOver()
         for path in sorted(set(arguments.files) - set(named)):
             console.tell(tr("{path} is a BearingLab report, and was left out.", path=path))
-        # Each by itself, so that a file given twice is answered twice.
+        # Each path is searched separately, so that a file given twice gets two results.
         paths = [path for given in named for path in find_recordings([given], console.control, passed_over)]
         for sentence in sentences(passed_over.notices()):
             console.tell(sentence)
@@ -60,7 +60,7 @@ def entries_of(arguments: Namespace, console: Console) -> list[Entry]:
 
 
 def _named(arguments: Namespace) -> list[Path]:
-    """Without reports: on a script's second run, `runs/*.csv` takes in the first one's."""
+    """Return the given paths except BearingLab reports, which `runs/*.csv` would match on a second run."""
     from engine.reading.datasets.own_reports import is_report
 
     return [path for path in arguments.files if not is_report(path)]

@@ -1,4 +1,4 @@
-"""A run's typed levels, each with its unit."""
+"""The options that give an endurance run's warning, alarm and stop levels, each with its unit."""
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -24,12 +24,12 @@ def add_levels(verb: ArgumentParser) -> None:
 
 
 def levels_of(arguments: Namespace) -> "tuple[dict[str, Levels], float | None]":
-    """The typed levels and the stop level, in the unit that is trended."""
+    """Return the warning and alarm levels by metric, and the stop level, converted to the trend's unit."""
     from engine.core.units import conversion, find_unit
     from engine.endurance.levels import Levels
 
     given = find_unit(arguments.unit)
-    # Volts are trended as g once a sensitivity is known, which may be the file's own.
+    # A level is not scaled by a --unit of volts: volts are trended as g once any sensitivity is known.
     bare = given.factor if given and given.quantity == "vibration" else 1
 
     def scaled(value: float, unit: str | None, name: str = "rms") -> float:

@@ -1,4 +1,4 @@
-"""How a recording was made, and what to judge it with."""
+"""The options that say how a recording was made, and which bench profile and model to use."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields

@@ -1,4 +1,4 @@
-"""`--report`."""
+"""The `--report` option."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What a run's files leave open about their times."""
+"""The options that give the date order and the interval, where a run's files do not show them."""
 
 from argparse import ArgumentParser
 

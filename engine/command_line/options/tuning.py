@@ -1,4 +1,4 @@
-"""What `train` and `compare` share."""
+"""The options that `train` and `compare` share."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator

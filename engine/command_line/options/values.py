@@ -1,4 +1,4 @@
-"""Kinds of value that options take."""
+"""Parsers of option values, for argparse's `type`."""
 
 from argparse import ArgumentTypeError
 

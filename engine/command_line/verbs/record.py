@@ -109,7 +109,7 @@ def _takes(plan: "Plan", arguments: Namespace, console: Console, stop: threading
         takes = record_at_interval(plan, arguments.seconds, arguments.every, output, control, stop)
         yield from islice(takes, arguments.count)
         return
-    # With --overwrite, the old file stays until the new one is whole.
+    # With --overwrite, the old file stays until the new one is complete.
     take = record(
         plan, arguments.seconds, free_path(output.parent, output.stem, output.suffix), control, stop
     )
@@ -123,7 +123,7 @@ def _takes(plan: "Plan", arguments: Namespace, console: Console, stop: threading
 
 @contextmanager
 def _stopped_by_interrupt() -> Iterator[threading.Event]:
-    """Ctrl+C ends the recording, which is kept and reported."""
+    """Yield an event that Ctrl+C sets, so that the recording ends but is still kept and reported."""
     stop = threading.Event()
     before = signal.signal(signal.SIGINT, lambda *_: stop.set())
     try:
@@ -133,7 +133,7 @@ def _stopped_by_interrupt() -> Iterator[threading.Event]:
 
 
 def _wiring(arguments: Namespace, usual: Wiring | None) -> Wiring:
-    # A bench's inputs and calibration say nothing of another device.
+    # A bench profile's inputs and calibration do not apply to another device.
     if arguments.device and not (usual and arguments.device.casefold() in usual.device.casefold()):
         usual = Wiring(arguments.device)
     if not usual:
@@ -168,7 +168,7 @@ def _list(console: Console) -> int:
 
 
 def _device_text(device: "Device") -> str:
-    """With its name as --device takes it."""
+    """Return a device's line in the list, starting with the name that --device accepts."""
     facts: list[Text] = [
         plural("{count} input", "{count} inputs", device.inputs),
         f"{device.usual_rate_hz} Hz",

@@ -74,7 +74,7 @@ def _run(arguments: Namespace, console: Console) -> int:
         check_unit(arguments, result)
         console.export(arguments.report, partial(trend_report, result))
         return console.answer(trend_json(result), trend_text(result))
-    # Stopping is how a watch ends, so it finishes the file in hand and counts as done.
+    # A signal is the normal way to end a watch, so the current file is finished and the exit status is 0.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: console.control.cancel())
     with suppress(Cancelled):

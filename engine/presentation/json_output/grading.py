@@ -9,7 +9,7 @@ from engine.presentation.wording.notices import sentences
 
 
 def lot_json(lot: Lot) -> dict[str, object]:
-    """`passed` is the bearing's, in each of its recordings."""
+    """Return a lot as JSON. Each recording's `passed` is the result for its bearing as a whole."""
     recordings = [
         {
             "file": str(each.path),

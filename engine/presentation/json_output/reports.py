@@ -14,7 +14,7 @@ from engine.presentation.reports.selftest import SelfTest
 
 
 def sections_json(blocks: Sequence[Block]) -> list[dict[str, Any]]:
-    """The text and table rows under each heading."""
+    """Return the text and the table rows under each heading."""
     sections: list[dict[str, Any]] = []
     for block in blocks:
         if isinstance(block, Heading):

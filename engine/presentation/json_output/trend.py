@@ -27,7 +27,7 @@ _OF_THE_LEADER = (
 
 
 def trend_json(trend: Trend, only: Collection[Path] | None = None) -> dict[str, object]:
-    """`only` limits the files under "recordings"."""
+    """Return a trend as JSON. If `only` is given, "recordings" lists just those files."""
     leading = _channel_json(trend.leading) if trend.leading else {}
     return {
         "folder": str(trend.folder),

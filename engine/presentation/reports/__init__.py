@@ -1,1 +1,1 @@
-"""One content model for reports, and its Qt-free writers."""
+"""The content of reports, and the writers that need no Qt."""

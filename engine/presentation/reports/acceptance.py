@@ -1,4 +1,4 @@
-"""What a model from good bearings says about its limits, and how far they can be trusted."""
+"""The limits of a model trained on good bearings alone, and how far they can be trusted."""
 
 from engine.core.language.phrases import listed, paragraph, phrase, plural, tr
 from engine.learning.card import SPLIT_TITLES, Acceptance

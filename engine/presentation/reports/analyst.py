@@ -16,7 +16,7 @@ from engine.presentation.wording.findings import (
 
 
 def sign_off_facts(findings: Findings) -> list[tuple[str, str]]:
-    """For the panel that opens the report."""
+    """Return the facts about the latest sign-off, for the panel that opens the report."""
     if not findings.sign_offs:
         return []
     signed = findings.sign_offs[-1]

@@ -18,7 +18,7 @@ class Axis:
     log: bool = False
 
     def share(self, values: Array | float) -> Array:
-        """0 at the low end and 1 at the high end, where whatever lies beyond is held."""
+        """Return each value's position along the axis, from 0 to 1. Values beyond the ends are clipped."""
         held = np.clip(np.asarray(values, float), self.low, self.high)
         if self.log:
             return np.log(held / self.low) / math.log(self.high / self.low)
@@ -29,7 +29,7 @@ class Axis:
 
 
 def linear_axis(low: float, high: float, most_ticks: int, whole: bool = False) -> Axis:
-    """`whole` is for something counted."""
+    """Return a linear axis with round ticks. With `whole`, the ticks are whole numbers, as for counts."""
     if high - low <= 1e-9 * abs(high):
         margin = abs(high) / 10 or 1
         low, high = low - margin, high + margin

@@ -164,7 +164,7 @@ def _runs(comparison: Comparison) -> Table:
 
 
 def _figures(comparison: Comparison) -> list[Figure]:
-    """One per objective, since different objectives do not share an axis."""
+    """Return a convergence figure for each stage and objective, since objectives cannot share an axis."""
     curves: dict[tuple[Stage, str], list[Series]] = {}
     for colour, entrant in enumerate(comparison.entrants):
         for searches in zip(*(trial.searches for trial in entrant.trials), strict=True):

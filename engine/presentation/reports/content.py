@@ -1,4 +1,4 @@
-"""What a report says, apart from how PDF, HTML or a spreadsheet shows it. All text is plain text."""
+"""The content of a report, independent of its file format. All text is plain text."""
 
 import math
 import re
@@ -17,7 +17,7 @@ from engine.presentation.reports.particulars import Particulars, Photo
 from engine.records.letterhead import Letterhead as Letterhead
 
 MISSING = "–"
-# What neither XML nor a font can carry: control characters, and the stand-ins for a file name's stray bytes.
+# Neither XML nor a font can carry control characters, or the surrogates for a file name's undecodable bytes.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -39,13 +39,13 @@ class Answer:
     tone: Tone
     headline: str
     facts: Sequence[tuple[str, str]] = ()
-    subject: str = ""  # above the headline: what it is about
+    subject: str = ""  # what the panel is about, shown above the headline
     aside: str = ""  # beside the headline, such as a confidence
 
 
 @dataclass(frozen=True)
 class Facts:
-    """Named values, two to a line where they are short. One with an empty value is left out."""
+    """Named values, two to a line where they are short. An empty value is left out."""
 
     pairs: Sequence[tuple[str, str]]
 
@@ -64,7 +64,7 @@ Cell = str | Phrase | float | datetime | Toned | None
 
 @dataclass(frozen=True)
 class Column:
-    name: str | Phrase  # scripts read a spreadsheet by it, so there a Phrase stays English
+    name: str | Phrase  # a Phrase stays English in a spreadsheet, since scripts find columns by name
     format: str = ".4g"  # for fractional numbers, such as ".2f" or ".1%"
 
     @property
@@ -74,11 +74,11 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """Give numbers as numbers: they are aligned on a page and stay numbers in a spreadsheet."""
+    """A table. Pass numbers unformatted, so that a page aligns them and a spreadsheet keeps them numeric."""
 
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
-    name: str = ""  # of its worksheet, in English
+    name: str = ""  # the worksheet's name, in English
 
     def texts(self, row: Sequence[Cell]) -> list[str]:
         return [cell_text(cell, column.format) for cell, column in zip(row, self.columns, strict=True)]
@@ -97,22 +97,22 @@ class Figure:
     x_label: str
     y_label: str
     series: Sequence[Series]
-    marks: Sequence[Mark] = ()  # upright, at a value of x
-    levels: Sequence[Mark] = ()  # level, at a value of y; named in the legend
-    spans: Sequence[Mark] = ()  # shaded, each up to its `until`
+    marks: Sequence[Mark] = ()  # vertical lines, each at a value of x
+    levels: Sequence[Mark] = ()  # horizontal lines, each at a value of y; named in the legend
+    spans: Sequence[Mark] = ()  # shaded ranges of x, each from `at` to `until`
     log_x: bool = False
     log_y: bool = False
     x_range: tuple[float, float] | None = None
     y_range: tuple[float, float] | None = None
     y_names: Sequence[str] = ()  # in place of the numbers 0, 1, 2... on the y axis
     height: float = 150  # in points; a page's text is about 500 wide and 700 high
-    backdrop: bytes = b""  # a PNG that fills both ranges
+    backdrop: bytes = b""  # a PNG that fills the plot area
     captioned: bool = False  # stays on one page with the text below it
 
 
 @dataclass(frozen=True)
 class Photos:
-    """Side by side."""
+    """A row of photos, shown side by side."""
 
     photos: Sequence[Photo]
 
@@ -122,17 +122,17 @@ Block = Heading | Text | Answer | Facts | Table | Figure | Photos
 
 @dataclass(frozen=True)
 class Report:
-    """Letterhead, particulars, blocks, photos, notes and signatures; then each chapter from a new page."""
+    """A report: letterhead, particulars, blocks, photos, notes, signatures, then chapters on new pages."""
 
     title: str
     letterhead: Letterhead
     blocks: Sequence[Block]
     notes: str = ""
-    # Made only as each is written, so that a thousand take no more memory than one.
+    # Each chapter is built only when it is written, so that a thousand take no more memory than one.
     chapters: Sequence[Callable[[], Sequence[Block]]] = ()
-    # XLSX holds all of these and CSV the first. With none, they are the tables among the blocks.
+    # XLSX holds every sheet and CSV only the first. If there are none, the tables in `blocks` are used.
     sheets: Sequence[Table] = ()
-    subject: str = ""  # at the foot of each page, so that a loose sheet can be placed
+    subject: str = ""  # at the foot of each page, so that a loose page can be identified
     created: datetime = field(default_factory=lambda: datetime.now().astimezone())
     particulars: Particulars = field(default_factory=Particulars)
 
@@ -147,7 +147,7 @@ class Report:
         return [*blocks, Heading(tr("Notes")), Text(notes)] if notes else blocks
 
     def signers(self) -> list[tuple[str, str]]:
-        """Each one's role and name. The operator's line is there even with no name."""
+        """Return each signer's role and name. The operator is listed even without a name."""
         head = self.letterhead
         operator = (tr("Operator"), head.operator)
         return [operator, (tr("Approved by"), head.approver)] if head.approver else [operator]
@@ -158,7 +158,7 @@ class Report:
 
 
 def bare(cell: Cell) -> str | Phrase | float | datetime | None:
-    """Without its tone, and None for a number that is not finite."""
+    """Return a cell's value without its tone, or None for a number that is not finite."""
     value = cell.value if isinstance(cell, Toned) else cell
     return None if isinstance(value, Real) and not math.isfinite(value) else value
 
@@ -177,13 +177,13 @@ def cell_text(cell: Cell, spec: str = ".4g") -> str:
 
 
 def moment(time: datetime) -> str:
-    """With its time zone, since a report travels."""
+    """Return a date and time with its UTC offset, since a report may be read in another time zone."""
     offset = time.strftime("%z")
     return numbers.moment(time) + (f" UTC{offset[:3]}:{offset[3:5]}" if offset else "")
 
 
 def named(name: str, value: str) -> str:
-    """A fact on one line."""
+    """Return "name: value" in the current language."""
     return tr("{name}: {value}", name=name, value=value)
 
 

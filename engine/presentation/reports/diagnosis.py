@@ -54,9 +54,9 @@ def diagnosis_report(
     notes: str = "",
     control: Control | None = None,
 ) -> Report:
-    """`specimens` has one name for each diagnosis.
+    """Return the report on one diagnosis or a batch. `specimens` has one name for each diagnosis.
 
-    No diagnosis is held on to, so a sequence that fetches them one by one keeps memory flat.
+    The report keeps no diagnosis itself, so a sequence that fetches them one by one keeps memory flat.
     """
     if not diagnoses:
         raise InputError(phrase("There is nothing to report."), phrase("Diagnose a recording first."))

@@ -22,9 +22,9 @@ from engine.presentation.reports.shapes import (
 from engine.presentation.reports.style import GRID, INK, MUTED, PAPER, RULE, SHADE, colour_of
 
 _SMALL = 7.0
-_ROW = 9.5  # of the legend, and of the cursors' labels
+_ROW = 9.5  # the height of a row of the legend or of cursor labels, in points
 _MOST_LABEL_ROWS = 3
-_COLUMNS_PER_POINT = 1.5  # finer than this, a curve is drawn as its outline
+_COLUMNS_PER_POINT = 1.5  # a curve with finer detail than this is drawn as its outline
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class _Frame:
 
 
 def draw(figure: Figure, width: float) -> list[Shape]:
-    """Shapes that fill `width` by the figure's height."""
+    """Return the shapes that draw a figure at the given width and its own height."""
     across, up = _x_axis(figure), _y_axis(figure)
     ticks = [(value, shortened(text, _SMALL, 110)) for value, text in up.ticks]
     left = max(42, 18 + max((rough_width(text, _SMALL) for _, text in ticks), default=0))
@@ -101,7 +101,7 @@ def _colour(series: Series, index: int) -> str:
 
 
 def _legend(figure: Figure, width: float, shapes: list[Shape]) -> float:
-    """Beside the title where it fits, else below. Gives the baseline of its last row."""
+    """Add the legend to `shapes`, beside the title if it fits or else below, and return its last row's y."""
     keys: list[tuple[str, str, tuple[float, ...]]] = [
         (str(series.name), _colour(series, index), ()) for index, series in enumerate(figure.series)
     ]
@@ -151,7 +151,7 @@ def _grid(figure: Figure, frame: _Frame, y_ticks: Sequence[tuple[float, str]]) -
 
 
 def _cursor_labels(marks: Sequence[Mark], frame: _Frame) -> Iterator[tuple[Mark, float, int]]:
-    """Each label's middle, and the lowest row above the plot where it touches no other."""
+    """Yield each mark, its label's centre, and the lowest row above the plot where the label has room."""
     taken: list[list[tuple[float, float]]] = [[] for _ in range(_MOST_LABEL_ROWS)]
     for mark in marks:
         if mark.label and frame.across.holds(mark.at):
@@ -201,7 +201,7 @@ def _curve(series: Series, colour: str, frame: _Frame) -> Iterator[Shape]:
 
 
 def _outline(points: Array) -> Array:
-    """The highest and the lowest point of each narrow column."""
+    """Return the highest and the lowest point in each narrow column of the plot."""
     columns = (points[:, 0] * _COLUMNS_PER_POINT).astype(int)
     order = np.lexsort((points[:, 1], columns))
     firsts = np.flatnonzero(np.diff(columns[order], prepend=-1))

@@ -72,7 +72,7 @@ def _method(evidence: EnvelopeEvidence) -> str:
 
 
 def envelope_marks(evidence: EnvelopeEvidence, in_full: Sequence[PlaceEvidence]) -> list[Mark]:
-    """Every line of some places, and the first line of all else."""
+    """Return cursors for all lines of `in_full`, the other places' first lines, the impacts and the shaft."""
     marks = [
         Mark(
             line.expected_hz,
@@ -92,7 +92,7 @@ def envelope_marks(evidence: EnvelopeEvidence, in_full: Sequence[PlaceEvidence])
 
 
 def shown_in_full(evidence: EnvelopeEvidence) -> list[PlaceEvidence]:
-    """The places that were named or, failing any, the two best of those with some evidence."""
+    """Return the places named as damaged or, if there are none, the two likeliest with any evidence."""
     named = [fault for fault in evidence.places if fault.place in evidence.named]
     hinted = [fault for fault in evidence.places if fault.strength != "none"]
     return named or sorted(hinted, key=lambda fault: -(fault.probability or fault.score))[:2]
@@ -122,7 +122,7 @@ def _faults(evidence: EnvelopeEvidence) -> Table:
 
 
 def brief_table(evidence: EnvelopeEvidence) -> Table:
-    """For a narrow panel."""
+    """Return a short table of expected and found fault frequencies, for a narrow panel."""
     columns = [_LINE, Column(tr("Expected"), ".1f"), Column(tr("Found"), ".1f"), _EVIDENCE]
     rows: list[list[Cell]] = [
         [line_name(fault.place), fault.expected_hz, fault.found_hz, _STRENGTHS[fault.strength]]
@@ -132,7 +132,7 @@ def brief_table(evidence: EnvelopeEvidence) -> Table:
 
 
 def _lines(fault: PlaceEvidence) -> Table:
-    """A row for each harmonic, with the sidebands found around it."""
+    """Return a table with a row for each harmonic and the sidebands found around it."""
     sidebands = [line for line in fault.lines if line.side]
     columns = [
         _LINE,

@@ -14,7 +14,7 @@ FORMATS: dict[str, Text] = {
 
 
 def check_format(path: Path) -> None:
-    """Lets a long job refuse a wrong name before it starts."""
+    """Raise InputError for an unknown suffix, so that a long job can refuse the name before it starts."""
     if path.suffix.lower() not in FORMATS:
         raise InputError(
             phrase("A report cannot be written in this format."),

@@ -1,4 +1,4 @@
-"""The noise of a lot: as a report, as JSON, and in the pieces that the window shows."""
+"""The noise grading of a lot, as a report and as the pieces that the window shows."""
 
 import numpy as np
 
@@ -134,7 +134,7 @@ def bearings_table(lot: Lot) -> Table:
 
 
 def histogram(lot: Lot, quantity: str) -> Figure | None:
-    """Of the bearings that could be graded. No bar straddles the limit."""
+    """Return a quantity's histogram over the bearings that could be graded. No bar straddles the limit."""
     standing = (grade.values for grade in lot.grades if grade.by_noise != "not_graded")
     if not (values := [each[quantity] for each in standing if quantity in each]):
         return None

@@ -27,7 +27,7 @@ from engine.presentation.reports.content import (
 )
 from engine.presentation.wording.notices import say
 
-# The axis is marked at even steps of the Weibull scale, on which 10 % and 50 % lie two apart.
+# The axis is marked at even steps of the Weibull scale, with 10 % and 50 % two steps apart.
 _STEP = (straightened(0.5) - straightened(0.1)) / 2
 _LOWEST = straightened(0.1) - 3 * _STEP
 _TONES: dict[str | None, Tone] = {"above": "good", "below": "danger", "undecided": "warning"}
@@ -89,7 +89,7 @@ def estimate_table(test: LifeTest) -> Table:
 
 
 def lives_table(lives: Sequence[Life], unit: LifeUnit | None) -> Table:
-    """As `read_lives` reads it."""
+    """Return the lives as a table that `read_lives` can read back."""
     rows: list[list[Cell]] = [
         [each.name, each.life, phrase("yes") if each.failed else phrase("no"), each.group_size]
         for each in lives
@@ -104,7 +104,7 @@ def lives_table(lives: Sequence[Life], unit: LifeUnit | None) -> Table:
 
 
 def weibull_figure(test: LifeTest) -> Figure:
-    """y is the place among `y_names`."""
+    """Return the Weibull plot. Its y values are positions on the scale of `y_names`, not percentages."""
     fit = test.fit
     lives, shares = np.array(plotting_positions(test.lives)).T
 

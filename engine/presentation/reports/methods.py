@@ -33,7 +33,7 @@ def method_words(name: str) -> str:
 
 
 def search_note(noise_added: bool) -> str:
-    """Why a search may end at an error of 0.26, and the model still be right on every window."""
+    """Return a note on why a search may end at an error of 0.26 while the model gets every window right."""
     if noise_added:
         return tr(
             "A search's error ({quarter} is one window in four) only ranks the settings. It is made hard on "

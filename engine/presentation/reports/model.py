@@ -1,4 +1,4 @@
-"""A model's identity and how it was validated, as every report that relies on one gives them."""
+"""A model's identity and validation, as shown in every report that relies on a model."""
 
 from engine.core.language.counts import counted
 from engine.core.language.phrases import listed, tr

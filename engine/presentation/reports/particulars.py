@@ -1,10 +1,10 @@
-"""What a customer needs to place a report: whose it is, and what was measured."""
+"""The details that identify a report to a customer: whose it is, and what was measured."""
 
 from dataclasses import dataclass
 
 from engine.core.language.phrases import phrase
 
-# By field.
+# The keys are the fields of Particulars.
 TITLES = {
     "number": phrase("Report number"),
     "order": phrase("Order number"),

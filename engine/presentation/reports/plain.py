@@ -7,7 +7,7 @@ from engine.presentation.reports.content import Block, Heading, Table, Text
 
 
 def plain_text(blocks: Sequence[Block]) -> str:
-    """Headings, text and tables only."""
+    """Return the headings, text and tables as Markdown. Other blocks are left out."""
     return "\n\n".join(filter(None, map(_text, blocks))).replace("\N{NO-BREAK SPACE}", " ")
 
 

@@ -49,7 +49,7 @@ TONES: dict[Outcome, Tone] = {
     "healthy": "good",
     "suspect": "warning",
     "cannot_tell": "muted",
-    "nothing_found": "accent",  # not green, since it clears no bearing
+    "nothing_found": "accent",  # not green, since it does not prove the bearing healthy
 }
 
 

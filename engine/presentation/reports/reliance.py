@@ -1,4 +1,4 @@
-"""What a model goes by, in a sentence and in pictures."""
+"""The features that a model relies on, as text and as figures."""
 
 from itertools import pairwise
 
@@ -31,7 +31,7 @@ _MOST_ROWS = 12
 
 
 def reliance_text(card: ModelCard) -> str:
-    """Empty for a model that keeps no account of it."""
+    """Return a paragraph on the features that a model relies on, or "" if its card does not record them."""
     if not card.reliance:
         return ""
     leading = [tr("{name} ({note})", name=name, note=percent(share)) for name, share in _ranked(card)[:2]]

@@ -8,12 +8,12 @@ from engine.core.language.widths import columns_taken
 from engine.presentation.reports.style import INK
 
 Anchor = Literal["start", "middle", "end"]
-LETTER_WIDTH = 0.62  # of the font's size
+LETTER_WIDTH = 0.62  # as a fraction of the font size
 
 
 @dataclass(frozen=True, eq=False)
 class Stroke:
-    points: Array  # a row of x and y each
+    points: Array  # one (x, y) row for each point
     colour: str
     width: float = 0.5
     dashes: tuple[float, ...] = ()
@@ -61,7 +61,7 @@ Shape = Stroke | Dots | Box | Label | Picture
 
 
 def rough_width(text: str, size: float) -> float:
-    """A generous guess for any font, since the engine cannot measure one. A Chinese character is square."""
+    """Estimate a text's width generously, as the engine cannot measure fonts. Chinese glyphs are square."""
     wide = columns_taken(text) - len(text)
     return size * (wide + LETTER_WIDTH * (len(text) - wide))
 

@@ -44,7 +44,7 @@ def write_csv(report: Report, path: Path, control: Control) -> None:
         control.check()
         rows.writerow(_csv_field(cell) for cell in row)
     with atomic_write(path) as stream:
-        stream.write(text.getvalue().encode("utf-8-sig"))  # Excel reads UTF-8 only after the mark
+        stream.write(text.getvalue().encode("utf-8-sig"))  # Excel reads UTF-8 only after a BOM
 
 
 def write_xlsx(report: Report, path: Path, control: Control) -> None:

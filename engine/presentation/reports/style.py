@@ -3,7 +3,7 @@
 from engine.core.chart import Colour
 
 FONTS = ("Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "Arial", "DejaVu Sans")  # not shown
-# For what those lack. Left to itself, a system may take the different shapes of a Japanese font.
+# These cover the characters that FONTS lack. A system's own fallback may use Japanese glyph shapes instead.
 CHINESE_FONTS = (
     "Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "Noto Sans SC", "Source Han Sans SC",
     "WenQuanYi Micro Hei", "WenQuanYi Zen Hei", "SimSun",
@@ -35,7 +35,7 @@ def colour_of(colour: Colour) -> str:
 
 
 def tint_of(colour: Colour) -> str:
-    """A pale wash of it, for a background."""
+    """Return a pale tint of a colour, for a background."""
     return (
         "#" + bytes(round(255 - (255 - part) * 0.09) for part in bytes.fromhex(colour_of(colour)[1:])).hex()
     )

@@ -85,7 +85,7 @@ def _answer(card: ModelCard) -> list[Block]:
     if not card.scores:
         return [acceptance_answer(card.acceptance)] if card.acceptance else []
     score, *others = card.scores
-    # Green only for what a lab needs to know: that it is right on bearings it has not seen.
+    # Green is kept for what a lab needs to know: that the model is right on bearings it has not seen.
     tone: Tone = "warning" if score.accuracy < 0.9 else "good" if score.split == "specimens" else "muted"
     facts = [(tr("What this shows"), score.meaning), *((tr("Also"), score_text(other)) for other in others)]
     headline = tr("{share:percent 1} of windows right", share=score.accuracy)
@@ -97,7 +97,7 @@ def class_table(score: Score) -> Table:
 
 
 def _class_rows(score: Score) -> list[list[Cell]]:
-    """A class with no test windows has no figures, rather than zeros."""
+    """Return each class's windows, precision, recall and F1. The last three are None without windows."""
     figures = zip(score.names, score.support.tolist(), score.precision, score.recall, score.f1, strict=True)
     return [
         [label, windows, *(float(share) if windows else None for share in shares)]

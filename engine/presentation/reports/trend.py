@@ -55,7 +55,7 @@ _EVENTS = {
 
 
 def trend_report(trend: Trend, letterhead: Letterhead) -> Report:
-    """Page one answers for the leading channel. Only a quantity that tells something gets a plot."""
+    """Return a run's report. It opens with the leading channel, and plots only the informative metrics."""
     blocks: list[Block] = [Text(tr("No recording has been judged yet."))]
     if leading := trend.leading:
         blocks = [_answer(trend, leading), _figure(trend, leading, "rms"), _waterfall(leading)]
@@ -167,7 +167,7 @@ def _level_table(channel: ChannelTrend) -> Table:
 
 
 def _course(channel: ChannelTrend) -> Table:
-    """Passing warnings are left to the spreadsheet."""
+    """Return a table of the run's main events. Brief warnings appear only in the spreadsheet."""
     named = {channel.rows[0].number: tr("First file"), channel.rows[-1].number: tr("Last file")}
     named |= {
         row.number: why_text(row) for before, row in pairwise(channel.rows) if row.problem and before.usable
@@ -200,7 +200,7 @@ def _course(channel: ChannelTrend) -> Table:
 
 
 def _figure(trend: Trend, channel: ChannelTrend, key: str) -> Figure:
-    """The other channels are drawn behind it, where they share its unit."""
+    """Return the plot of a channel's metric, with the other channels of the same unit drawn behind it."""
     axis = channel.axes[0]
     others = [each for each in trend.channels if each is not channel and each.unit == channel.unit]
     series = [charts.curve(each, key, axis, each.title, at) for at, each in enumerate(others, 1)]
@@ -219,7 +219,7 @@ def _figure(trend: Trend, channel: ChannelTrend, key: str) -> Figure:
 
 
 def _waterfall(channel: ChannelTrend) -> Figure:
-    """Each spectrum stands on its place in the run, and hides what lies behind it."""
+    """Return the waterfall plot. Each spectrum is offset by its place in the run, and hides those behind."""
     axis = channel.axes[0]
     running = replace(channel, rows=tuple(channel.judged) or channel.rows)
     rows, hz, decibels = waterfall(running, axis, min(_SPECTRA, len(running.rows)))

@@ -1,4 +1,4 @@
-"""What the writers of pages share."""
+"""Helpers that the PDF and HTML writers share."""
 
 from collections.abc import Iterator, Sequence
 
@@ -19,12 +19,12 @@ def chapters_of(report: Report, control: Control, stage: Phrase) -> Iterator[Seq
 
 
 def signature_captions(role: str) -> list[str]:
-    """Below the lines for a signer's name, signature and date."""
+    """Return the captions that go below the lines for a signer's name, signature and date."""
     return [role, tr("Signature"), tr("Date")]
 
 
 def fact_lines(facts: Facts) -> list[list[tuple[str, str]]]:
-    """Neighbours that are both short share a line."""
+    """Return the facts grouped into lines. Two neighbours share a line if both values are short."""
     lines: list[list[tuple[str, str]]] = []
     room_left = False
     for name, value in facts.pairs:

@@ -1,4 +1,4 @@
-"""What a plot of one quantity shows, in the window and in the report alike."""
+"""The curves and marks of a trend plot, which the window and the report share."""
 
 from engine.core.chart import Mark, Series
 from engine.core.language.phrases import phrase

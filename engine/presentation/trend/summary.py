@@ -1,4 +1,4 @@
-"""What a channel's trend amounts to, and what to do about it."""
+"""The summary of a channel's trend: the finding, its reasons and the recommended action."""
 
 import math
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from engine.endurance.levels import METRICS
 from engine.endurance.result import Alarm, ChannelTrend
 from engine.presentation.wording.notices import say
 
-_FEW_STRAYS = 2  # more are part of the run, and may be its newest files
+_FEW_STRAYS = 2  # files with no place in the run's order; any more may be the run's newest files
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def _state_of(channel: ChannelTrend) -> Summary:
 
 
 def _blind(channel: ChannelTrend) -> Summary | None:
-    """Where the newest state of the bearing is not known, nothing may say that it is fine."""
+    """Return why the bearing's latest state is unknown, or None. An unknown state must not read as fine."""
     latest = channel.rows[-1]
     if channel.backlog:
         behind = notice("trend_behind_by", count=channel.backlog)

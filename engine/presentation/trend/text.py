@@ -1,4 +1,4 @@
-"""A trend as JSON and as lines of text."""
+"""A trend as lines of text."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -12,7 +12,7 @@ from engine.presentation.wording.notices import sentences
 
 
 def trend_text(trend: Trend) -> str:
-    """The answers come last, where a terminal leaves them in view."""
+    """Return a line for each file, then the channels' summaries, which a terminal thus leaves in view."""
     lines = [line for each in trend.channels for line in (each.title, *map(row_text, each.rows), "")]
     lines += [skipped_text(path, why) for path, why in trend.skipped.items()]
     lines += sentences(trend.passed_over)
@@ -41,7 +41,7 @@ def skipped_text(path: Path, why: Text) -> str:
 
 
 def update_text(trend: Trend, fresh: Collection[Path], backlog: int, trouble: str) -> str:
-    """Return what a watcher prints: the fresh files, and then how the run stands."""
+    """Return what `trend --watch` prints: the new files, and then the leading channel's summary."""
     several = len(trend.channels) > 1
     rows = [row for channel in trend.channels for row in channel.rows if row.point.source.path in fresh]
     rows.sort(key=lambda row: row.number)

@@ -7,7 +7,7 @@ from engine.endurance.result import ChannelTrend, Row, RunAxis
 
 
 def waterfall(channel: ChannelTrend, axis: RunAxis, steps: int) -> tuple[list[Row], Array, Array]:
-    """The file nearest to each step, the frequencies, and a row of decibels for each step."""
+    """Return the file nearest to each step, the frequencies, and a spectrum in decibels for each step."""
     x = channel.x(axis)
     nearest = np.searchsorted((x[:-1] + x[1:]) / 2, np.linspace(x[0], x[-1], steps))
     rows = [channel.rows[at] for at in nearest]

@@ -1,1 +1,1 @@
-"""Findings, notices and numbers as text."""
+"""Findings and notices as text."""

@@ -14,7 +14,7 @@ from engine.diagnosis.result import OUTSIDE_LIMITS, Findings, Measurement, Outco
 from engine.diagnosis.sign_off import confirms, standing
 from engine.presentation.wording.notices import say
 
-# Worst first.
+# The worst verdict comes first.
 VERDICT_NAMES: dict[Outcome, Phrase] = {
     "fault": phrase("Fault"),
     "suspect": phrase("Suspect"),
@@ -37,7 +37,7 @@ SPEED_SOURCES: dict[SpeedSource, Phrase] = {
     "measured": phrase("measured from the vibration"),
     "stated": phrase("as stated"),
 }
-# The most telling first, each with the codes that it stands for.
+# Each brief reason maps to the notice codes that it stands for. The most informative comes first.
 BRIEF_REASONS = {
     phrase("Speed in doubt"): (
         "speed_unlikely",
@@ -60,7 +60,7 @@ BRIEF_REASONS = {
 
 
 def reason_text(findings: Findings, file_named: bool = True) -> str:
-    """Without `file_named`, for where the file's name stands beside it."""
+    """Return the reasons as a paragraph. Without `file_named`, a read error leaves out the file's name."""
     first, *_ = findings.reasons
     return (
         str(first.values["cause"])
@@ -70,7 +70,7 @@ def reason_text(findings: Findings, file_named: bool = True) -> str:
 
 
 def brief_reason_text(findings: Findings) -> str:
-    """For a table's cell: the most telling reason in a few words, where there are such."""
+    """Return the main reason in a few words for a table cell, or the full text if it has no short form."""
     if findings.detection_limit_db is not None:
         return tr("Detection limit {limit:+z.0f} dB", limit=findings.detection_limit_db)
     if hint := next(
@@ -113,14 +113,14 @@ def verdict_with(verdict: Outcome, detail: str | None) -> str:
 
 
 def sign_off_mark(findings: Findings) -> str:
-    """What goes beside a verdict that was signed. Give it the program's own findings."""
+    """Return the note shown beside a signed verdict. Pass the program's findings, not those of `standing`."""
     if not findings.sign_offs:
         return ""
     return tr("confirmed verdict") if confirms(findings.sign_offs[-1], findings) else tr("analyst's verdict")
 
 
 def verdict_text(findings: Findings) -> str:
-    """The one that stands, marked if it was signed."""
+    """Return the name of the verdict in force, marked as confirmed or as the analyst's if it was signed."""
     if not findings.sign_offs:
         return str(VERDICT_NAMES[findings.outcome])
     signed = findings.sign_offs[-1]
@@ -131,14 +131,14 @@ def verdict_text(findings: Findings) -> str:
 
 
 def telling_label(findings: Findings) -> str:
-    """The class, unless it only repeats the verdict or the place. That does not depend on the language."""
+    """Return the class label, or "" if it only repeats the verdict or the place, compared in English."""
     places = " and ".join(CONDITION_NAMES[fault.location].text for fault in findings.faults)
     repeats = (findings.verdict, findings.location, places)
     return findings.label if findings.label and findings.label.casefold() not in repeats else ""
 
 
 def vote_text(label: str) -> str:
-    """Every label is the user's own but one."""
+    """Return a vote's label. Only OUTSIDE_LIMITS is translated, since every other label is the user's own."""
     return str(OUTSIDE_LIMITS) if label == OUTSIDE_LIMITS.text else label
 
 
@@ -153,7 +153,7 @@ def severity_text(findings: Findings) -> str:
 
 
 def confidence_text(findings: Findings) -> str:
-    """No diagnosis is certain, so none is printed as 100 %."""
+    """Return the confidence as a percentage. No diagnosis is certain, so it never reads 100 %."""
     if findings.confidence is None:
         return ""
     return (
@@ -200,7 +200,7 @@ def geometry_text(bearing: Bearing) -> str:
 
 
 def source_text(bearing: Bearing) -> str:
-    """A built-in bearing's is stored in English, and looked up. What the user typed stays as it is."""
+    """Return the source of a bearing's geometry, translated if built in, but not if the user typed it."""
     built_in = any(bearing.source == each.source for each in built_in_bearings())
     return catalogue().gettext(str(bearing.source)) if built_in else str(bearing.source)
 

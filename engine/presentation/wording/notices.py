@@ -21,7 +21,7 @@ from engine.presentation.wording.sentences import (
 )
 
 SENTENCES = (
-    {"verbatim": Phrase("{text}")}  # an analyst's words, an InputError's, or what the first release stored
+    {"verbatim": Phrase("{text}")}  # text from an analyst, an InputError or the first release's records
     | bench.SENTENCES
     | dataset.SENTENCES
     | reading.SENTENCES
@@ -43,7 +43,7 @@ def sentences(notices: Iterable[Notice]) -> list[str]:
 
 
 def _sentence(notice: Notice) -> str:
-    """A value in one of `_FORMATS` is put into words first, under a name of its own."""
+    """Return a notice's sentence. Values with a format in `_FORMATS` are first worded, under new names."""
     values: dict[str, object] = dict(notice.values)
 
     def worded(placeholder: re.Match[str]) -> str:
@@ -57,12 +57,12 @@ def _sentence(notice: Notice) -> str:
 
 
 def _places(places: Sequence[Condition]) -> Text:
-    """They follow "the"."""
+    """Return the places' names joined by "and the", to follow a "the" in the sentence."""
     names = [CONDITION_NAMES[place] for place in places]
     return reduce(lambda first, last: phrase("{first} and the {last}", first=first, last=last), names)
 
 
-# As in `{n:count file}` and `{place:place}`.
+# A placeholder names one of these formats after its colon, as in `{n:count file}` and `{place:place}`.
 _FORMATS: dict[str, Callable[..., Text]] = {
     "count": counted,
     "unit": lambda unit: unit or phrase("no unit"),

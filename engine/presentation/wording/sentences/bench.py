@@ -1,4 +1,4 @@
-"""Recording from a device, and noise grading."""
+"""Sentences about recording from a device, and about noise grading."""
 
 from engine.core.language.phrases import phrase
 

@@ -1,4 +1,4 @@
-"""A dataset, and the model trained on it."""
+"""Sentences about a dataset and the model trained on it."""
 
 from engine.core.language.phrases import phrase
 
@@ -59,7 +59,7 @@ SENTENCES = {
         "No location is given for {labels:list 50}. Give each class one, healthy too, so that a diagnosis "
         "can name the place and check it against the envelope spectrum."
     ),
-    # What a score set aside. These follow "Set aside:".
+    # These name the hold-out data of a score, and follow "Set aside:".
     "held_out_windows": phrase("{percent} % of the windows"),
     "held_out_specimens": phrase("specimens {names:list 12}"),
     "held_out_recordings": phrase("recordings {names:list 12}"),

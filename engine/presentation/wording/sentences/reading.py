@@ -1,4 +1,4 @@
-"""How a file was read."""
+"""Sentences about how a file was read."""
 
 from engine.core.language.phrases import phrase, phrase_as
 

@@ -1,4 +1,4 @@
-"""A signal's quality. Each problem has a remedy, under its own code with `_remedy` added."""
+"""Sentences about a signal's quality. A problem's remedy has the problem's code with `_remedy` added."""
 
 from engine.core.language.phrases import phrase
 

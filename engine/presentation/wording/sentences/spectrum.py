@@ -1,4 +1,4 @@
-"""What the envelope spectrum shows."""
+"""Sentences about what the envelope spectrum shows."""
 
 from engine.core.language.phrases import phrase
 

@@ -1,4 +1,4 @@
-"""The shaft: its speed, and its own faults."""
+"""Sentences about the shaft's speed and about shaft faults."""
 
 from engine.core.language.phrases import phrase
 

@@ -1,4 +1,4 @@
-"""What an endurance run amounts to, and what to do about it."""
+"""Sentences about the findings of an endurance run or a life test, and the recommended actions."""
 
 from engine.core.language.phrases import phrase
 

@@ -1,4 +1,4 @@
-"""What the model makes of a recording, and what to do about the verdict."""
+"""Sentences about a model's opinion of a recording, and the recommended action for each verdict."""
 
 from engine.core.language.phrases import phrase
 
