@@ -1,4 +1,4 @@
-"""Starts the window."""
+"""The start-up of the graphical program."""
 
 import gc
 import os
@@ -26,7 +26,7 @@ _WITHOUT_DISPLAY = phrase(
 
 
 def run(files: list[Path]) -> int:
-    """Shows the window until it is closed. `files` are models, manifests, recordings or folders."""
+    """Show the window until it is closed. `files` are models, manifests, recordings or folders to open."""
     app = application()
     errors.start_log()
     window = MainWindow()
@@ -56,18 +56,18 @@ def application() -> QApplication:
     qt_locale.install(app)
     theme.install(app)
     tasks.GarbageCollector(app)
-    # Every Qt call gives up the interpreter, and gets it back from a busy worker only after this long.
+    # Every Qt call releases the GIL, and must wait this long to get it back from a busy worker thread.
     sys.setswitchinterval(0.0002)
     return app
 
 
 def start(window: MainWindow, files: list[Path]) -> None:
-    """The window is drawn first; the libraries, the last model and the kernels load behind it."""
+    """Show the window at once, and load the libraries, the last model and the kernels in the background."""
     drawn = threading.Event()
     libraries, kernels = tasks.Task(window), tasks.Task(window)
     libraries.preload(partial(_import_libraries, drawn))
     kernels.start(_warm_up)
-    # What is loaded by then stays for good; leaving it out keeps every later collection short.
+    # Everything loaded by then is permanent, so freezing it keeps later garbage collections short.
     kernels.done.connect(lambda _: gc.freeze())
     window.recovery.restore()
     window.open_paths(files)
@@ -91,7 +91,7 @@ def _warm_up(control: Control) -> None:
 
 
 def _explain_start_failure(kind: QtMsgType, context: object, message: str) -> None:
-    """Qt aborts where it cannot reach the display; this says why, and leaves no crash dump."""
+    """Print Qt's start-up messages, and explain a fatal one. On Linux, exit before Qt can dump core."""
     fatal = kind == QtMsgType.QtFatalMsg
     if sys.stderr:
         said = together(tr("The display cannot be opened."), _WITHOUT_DISPLAY) if fatal else message
@@ -102,7 +102,7 @@ def _explain_start_failure(kind: QtMsgType, context: object, message: str) -> No
 
 
 class _FinderFiles(QObject):
-    """macOS passes a double-clicked file as an event, not as an argument."""
+    """An event filter that opens double-clicked files, which macOS passes as events, not as arguments."""
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)

@@ -1,4 +1,4 @@
-"""An unexpected error is logged and shown, and the work stays open."""
+"""The log and the dialog for unexpected errors, after which the user's work stays open."""
 
 import logging
 import platform
@@ -35,9 +35,9 @@ def start_log() -> None:
 
 
 class ErrorDialog(QDialog):
-    """Use `report` as `sys.excepthook`. One dialog serves all, so a repeating error cannot flood."""
+    """A single dialog for all errors, so that repeats cannot pile up. Use `report` as `sys.excepthook`."""
 
-    _reported = Signal(str)  # carries an error from any thread to the GUI's
+    _reported = Signal(str)  # carries an error from any thread to the GUI thread
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)

@@ -13,7 +13,7 @@ from gui.preferences import preferences
 
 
 def files_of(kind: Text, *suffixes: str) -> Phrase:
-    """A filter. Qt reads its brackets and patterns, so they are kept from translators."""
+    """Return a file dialog's filter. Qt parses the brackets and patterns, so they are not translated."""
     patterns = " ".join(f"*{suffix}" for suffix in suffixes) or "*"
     return Phrase("{kind} ({patterns})").given(kind=kind, patterns=patterns)
 
@@ -35,7 +35,7 @@ def open_folder(parent: QWidget, title: Text, purpose: str) -> Path | None:
 
 
 def save_file(parent: QWidget, title: Text, purpose: str, name: str, filters: Text) -> Path | None:
-    """`name` is the suggestion; its suffix is added to a name typed without one."""
+    """Ask where to save, suggesting `name`. Its suffix is added to a name that is typed without one."""
     return next(iter(_ask(parent, title, purpose, filters, QFileDialog.FileMode.AnyFile, name)), None)
 
 

@@ -11,7 +11,7 @@ from gui import theme
 
 
 def icon(name: str, role: int | str = "muted") -> QIcon:
-    """Each verdict has an icon of its own name: `icon(verdict, verdict)`."""
+    """Return the named icon in a theme colour. For a verdict's icon, call `icon(verdict, verdict)`."""
     return _drawn(name, theme.colour(role).name())
 
 

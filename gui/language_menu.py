@@ -1,4 +1,4 @@
-"""View > Language. Text is worded as the window is built, so a choice holds from the next start."""
+"""The View > Language menu. Texts are translated as the window is built, so a choice needs a restart."""
 
 from functools import partial
 

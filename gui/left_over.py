@@ -1,4 +1,4 @@
-"""Offers the unsaved work that other windows left behind."""
+"""The bar that offers the unsaved work that other windows left behind."""
 
 from PySide6.QtCore import Signal
 
@@ -9,7 +9,7 @@ from gui.widgets.message import MessageBar
 
 
 class LeftOverBar(MessageBar):
-    wanted = Signal(int)  # a slot
+    wanted = Signal(int)  # the number of the session slot to open
 
     def __init__(self) -> None:
         super().__init__()
@@ -25,7 +25,7 @@ class LeftOverBar(MessageBar):
         if not sessions:
             self.clear()
             return
-        # The next after the last one offered, so that each gets its turn.
+        # The slot after the one offered last comes next, so that each gets its turn.
         self._slot = min(sessions, key=lambda slot: (slot <= self._slot, slot))
         left = sessions[self._slot]
         dataset = plural(

@@ -6,7 +6,7 @@ A tab is `gui.tabs.NAME.tab.NameTab(workspace)`. It may define:
   front when one of them is chosen.
 - `unfinished_work() -> str`: what closing now would interrupt, such as "Tuning is still running.", or "".
 
-Its splitters that have an object name keep their sizes from one run to the next.
+A tab's splitters that have an object name keep their sizes from one run to the next.
 """
 
 from collections.abc import Sequence
@@ -61,7 +61,7 @@ _TABS = {
         phrase("Record from a sensor, and grade a lot's noise."),
     ),
 }
-_STEPS = 3  # the first tabs are numbered
+_STEPS = 3  # this many leading tabs are numbered as steps
 _FIRST_SIZE = QSize(1440, 900)
 
 
@@ -124,7 +124,7 @@ class MainWindow(TabbedWindow):
         FileDrop(self).dropped.connect(self.open_paths)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        """A model is loaded, a manifest opens as the dataset, and anything else is diagnosed."""
+        """Load a model, open a manifest as the dataset, and diagnose any other path."""
         models = [path for path in paths if path.suffix.lower() == ".blmodel"]
         if models:
             self.workspace.load_model(models[-1])

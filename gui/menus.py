@@ -61,7 +61,7 @@ def _fill_edit(menu: QMenu, window: TabbedWindow) -> None:
         (stack.createRedoAction(window, tr("&Redo")), QKeySequence.StandardKey.Redo),
     ):
         each.setShortcuts(keys)
-        each.triggered.connect(lambda: window.show_tab("dataset"))  # never an edit out of sight
+        each.triggered.connect(lambda: window.show_tab("dataset"))  # so that the user sees the edit
         menu.addAction(each)
     menu.addSeparator()
 
@@ -90,7 +90,7 @@ def _show_guide(window: TabbedWindow) -> None:
 
 
 class _RecentMenu(QMenu):
-    """The manifests and models that were open last."""
+    """The menu of recently opened manifests and models."""
 
     def __init__(self, window: TabbedWindow) -> None:
         super().__init__(tr("Open &recent"), window)

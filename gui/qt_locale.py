@@ -1,4 +1,4 @@
-"""Brings Qt's own texts, numbers and font into line with the program's language and region."""
+"""The set-up of Qt's own texts, number formats and font for the program's language and region."""
 
 from PySide6.QtCore import QLibraryInfo, QLocale, QTranslator
 from PySide6.QtGui import QFontDatabase
@@ -11,7 +11,7 @@ _FONTS = {"zh": ("Microsoft YaHei UI", *CHINESE_FONTS)}  # not shown
 
 
 def install(app: QApplication) -> None:
-    """Before any widget is made."""
+    """Set Qt's number locale, translator and font. Call this before any widget is made."""
     QLocale.setDefault(_number_locale())
     if language() != ENGLISH:
         app.installTranslator(qt_translator(language(), app))
@@ -22,14 +22,14 @@ def install(app: QApplication) -> None:
 
 
 def qt_translator(code: str, owner: QApplication | None = None) -> QTranslator:
-    """Empty where Qt lacks that language."""
+    """Return the translator of Qt's own texts, which is empty if Qt lacks that language."""
     translator, folder = QTranslator(owner), QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
     translator.load(QLocale(code), "qtbase", "_", folder)
     return translator
 
 
 def _number_locale() -> QLocale:
-    """The system's, unless the region has fallen back on the neutral forms."""
+    """Return the system's locale, or the C locale if the program's region writes numbers differently."""
     system = QLocale.system()
     agrees = (system.decimalPoint(), system.zeroDigit()) == (region().decimal_mark, "0")
     return system if agrees else QLocale.c()

@@ -1,4 +1,4 @@
-"""Keeps the workspace on disk as it changes, and brings it back at the next start."""
+"""Autosave of the workspace, and its recovery at the next start. Each window has a numbered slot on disk."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _DELAY_MS = 250  # gathers a burst of edits into one write
 class Recovery(QObject):
     problem = Signal(object)  # text or an InputError
     left_over = Signal(object)  # the unsaved Sessions of other windows, by slot
-    models_changed = Signal()  # the model list on disk
+    models_changed = Signal()  # the model list on disk may have changed
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -52,7 +52,7 @@ class Recovery(QObject):
         self._manifest_reader.done.connect(self._refresh)
 
     def restore(self) -> None:
-        """Unsaved work comes first, whichever window left it."""
+        """Restore a session and start autosaving. A slot with unsaved work is preferred, whoever left it."""
         waiting = self._left_unsaved()
         self._show(self._claim_slot(itertools.chain(waiting, itertools.count(1))))
         workspace = self._workspace
@@ -61,14 +61,14 @@ class Recovery(QObject):
         workspace.model_changed.connect(self._keep_model)
 
     def take_over(self, slot: int) -> None:
-        """Opens what another window left. This one's work stays in its slot, and is offered in turn."""
+        """Open the work left in `slot`. This window's own work stays in its slot, and is offered in turn."""
         if problem := self.flush():
             self.problem.emit(together(tr("The work in this window could not be put aside."), problem))
             return
         own = self._slot
         self.release()
         stored = self._claim_slot(itertools.chain([slot, own], itertools.count(1)))
-        if self._model_unsaved:  # it belongs to the slot that was left
+        if self._model_unsaved:  # that model belongs to the slot just released
             self._workspace.use_model(None)
         self._show(stored)
 
@@ -79,7 +79,7 @@ class Recovery(QObject):
             self._replace(stored.entries, stored.manifest, stored.manifest_digest)
             if stored.edited:
                 workspace.undo_stack.resetClean()
-            elif stored.manifest:  # it may have been edited in a spreadsheet since
+            elif stored.manifest:  # the manifest may have been edited in a spreadsheet since
                 self._manifest_reader.start(partial(_open_manifest, stored.manifest))
         self._model_unsaved = stored.unsaved_model
         self._load_model()
@@ -92,24 +92,24 @@ class Recovery(QObject):
         except InputError as error:
             self.problem.emit(error)
             return
-        # Another window's unsaved model would be kept over this one's.
+        # Loading another window's unsaved model would overwrite the one kept in this slot.
         if path and not (session.is_unsaved_model(path) and path != own and own.exists()):
             self._workspace.load_model(path)
 
     def _left_unsaved(self) -> dict[int, Session]:
-        """By slot, of windows that are no longer open."""
+        """Return the unsaved sessions of windows that are no longer open, by slot."""
         left = {}
         for slot in session.used_slots():
             lock = _lock_of(slot)
             if lock.tryLock(0):
-                with suppress(InputError):  # said when its turn comes
+                with suppress(InputError):  # the error is reported when this slot is claimed
                     if (stored := session.load_session(slot)).unsaved:
                         left[slot] = stored
                 lock.unlock()
         return left
 
     def flush(self) -> str:
-        """Writes what is waiting, here and now. Returns why it could not, or ""."""
+        """Write all pending changes on this thread. Return the reason for a failure, or "" on success."""
         self._timer.stop()
         self._queue_dataset()
         problem = self._write_all()
@@ -121,10 +121,10 @@ class Recovery(QObject):
             self._slot_lock.unlock()
 
     def _claim_slot(self, slots: Iterable[int]) -> Session:
-        """The first slot that no running copy holds. One that cannot be read is left as it is."""
+        """Claim the first free slot and return its session. An unreadable slot is skipped and left intact."""
         for self._slot in slots:
             folder = session.session_folder(self._slot)
-            with suppress(OSError):  # the first write will say so
+            with suppress(OSError):  # the first write will report the problem
                 folder.mkdir(parents=True, exist_ok=True)
             self._slot_lock = lock = _lock_of(self._slot)
             if not lock.tryLock(0) and lock.error() == QLockFile.LockError.LockFailedError:
@@ -133,7 +133,7 @@ class Recovery(QObject):
                 return session.load_session(self._slot)
             except InputError as error:
                 self.problem.emit(together(tr("Earlier work could not be restored."), str(error)))
-                if not lock.isLocked():  # nor could any other slot be used
+                if not lock.isLocked():  # locking failed too, so no other slot would work
                     break
         return Session()
 
@@ -217,7 +217,7 @@ def _open_manifest(path: Path, control: Control) -> OpenedManifest:
 
 
 def _keep_model(model: Model | None, path: Path | None, unsaved: Path) -> None:
-    """An unsaved model is kept at `unsaved` until it is saved or the next one is trained."""
+    """Record the current model. An unsaved one is kept at `unsaved` until it is saved or replaced."""
     if model:
         from engine.records.model_file import read_card, save_model
 

@@ -1,4 +1,4 @@
-"""What the menus may ask of the main window."""
+"""The base class of the main window, with only what the menus need."""
 
 from collections.abc import Sequence
 from pathlib import Path

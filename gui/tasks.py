@@ -31,7 +31,7 @@ _libraries_loaded.set()
 
 
 class _Run(QThread):
-    """Sends no signal: the GUI thread polls it, so nothing can arrive after its Task has let go."""
+    """One job's thread. It is polled and sends no signal, so nothing arrives after its Task has ended it."""
 
     def __init__(self, job: Job, waits: bool) -> None:
         super().__init__()
@@ -51,12 +51,12 @@ class _Run(QThread):
             self.error = error
 
 
-# Held until finished, so that a thread and whatever its job refers to are freed on the GUI thread.
+# Runs are held until they finish, so that each thread and its job's objects are freed on the GUI thread.
 _runs: set[_Run] = set()
 
 
 class Task(QObject):
-    """Runs one job at a time. Every signal is sent on the GUI thread.
+    """A task runs one background job at a time. Every signal is sent on the GUI thread.
 
     A run ends exactly once, with `ended` and then one of `done`, `cancelled` or `failed`.
     """
@@ -80,11 +80,11 @@ class Task(QObject):
         return self._run is not None
 
     def start(self, job: Job) -> None:
-        """Cancels the run in progress, if there is one."""
+        """Start `job` on a new thread, cancelling any run in progress."""
         self._begin(_Run(job, waits=True))
 
     def preload(self, imports: Callable[[], None]) -> None:
-        """Other jobs wait for this one: two threads that import one library can each see it half loaded."""
+        """Run `imports` while other jobs wait: two threads importing one library can see it half loaded."""
 
         def job(control: Control) -> None:
             try:
@@ -105,7 +105,7 @@ class Task(QObject):
         self.started.emit()
 
     def cancel(self) -> None:
-        """Ends the run now. Its thread stops at its next check, and what it still produces is dropped."""
+        """End the run at once. Its thread stops at its next check, and any later output is dropped."""
         if run := self._run:
             run.control.cancel()
             self._deliver(run)
@@ -127,7 +127,7 @@ class Task(QObject):
             self.emitted.emit(others)
 
     def _release(self, run: _Run) -> bool:
-        """False where a slot has ended this run already."""
+        """Detach `run` and emit `ended`. Return False if a signal handler has ended it already."""
         if self._run is not run:
             return False
         self._run = None
@@ -137,7 +137,7 @@ class Task(QObject):
         return True
 
     def _conclude(self, run: _Run) -> None:
-        error, run.error = run.error, None  # its traceback refers back to the run
+        error, run.error = run.error, None  # breaks a cycle: the traceback refers back to the run
         if error is None:
             self.done.emit(run.result)
         elif isinstance(error, Cancelled):
@@ -158,13 +158,13 @@ class Task(QObject):
 
 
 def busy() -> bool:
-    """Whether any thread is still at work, cancelled ones included."""
+    """Return whether any thread is still at work, including cancelled ones."""
     _forget_finished()
     return bool(_runs)
 
 
 def stop_all() -> None:
-    """Cancels every job and waits for its thread. A thread that outlived the program would crash it."""
+    """Cancel every job and wait for its thread. A thread that outlived the program would crash it."""
     for run in _runs:
         run.control.cancel()
     while _runs:
@@ -178,9 +178,9 @@ def _forget_finished() -> None:
 
 
 class GarbageCollector(QObject):
-    """Moves Python's cycle collection to the GUI thread.
+    """This object runs Python's cyclic garbage collection on the GUI thread.
 
-    Left alone it runs on whichever thread happens to allocate, and would destroy widgets there.
+    Otherwise the collection runs on whichever thread happens to allocate, and would destroy widgets there.
     """
 
     def __init__(self, parent: QObject) -> None:
@@ -195,7 +195,7 @@ class GarbageCollector(QObject):
         working = busy()
         young, middle, old = gc.get_count()
         if len(sys.modules) > self._modules + _LIBRARY_MODULES:
-            # A library has loaded. It stays for good, and walking its objects would stall the window.
+            # A library has loaded. Its objects are permanent, and scanning them would stall the window.
             self._modules = len(sys.modules)
             gc.freeze()
         # A full collection can take a tenth of a second, so it waits for a quiet moment if it can.

@@ -70,14 +70,14 @@ def colours() -> Colours:
 
 
 def colour(role: int | str) -> QColor:
-    """A series number, a field of `Colours` such as "danger", or a verdict such as "healthy"."""
+    """Return the colour for a series number, a `Colours` field ("danger") or a verdict ("healthy")."""
     if isinstance(role, int):
         return QColor(colours().series[role % len(colours().series)])
     return QColor(getattr(colours(), _VERDICT_ROLES.get(role, role)))
 
 
 def tint(role: int | str, strength: float = 0.12) -> QColor:
-    """A translucent wash of a colour, for a background."""
+    """Return a translucent version of a colour, for use as a background."""
     washed = colour(role)
     washed.setAlphaF(strength)
     return washed

@@ -1,4 +1,4 @@
-"""The language and region that the user chose, here or in the system. Qt knows how to ask each system."""
+"""The language and region that the user chose, in this program or in the system (as Qt reports it)."""
 
 import re
 
@@ -23,7 +23,7 @@ def users_locale() -> Locale:
 
 
 def region_of(locale: QLocale) -> Region:
-    """Dates are all digits, with the whole year, so that they suit any language."""
+    """Return the locale's formats. Dates are numeric, with the full year, so that they suit any language."""
     if locale.language() == QLocale.Language.C or locale.zeroDigit() != "0":
         return Region()
     short = locale.dateFormat(QLocale.FormatType.ShortFormat)
@@ -32,5 +32,5 @@ def region_of(locale: QLocale) -> Region:
 
 
 def language_name(code: str) -> str:
-    """In that language, so that its readers can find it."""
+    """Return a language's name in that language, so that its readers can find it."""
     return "English" if code == ENGLISH else QLocale(code).nativeLanguageName() or code  # not shown

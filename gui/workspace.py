@@ -1,4 +1,4 @@
-"""What is open now. Tabs never import each other: they meet here."""
+"""The open dataset, bench profile and model. Tabs share this workspace and never import each other."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Workspace(QObject):
-    """Read the attributes freely; change them through the methods. The main window keeps them on disk."""
+    """The tabs' shared state, which `Recovery` autosaves. Change its attributes only through the methods."""
 
     entries_changed = Signal()
     manifest_path_changed = Signal()
@@ -29,7 +29,7 @@ class Workspace(QObject):
     history_changed = Signal()  # emit after diagnosing
     model_list_changed = Signal()
 
-    # Requests: any tab may emit them.
+    # Any tab may emit these requests.
     tab_requested = Signal(str)  # "dataset", "tuning", "diagnosis", "trend", "history" or "record"
     diagnosis_requested = Signal(object)  # a list of Path, Source or Entry to diagnose in the Diagnosis tab
     dataset_requested = Signal(object)  # a list of Path, such as a manifest: the Dataset tab opens them
@@ -40,7 +40,7 @@ class Workspace(QObject):
         super().__init__(parent)
         self.entries: tuple[Entry, ...] = ()
         self.manifest_path: Path | None = None
-        self.manifest_digest: str | None = None  # of that file, when it was opened or last saved here
+        self.manifest_digest: str | None = None  # the file's digest when it was opened or last saved here
         self.bench: BenchProfile | None = None
         self.model: Model | None = None
         self.model_path: Path | None = None  # None while the model is unsaved
@@ -50,20 +50,20 @@ class Workspace(QObject):
         self.model_loader.done.connect(lambda loaded: self.use_model(*loaded))
 
     def set_entries(self, entries: Iterable[Entry], what: Text) -> None:
-        """One undoable edit. `what` follows "Undo" in the menu, such as "remove 3 recordings"."""
+        """Replace the entries in one undoable edit. `what` follows "Undo", as in "remove 3 recordings"."""
         changed = tuple(entries)
         if changed != self.entries:
             self.undo_stack.push(_Edit(self, changed, what))
 
     def open_manifest(self, entries: Iterable[Entry], path: Path | None, digest: str | None = None) -> None:
-        """Replaces the dataset with a manifest's. Undo brings the old one back, so nothing is lost."""
+        """Replace the dataset with a manifest's entries. Undo brings the old dataset back."""
         self.undo_stack.push(
             _Edit(self, tuple(entries), phrase_as("after Undo", "open dataset"), (path, digest))
         )
         self.undo_stack.setClean()
 
     def set_manifest_path(self, path: Path, digest: str | None) -> None:
-        """Call once the entries have been saved to `path`."""
+        """Record that the entries have been saved to `path`."""
         self.manifest_path, self.manifest_digest = path, digest
         self.undo_stack.setClean()
         self.manifest_path_changed.emit()
@@ -74,13 +74,13 @@ class Workspace(QObject):
             self.bench_changed.emit()
 
     def use_model(self, model: Model | None, path: Path | None = None) -> None:
-        """Call after training (no path) and again after saving. The model is loaded at the next start too."""
+        """Make `model` current, also for the next start. Call after training (no path) and after saving."""
         self.model, self.model_path = model, path
         self.model_loader.cancel()
         self.model_changed.emit()
 
     def load_model(self, path: Path) -> None:
-        """In the background. If it fails, the model in use stays, and the main window says why."""
+        """Load a model in the background. On failure the current one stays, and the main window says why."""
         path = path.absolute()
 
         def job(control: Control) -> tuple[Model, Path | None]:

@@ -1,1 +1,1 @@
-"""The analyst's window: one recording, looked at by hand."""
+"""The analyst's window, for examining one recording by hand."""

@@ -82,7 +82,7 @@ class ChoicesBar(QWidget):
         session.view_changed.connect(self._show_speed)
         session.overlay_reader.failed.connect(self._overlay_failed)
         for task in (session.reader, session.overlay_reader, session.converter):
-            task.ended.connect(self._show_tracks)  # after a cancel or a failure, what is really on show
+            task.ended.connect(self._show_tracks)  # resets the boxes after a cancel or a failure
 
     def _show_tracks(self) -> None:
         if not self._session.tracks:
@@ -123,7 +123,7 @@ class ChoicesBar(QWidget):
                 session.overlay(self._other)
 
     def _overlay_failed(self, error: InputError) -> None:
-        """This recording's answers are proposed for the other, but never assumed."""
+        """Report the error, or ask the overlay's open questions with this recording's setup as a proposal."""
         if not (isinstance(error, OpenQuestion) and self._other):
             self.refused.emit(error)
             return
@@ -186,7 +186,7 @@ class BandBar(QWidget):
 
 
 class CursorBar(QWidget):
-    """For the cursor that was moved last."""
+    """The read-out and buttons for the cursor that was moved last."""
 
     set_aside = Signal(float)
 
@@ -215,7 +215,7 @@ class CursorBar(QWidget):
         self._show_cursor()
 
     def _hz(self) -> float:
-        """Sidebands stand for their spacing."""
+        """Return the cursor's sideband spacing if it has one, or else its frequency."""
         cursor = self._plot.line_cursor
         assert cursor
         return cursor.spacing_hz or cursor.hz

@@ -25,27 +25,27 @@ class Track:
 
     name: str
     recording: Recording  # as it was read
-    shown: Signal  # in the unit that was asked for, if it can be
+    shown: Signal  # converted to the requested unit, where possible
     trace: Trace
-    channels: tuple[str, ...] = ()  # all of the file's; empty for another file than the one analysed
-    unit_is_lent: bool = False  # by the channel that was diagnosed
+    channels: tuple[str, ...] = ()  # the file's channels; empty unless it is the analysed file
+    unit_is_lent: bool = False  # the unit is borrowed from the channel that was diagnosed
 
 
 @dataclass(frozen=True, eq=False)
 class Examined:
-    diagnosis: Diagnosis  # by the lines alone
-    speed: Speed | None  # exact, where the lines gave it
+    diagnosis: Diagnosis  # from the spectral lines alone, with no model
+    speed: Speed | None  # exact, if it was found from the spectral lines
 
 
 def channel_of(diagnosis: Diagnosis, channel: str | None, unit: str | None, control: Control) -> Track:
-    """By default the one that decided."""
+    """Load a channel of the diagnosed file, by default the one that decided the verdict."""
     source, bench, measured = diagnosis.source, diagnosis.bench, diagnosis.measurement
     control.progress(tr("Reading {name}", name=source.path.name), 0)
     judged = (measured.channels or (measured.channel,)) if measured else ()
     if channel := channel or (measured.channel if measured and measured.channels else None):
         source = replace(source, setup=replace(source.setup, channel=channel))
     if unjudged := bool(channel and channel not in judged):
-        # What was said of one channel's unit must not outrank what the file says of another's.
+        # The unit stated for the diagnosed channel must not override the file's own unit for this channel.
         said = Setup(unit=source.setup.unit, sensitivity_mv_per_g=source.setup.sensitivity_mv_per_g)
         bench = BenchProfile("", outranking(row=said, bench=bench.setup if bench else Setup()))
         source = replace(source, setup=replace(source.setup, unit=None, sensitivity_mv_per_g=None))
@@ -60,7 +60,7 @@ def channel_of(diagnosis: Diagnosis, channel: str | None, unit: str | None, cont
 
 
 def other_recording(source: Source, bench: BenchProfile | None, unit: str | None, control: Control) -> Track:
-    """With its speed checked or measured, so that its orders line up."""
+    """Load another recording as an overlay. Its speed is checked or measured, so that its orders line up."""
     control.progress(tr("Reading {name}", name=source.path.name), 0)
     with within_memory(source.path):
         recording = load(source, bench, control)

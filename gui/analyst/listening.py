@@ -1,4 +1,4 @@
-"""Plays the stretch or its band, only when asked."""
+"""Audio playback of the chosen stretch of the recording, or of its band, on request."""
 
 from functools import partial
 
@@ -15,7 +15,7 @@ from gui.analyst.session import AnalystSession
 from gui.tasks import Task
 from gui.widgets.controls import action, button, menu_button, row
 
-_PIECE = RATE_HZ // 10  # how soon Stop is heard
+_PIECE = RATE_HZ // 10  # samples per write, which sets how quickly Stop takes effect
 
 
 class Listener(QWidget):

@@ -1,4 +1,4 @@
-"""Opens the analyst's window from a tab. Importing this loads no heavy library."""
+"""The task that opens the analyst's window from a tab. Importing this module loads no heavy library."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +20,7 @@ class AnalystOpener(Task):
         self.done.connect(self._show)
 
     def open(self, find: Callable[[Control], Result]) -> None:
-        """`find` runs in the job."""
+        """Open the window on the result that `find` returns. `find` runs on a worker thread."""
 
         def job(control: Control) -> tuple[Result, Diagnosis]:
             for heavy in (
@@ -38,5 +38,5 @@ class AnalystOpener(Task):
         from gui.analyst.window import AnalystWindow
 
         result, diagnosis = found
-        # A row of its own, so that the table sees a sign-off made there as news.
+        # The window gets a copy, so that the results table notices a sign-off made there as a change.
         AnalystWindow(self._workspace, replace(result), diagnosis, self._parent)

@@ -1,4 +1,4 @@
-"""What the analyst has chosen, and the evidence for that choice. Plots and panels meet only here."""
+"""The analyst's choices and the evidence under them. Plots and panels communicate only through here."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -34,26 +34,26 @@ class OwnFrequency:
 
 
 class AnalystSession(QObject):
-    """Read the attributes freely; change them through the methods."""
+    """The state of one analyst's window. Change its attributes only through the methods."""
 
     tracks_changed = Signal()
-    view_changed = Signal()  # the excerpts, the axis or the resolution
+    view_changed = Signal()  # the excerpts, the axis or the resolution changed
     band_changed = Signal()
     evidence_changed = Signal()
 
     def __init__(self, diagnosis: Diagnosis, parent: QObject) -> None:
         super().__init__(parent)
-        self.diagnosis = diagnosis  # the one on record
+        self.diagnosis = diagnosis  # the recorded diagnosis, which the choices do not change
         self.tracks: list[Track] = []  # the channel analysed, then any overlay
-        self.excerpts: list[Excerpt] = []  # one for each
+        self.excerpts: list[Excerpt] = []  # one for each track
         self.stretch: Range | None = None
         self.band_hz: Range = diagnosis.evidence.band_hz if diagnosis.evidence else (0, 0)
         self.band_is_chosen = False
         self.bearing = diagnosis.measurement.bearing if diagnosis.measurement else None
         self.own: tuple[OwnFrequency, ...] = ()
-        self.told_speed: Speed | None = None  # the analyst's, over the whole recording
+        self.told_speed: Speed | None = None  # the speed that the analyst set, for the whole recording
         self.resolution_hz = 0.0
-        self.seen: Diagnosis | None = None  # by the lines alone, with these choices
+        self.seen: Diagnosis | None = None  # from the spectral lines alone, under these choices
         self.outdated = True  # whether `seen` is still for earlier choices
         self._orders = False
         self._whole_speed: Speed | None = None
@@ -64,7 +64,7 @@ class AnalystSession(QObject):
         self.overlay_reader.done.connect(lambda track: self._take_tracks([self.tracks[0], track]))
         self.converter.done.connect(self._take_tracks)
         self.examiner.done.connect(self._take_evidence)
-        self._delay = QTimer(self, singleShot=True, interval=200)  # until a drag comes to rest
+        self._delay = QTimer(self, singleShot=True, interval=200)  # waits for a drag to come to rest
         self._delay.timeout.connect(self._examine)
 
     @property
@@ -88,14 +88,14 @@ class AnalystSession(QObject):
         return self.stretch or (0, self.tracks[0].shown.seconds)
 
     def speed_fits(self, shaft_hz: float | None) -> bool:
-        """Whether lines found at that speed lie where they should in the views as they are now."""
+        """Return whether `shaft_hz` is close enough to the current speed for its lines to be marked."""
         return abs((shaft_hz or 1) / (self.shaft_hz or 1) - 1) < _NEARLY_THE_SPEED
 
     def own_hz(self) -> list[tuple[Text, float]]:
         return [(each.name, hz) for each in self.own if (hz := each.hz(self.shaft_hz))]
 
     def conditions(self) -> Phrase:
-        """What a view holds for."""
+        """Describe the current channel, stretch, speed, bearing and set-aside frequencies."""
         start, end = self.seconds
         stretch = phrase(
             "Channel {name}, {start:.2f} to {end:.2f} s.", name=self.tracks[0].name, start=start, end=end
@@ -121,7 +121,7 @@ class AnalystSession(QObject):
         self.reader.start(partial(jobs.channel_of, self.diagnosis, channel, self.unit))
 
     def overlay(self, other: str | Source | None) -> None:
-        """A channel of this file, another recording, or nothing."""
+        """Overlay a channel of this file (by name), another recording, or nothing."""
         self._stop_reading()
         if isinstance(other, Source):
             self.overlay_reader.start(partial(jobs.other_recording, other, self.diagnosis.bench, self.unit))
@@ -150,7 +150,7 @@ class AnalystSession(QObject):
         self._examine_soon()
 
     def set_band(self, band_hz: Range | None) -> None:
-        """None leaves it to the analysis."""
+        """Set the band to demodulate. With None, the analysis chooses the band."""
         self.band_is_chosen = band_hz is not None
         if band_hz:
             self.band_hz = _within(band_hz, self.nyquist_hz, _NARROWEST_BAND * self.nyquist_hz)
@@ -166,7 +166,7 @@ class AnalystSession(QObject):
         self._examine_soon()
 
     def set_shaft(self, hz: float | None) -> None:
-        """The mean over the stretch, which is then not checked. None goes back to the recording's."""
+        """Set the stretch's mean shaft speed, which is trusted unchecked. None restores the recording's."""
         course, here = self._whole_speed, self.excerpts[0].course
         if hz and course and here and not course.is_steady:
             rpm = course.mean_rpm * 60 * hz / course.between(*self.seconds).mean_rpm
@@ -181,12 +181,12 @@ class AnalystSession(QObject):
         self._delay.stop()
 
     def _stop_reading(self) -> None:
-        """Each of these jobs builds on the tracks as they are."""
+        """Cancel the jobs that load or convert tracks, since each builds on the tracks as they were."""
         for task in (self.reader, self.overlay_reader, self.converter):
             task.cancel()
 
     def _take_channel(self, track: Track) -> None:
-        """Channels of one file may differ in length and rate."""
+        """Show a newly read channel, resetting the choices that do not fit its length or sample rate."""
         signal, before = track.shown, self.tracks[0].shown if self.tracks else None
         if not before or before.seconds != signal.seconds:
             self.stretch = self.told_speed = self._stretch_speed = None
@@ -210,7 +210,7 @@ class AnalystSession(QObject):
         self.view_changed.emit()
 
     def _excerpt(self, track: Track, speed: Speed | None) -> Excerpt:
-        """Another recording has a clock and a speed of its own."""
+        """Cut a track to the stretch. A track of another file or length stays whole, at its own speed."""
         if not track.channels or track.shown.seconds != self.tracks[0].shown.seconds:
             return Excerpt(track.shown, track.recording.speed)
         (signal,) = replace(track.recording, signals=(track.shown,)).between(*self.seconds).signals

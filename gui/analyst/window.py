@@ -34,7 +34,7 @@ _SIDE_WIDTH = 335
 
 
 class AnalystWindow(QWidget):
-    """Shows itself once it is built."""
+    """The analyst's window, which builds itself in steps and then shows itself."""
 
     def __init__(self, workspace: Workspace, result: Result, diagnosis: Diagnosis, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
@@ -50,7 +50,7 @@ class AnalystWindow(QWidget):
         self._builder.start()
 
     def _build_more(self) -> None:
-        """A part on each turn of the event loop: all at once would stall every window for 0.2 s."""
+        """Build one part per turn of the event loop. All at once would stall every window for 0.2 s."""
         if next(self._steps, None):
             self._builder.start()
 
@@ -136,7 +136,7 @@ class AnalystWindow(QWidget):
     def _connect(self) -> None:
         session = self.session
         for task in self.findChildren(Task):
-            if task is not session.overlay_reader:  # whose questions the bar asks
+            if task is not session.overlay_reader:  # ChoicesBar handles the overlay's failures
                 task.failed.connect(self.message.show_error)
         for plot in self.findChildren(FollowingPlot):
             plot.pinned.connect(self.pins.ask_caption)

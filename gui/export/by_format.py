@@ -1,4 +1,4 @@
-"""Writes a report in the format that its file name asks for. Qt is imported only for PDF."""
+"""Export of a report in the format that its file name asks for. Qt is imported only for PDF."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from engine.presentation.reports.formats import check_format
 
 
 def export_report(report: Report, path: Path, control: Control) -> None:
-    """Works on any thread and with no display. A cancel or an error leaves what was at `path` as it was."""
+    """Write the report, on any thread and with no display needed. A cancel or error leaves `path` intact."""
     check_format(path)
     control.progress(phrase("Writing the report"), 0)
     suffix = path.suffix.lower()

@@ -15,7 +15,7 @@ from gui.export.dialog import ExportDialog, Scope, run_export
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """`diagnoses` is read on the worker thread only, so it may fetch each one when asked."""
+    """The diagnoses to report. `diagnoses` is read only on the worker thread, so it may load them lazily."""
 
     title: str
     diagnoses: Sequence[Diagnosis]
@@ -33,5 +33,5 @@ class Rows:
 
 
 def export_diagnoses(parent: QWidget, *choices: Rows) -> Path | None:
-    """The dialog offers each choice of rows, and begins with the first."""
+    """Run the export dialog, offering each of `choices` with the first selected. Return the path written."""
     return run_export(ExportDialog(parent, [each.scope() for each in choices]))

@@ -2,8 +2,8 @@
 
     export(self, "Training report", lambda letterhead: training_report(card, letterhead))
 
-That returns the path once it is written, or None. The report is made on a worker thread, so the function
-that makes it imports its heavy modules itself and touches no widget. It is called in the report's language.
+`export` returns the path once it is written, or None. The report is made on a worker thread, so the function
+that makes it must import its own heavy modules and touch no widget. It is called in the report's language.
 """
 
 from collections.abc import Callable, Sequence
@@ -54,7 +54,7 @@ class Scope:
     title: str
     name: str  # suggested for the file, without a suffix
     make_report: Callable[[Letterhead, Control], Report]
-    batch: int = 0  # recordings whose details may be left out
+    batch: int = 0  # a batch's number of recordings, whose details are optional; 0 if not a batch
 
 
 def export(parent: QWidget, name: str, make_report: Callable[[Letterhead], Report]) -> Path | None:
@@ -105,7 +105,7 @@ class ExportDialog(QDialog):
         try:
             self._stored: Letterhead | None = load_letterhead()
         except InputError as error:
-            self._stored = None  # so that it is not written over
+            self._stored = None  # so that the unreadable letterhead is not overwritten
             self.message.show_warning(error)
         return self._stored or Letterhead()
 
@@ -238,12 +238,12 @@ class ExportDialog(QDialog):
 
 
 def _select(box: QComboBox, data: object) -> None:
-    """The first choice, where `data` is not offered."""
+    """Select the item that holds `data`, or the first item if none does."""
     box.setCurrentIndex(max(0, box.findData(data)))
 
 
 def _with_suffix(path: Path, suffix: str) -> Path:
-    """A name such as "Run 1.5" seems to the file dialog to have a suffix already."""
+    """Add `suffix` unless `path` has a report's. The file dialog takes the ".5" of "Run 1.5" for a suffix."""
     if path.suffix.lower() in FORMATS:
         return path
     completed = path.with_name(path.name + suffix)

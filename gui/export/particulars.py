@@ -24,7 +24,7 @@ _THUMBNAIL = QSize(40, 30)
 
 
 class ParticularsForm(QWidget):
-    """Nothing here is remembered, so that no report goes out under the last customer's name."""
+    """The customer's fields. They are not remembered, so that no report carries the last customer's name."""
 
     refused = Signal(object)  # an InputError
 
@@ -92,7 +92,7 @@ class ParticularsForm(QWidget):
 
 
 def _read(paths: list[Path], control: Control) -> None:
-    """One bad file costs no other."""
+    """Emit each photo or its error, so that one bad file does not stop the others."""
     for path in paths:
         control.check()
         try:

@@ -57,12 +57,12 @@ class LogoField(QWidget):
 
 
 def read_logo(path: Path) -> bytes:
-    """As a PNG no larger than print needs."""
+    """Return the logo as a PNG no larger than printing needs."""
     return encoded(_read(path, _LARGEST), "PNG")
 
 
 def read_photo(path: Path) -> Photo:
-    """Drawn anew on white, which also leaves the camera's notes, such as the place, behind."""
+    """Return the photo redrawn on white as a JPEG. This also drops camera metadata, such as the location."""
     image = _read(path, _LARGEST_PHOTO)
     plain = QImage(image.size(), QImage.Format.Format_RGB32)
     plain.fill(Qt.GlobalColor.white)

@@ -1,4 +1,4 @@
-"""Name, version and licences."""
+"""The About box: name, version and licences."""
 
 from PySide6.QtCore import qVersion
 from PySide6.QtWidgets import QMessageBox, QWidget

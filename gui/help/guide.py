@@ -42,7 +42,7 @@ class _Page(QTextBrowser):
                 self.verticalScrollBar().setValue(round(top))
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
-        """Pictures are scaled here, since the browser's own scaling is coarse."""
+        """Load a picture and scale it smoothly, since the browser's own scaling is coarse."""
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return None
         ratio = self.devicePixelRatioF()
@@ -54,7 +54,7 @@ class _Page(QTextBrowser):
         return picture
 
     def _give_room(self) -> None:
-        """Qt sets Markdown tightly, and applies no style sheet to it."""
+        """Add space to headings and tables, since Qt packs Markdown tightly and ignores style sheets."""
         heading = QTextBlockFormat()
         heading.setTopMargin(20)
         heading.setBottomMargin(8)
@@ -103,7 +103,7 @@ class GuideWindow(QDialog):
             self.page.open(self._pages[number])
 
     def _follow(self, link: QUrl) -> None:
-        """A page of the reference is shown with no topic selected."""
+        """Open the linked page. A reference page is not in the list of topics, so none is selected for it."""
         path = (self.page.path.parent / link.path()).resolve() if link.path() else self.page.path
         own = [page.resolve() for page in self._pages]
         self.topics.setCurrentRow(own.index(path) if path in own else -1)

@@ -116,11 +116,11 @@ class AnswersForm(QWidget):
             self._fields[name].setFocus()
 
     def pick_channel(self, name: str) -> None:
-        """By the name that it shares with the other files' channels, if that is on offer."""
+        """Select a channel, by the name that it shares with the other files' channels if that is offered."""
         _pick(self.channel, name if self.channel.findData(shared_name(name)) < 0 else shared_name(name))
 
     def answers(self) -> Setup:
-        """Raises InputError for a number that cannot be read, or a bearing that is not known."""
+        """Return the answers. Raise InputError for an unreadable number or an unknown bearing."""
         values: dict[str, Any] = {
             name: parse_field(name, line.text()) for name, line in self._numbers.items()
         }
@@ -155,6 +155,6 @@ def _offer(box: QComboBox, names: Iterable[str]) -> None:
 
 
 def _pick(box: QComboBox, name: str | None) -> None:
-    """None picks the blank item, or nothing in a box that has none."""
+    """Select `name`, adding it if needed. None selects the blank item, or nothing if there is none."""
     _offer(box, [name] if name else [])
     box.setCurrentIndex(next((index for index in range(box.count()) if box.itemData(index) == name), -1))

@@ -31,7 +31,7 @@ class BenchBox(QComboBox):
         return self._benches[self.currentIndex()]
 
     def show_bench(self, bench: BenchProfile | None) -> None:
-        """`bench` need not be a saved one: a model from another computer brings its own."""
+        """List the profiles and select `bench`. It may be unsaved, as from another computer's model."""
         self._benches = list(dict.fromkeys([None, *list_profiles(), bench]))
         self.clear()
         self.addItems([(each.name or tr("Last answers")) if each else tr("None") for each in self._benches])

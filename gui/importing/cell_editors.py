@@ -10,7 +10,7 @@ Index = QModelIndex | QPersistentModelIndex
 
 
 class CellEditors(QStyledItemDelegate):
-    """An editor that is opened and left alone changes nothing, however many rows are selected."""
+    """The cell editors. One that is opened but not edited changes nothing, even with many rows selected."""
 
     def __init__(self, choices: Callable[[Index], list[str] | None], parent: QWidget) -> None:
         super().__init__(parent)
@@ -21,9 +21,9 @@ class CellEditors(QStyledItemDelegate):
         if not choices:
             return QLineEdit(parent)
         box = QComboBox(parent, editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
-        box.setCompleter(None)  # type: ignore[arg-type]  # it would turn a new IR0 into IR007
+        box.setCompleter(None)  # type: ignore[arg-type]  # it would complete a new IR0 to IR007
         box.addItems(choices)
-        # Enter also counts as activating, so only a choice from the open list ends the edit here.
+        # Enter also emits `activated`, so "browsed" records whether the choice came from the open list.
         box.highlighted.connect(lambda: box.setProperty("browsed", box.view().isVisible()))
         box.activated.connect(lambda: self._picked(box))
         return box

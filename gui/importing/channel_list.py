@@ -1,4 +1,4 @@
-"""Every channel of one file, with what it was taken for."""
+"""The table of one file's channels, with the kind of data that each was recognised as."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView

@@ -16,7 +16,7 @@ from engine.reading.datasets.scan import Reading
 from engine.reading.setup_text import field_text, parse_field, parse_location
 from engine.records.catalogue import find_bearing
 
-# Title and tooltip, by field.
+# Each field has a column title and a tooltip.
 COLUMNS: dict[str, tuple[Text, Phrase]] = {
     "file": (phrase("File"), phrase("Hover over a name to see its folder and notes.")),
     "label": (
@@ -84,13 +84,13 @@ def value_name(field: str, value: str) -> str:
 
 
 def _named_value(field: str, text: str) -> str:
-    """Undoes `value_name`, for what is picked or typed in a cell."""
+    """Return the value that a cell's picked or typed text names. This is the inverse of `value_name`."""
     names = _VALUE_NAMES.get(field, {})
     return next((value for value in names if str(names[value]).casefold() == text.strip().casefold()), text)
 
 
 def own_value(entry: Entry, field: str) -> Any:
-    """What the entry itself says, as opposed to its file or the bench."""
+    """Return the value set on the entry itself, ignoring its file and the bench profile."""
     if field in READ_ONLY:
         return entry.source.path.name if field == "file" else None
     holder = entry if field in _OF_ENTRY else entry.source if field in _OF_SOURCE else entry.source.setup
@@ -122,7 +122,7 @@ def status_of(reading: Reading | None) -> str:
 
 
 def edited(entries: Sequence[Entry], rows: Collection[int], field: str, text: str) -> list[Entry]:
-    """Raises InputError for text that the field cannot take."""
+    """Return the entries with `text` typed into `field` of `rows`. Raise InputError if it is invalid."""
     if field == "location":
         # A location belongs to the whole class.
         labels = {entries[row].label for row in rows} - {""}

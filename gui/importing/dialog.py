@@ -40,7 +40,7 @@ class ImportDialog(QDialog):
         parent: QWidget | None = None,
         labels: bool = False,
     ) -> None:
-        """Folders among `files` are searched. With `labels`, it also proposes a label for each file."""
+        """Start reading `files`, searching any folders. With `labels`, also propose a label for each file."""
         super().__init__(parent)
         self.setWindowTitle(tr("Import recordings"))
         self.scans: dict[Path, Scan] = {}
@@ -68,11 +68,11 @@ class ImportDialog(QDialog):
         self._reader.start(lambda control: read_batch(files, control))
 
     def sources(self) -> list[Source]:
-        """Every file, in order, with the answers written in where it left them open."""
+        """Return every file's source, in order, with the answers filled in where the file left them open."""
         return list(self._outcome.sources) if self._outcome else []
 
     def entries(self) -> list[Entry]:
-        """The files that could be read, with their labels."""
+        """Return the files that could be read, with their labels."""
         pairs = zip(self._entries, self.sources(), strict=True)
         return [replace(entry, source=source) for entry, source in pairs if not self.scans[source.path].error]
 
@@ -80,9 +80,9 @@ class ImportDialog(QDialog):
         return self.form.answers()
 
     def bench(self) -> BenchProfile | None:
-        """The profile that was saved, or else the one that was chosen and left as it was."""
+        """Return the profile to be saved if a name was typed, or else the chosen one if it is unchanged."""
         if name := " ".join(self.form.profile_name.text().split()):
-            # This dialog does not show a bench's wiring, so it must not lose it.
+            # This dialog does not show a bench's wiring, so the saved wiring is carried over.
             saved = (each.wiring for each in list_profiles() if each.name.casefold() == name.casefold())
             sensor, by_name = self.form.sensor.text().strip(), self.speeds_box.isChecked()
             return BenchProfile(name, self.answers(), sensor, next(saved, None), by_name)
@@ -135,7 +135,7 @@ class ImportDialog(QDialog):
         self._labeller.done.connect(self._take_entries)
         self._trial.done.connect(self._show_outcome)
         self._trial.failed.connect(self.message.show_error)
-        self._pause = QTimer(self, singleShot=True, interval=150)  # for the typing to stop
+        self._pause = QTimer(self, singleShot=True, interval=150)  # waits for the typing to stop
         self._pause.timeout.connect(self._try)
         self.form.changed.connect(self._pause.start)
         self.origin_box.activated.connect(self._propose_labels)
@@ -248,13 +248,13 @@ class ImportDialog(QDialog):
         source = self._outcome.sources[at]
         problem = (reading := self.table.rows.readings.get(self._entries[at].source)) and reading.problem
         if isinstance(problem, OpenQuestion) and problem.options:
-            # Something to look at while the question is open. It answers nothing.
+            # The first option is previewed while the question is open. This does not answer the question.
             source = replace(source, setup=replace(source.setup, channel=problem.options[0]))
         self.channels.show_scan(self.scans[source.path], reading.setup.channel if reading else None)
         self.preview.show_source(source)
 
     def _finish(self) -> None:
-        # The last keystroke must count, so this waits for the trial that includes it.
+        # The last keystroke must count, so accepting waits until the latest answers have been tried.
         self._accepting = self._pause.isActive() or self._labeller.running or self._trial.running
         if self._accepting or not self.ok_button.isEnabled():
             return

@@ -1,4 +1,4 @@
-"""An editable table of recordings. It reports each edit, and is told what to show."""
+"""An editable table of recordings. It only reports edits; its owner applies them and sets what it shows."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -49,9 +49,9 @@ _ROWS_MEASURED = 100
 
 
 class EntryTable(QTableView):
-    """Typing in one of several selected rows changes them all."""
+    """The table of entries. Typing in one of several selected rows changes them all."""
 
-    changed = Signal(object, object)  # the new entries, and what was done
+    changed = Signal(object, object)  # the new entries, and a description of the edit
     refused = Signal(object)  # an InputError
     current_changed = Signal()
 
@@ -129,7 +129,7 @@ class EntryTable(QTableView):
             )
 
     def with_stretch(self, start_s: float | None, end_s: float | None) -> list[Entry]:
-        """The entries, with this stretch in the current row and every other that is selected."""
+        """Return the entries with this stretch set in the current row and in every selected row."""
         rows = {self.currentIndex().row(), *self.selected_rows()}
         return [
             replace(entry, source=replace(entry.source, start_s=start_s, end_s=end_s))
@@ -139,7 +139,7 @@ class EntryTable(QTableView):
         ]
 
     def _choices(self, index: Index) -> list[str] | None:
-        """What the cell's editor offers, or None for free text."""
+        """Return the choices that the cell's editor offers, or None for free text."""
         entries, row, field = self.rows.entries, index.row(), self.fields[index.column()]
         if field in ("label", "specimen"):
             return sorted({getattr(entry, field) for entry in entries} - {""})
@@ -162,7 +162,7 @@ class EntryTable(QTableView):
         return ["", *(value_name(field, value) for value in fixed[field])] if field in fixed else None
 
     def _fit_columns(self) -> None:
-        """From a sample of the rows. Qt's own fitting asks each cell for every role, and stalls."""
+        """Fit the columns to a sample of rows. Qt's own fitting asks each cell for every role, and stalls."""
         if self.state() == QTableView.State.EditingState:
             return
         sample = self.rows.entries[:: len(self.rows.entries) // _ROWS_MEASURED + 1]

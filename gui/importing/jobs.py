@@ -23,15 +23,15 @@ class ScannedFiles:
     sources: list[Source]
     scans: dict[Path, Scan]
     questions: Questions
-    origin: Origin  # of the labels to propose
-    speeds: dict[Path, float]  # from their names, for the files that state none
+    origin: Origin  # where the proposed labels come from
+    speeds: dict[Path, float]  # rpm from the file names, for files that state no speed
     passed_over: list[str]
 
 
 @dataclass(frozen=True, eq=False)
 class Answered:
     sources: list[Source]  # with the answers written in
-    readings: dict[Source, Reading]  # by the source as it was given
+    readings: dict[Source, Reading]  # keyed by the original source, without the answers
 
 
 def read_batch(files: Sequence[Path | Source], control: Control) -> ScannedFiles:
@@ -67,7 +67,7 @@ def no_recordings(remarks: Sequence[str]) -> InputError:
 
 
 def with_speeds(entries: Sequence[Entry], speeds: Mapping[Path, float], wanted: bool) -> list[Entry]:
-    """Puts the proposed speeds in, or takes them out. One that the user typed stays."""
+    """Return the entries with the proposed speeds set or removed. A speed that the user typed is kept."""
 
     def changed(source: Source) -> Source:
         proposed = speeds.get(source.path)

@@ -126,7 +126,10 @@ def _picture(
 def _as_much_as_can_be_shown(
     file: OpenFile, source: Source, bench: BenchProfile | None
 ) -> tuple[Recording, bool]:
-    """All of it, by sample number if need be, or only the stretch if the rest is damaged."""
+    """Return the recording to preview, and whether its sample rate is known.
+
+    It is the whole recording (by sample number if need be), or only the stretch if the rest is damaged.
+    """
     whole = replace(source, start_s=None, end_s=None)
     taken = partial(recording_from, file, bench=bench, with_speed=False)
     try:

@@ -1,4 +1,4 @@
-"""Every model that was saved or opened: its classes, bench, scores and date."""
+"""The dialog that lists every saved or opened model, with its classes, bench, scores and date."""
 
 from dataclasses import dataclass
 from datetime import datetime

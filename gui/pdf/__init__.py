@@ -1,1 +1,1 @@
-"""Reports as PDF, which takes Qt."""
+"""The PDF writer for reports, which needs Qt."""

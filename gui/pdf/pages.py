@@ -1,4 +1,4 @@
-"""Deals a report's page_rows out to pages."""
+"""Pagination: the distribution of a report's rows over pages."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -15,13 +15,13 @@ from gui.pdf.typesetting import SMALL, Field, PageRow, Typesetter
 LOGO_WIDTH, LOGO_HEIGHT = 130, 44
 _SHORT_SECTION = 160
 
-Page = list[tuple[float, PageRow]]  # each with the height of its top edge
+Page = list[tuple[float, PageRow]]  # each row with the y position of its top edge
 
 
 def pages(
     report: Report, setter: Typesetter, height: float, control: Control, stage: Phrase
 ) -> Iterator[tuple[Page, str]]:
-    """Each page, with what its foot says that it is about."""
+    """Yield each page with the subject to print in its footer."""
     for page in _paginate(_opening(report, setter), height, control):
         yield page, report.subject or report.title
     for blocks in chapters_of(report, control, stage):
@@ -32,7 +32,7 @@ def pages(
 
 def _opening(report: Report, setter: Typesetter) -> Iterator[PageRow]:
     yield from _letterhead(report, setter)
-    # A signature on an empty page would sign nothing, so it takes the end of the last section along.
+    # Signatures alone on a page would sign nothing, so the end of the last section is kept with them.
     ending: deque[PageRow] = deque()
     for page_row in setter.all_rows(report.opening()):
         while ending and (page_row.opens_section or sum(each.height for each in ending) > _SHORT_SECTION):

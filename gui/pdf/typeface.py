@@ -1,4 +1,4 @@
-"""Measures and breaks text for a PDF. Lengths are in points."""
+"""Text measurement and line breaking for a PDF. Lengths are in points."""
 
 import os
 import sys
@@ -12,23 +12,23 @@ from engine.core.language.phrases import phrase
 from engine.presentation.reports.content import printable
 from engine.presentation.reports.style import CHINESE_FONTS, FONTS
 
-# Fonts are sized in whole device pixels, so a point is this many of them.
+# Fonts are sized in whole device pixels, so one point is made this many pixels.
 SCALE = 10
 _WINDOWS_FONTS = ("segoeui.ttf", "segoeuib.ttf", "arial.ttf", "arialbd.ttf", "msyh.ttc", "simsun.ttc")
 
 
 def start_qt() -> None:
-    """Fonts need an application object, which the command line has not made."""
+    """Create the QApplication that fonts need if there is none, as on the command line."""
     if not QApplication.instance():
         QApplication(["bearinglab", "-platform", "windows" if sys.platform == "win32" else "offscreen"])
-    if sys.platform == "win32" and not QFontDatabase.families():  # the offscreen platform looks for none
+    if sys.platform == "win32" and not QFontDatabase.families():  # offscreen Qt finds no fonts itself
         folder = Path(os.environ["SYSTEMROOT"], "Fonts")  # not shown
         for name in _WINDOWS_FONTS:
             QFontDatabase.addApplicationFont(str(folder / name))
 
 
 class Typeface:
-    """For one document, on one thread."""
+    """The fonts and text metrics of one document. Use it on one thread only."""
 
     def __init__(self, device: QPaintDevice) -> None:
         installed = QFontDatabase.families()
@@ -38,7 +38,7 @@ class Typeface:
                 phrase("Install one, such as DejaVu."),
             )
         latin = next((family for family in FONTS if family in installed), QApplication.font().family())
-        # Not by `installed`, where a Chinese system lists these under their Chinese names.
+        # These are not filtered by `installed`, because a Chinese system lists them under Chinese names.
         self._families = [latin, *CHINESE_FONTS]
         self._device = device
         self._fonts: dict[tuple[float, bool], tuple[QFont, QFontMetricsF]] = {}
@@ -55,7 +55,7 @@ class Typeface:
         return [line for paragraph in paragraphs for line in self._broken(paragraph, size, bold, room)]
 
     def check(self, text: str) -> None:
-        """A name drawn as empty boxes must not reach a report that someone signs."""
+        """Raise InputError if no font has a letter of `text`, so that no signed report shows empty boxes."""
         for letter in sorted(set(text) - self._known):
             if letter.isalnum() and not self._sized(10, False)[1].inFontUcs4(ord(letter)):
                 raise InputError(
@@ -77,7 +77,7 @@ class Typeface:
         option = QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         layout.setTextOption(option)
-        units, lines = paragraph.encode("utf-16-le"), []  # Qt counts in these
+        units, lines = paragraph.encode("utf-16-le"), []  # Qt counts in UTF-16 code units
         layout.beginLayout()
         while (line := layout.createLine()).isValid():
             line.setLineWidth(room * SCALE)
@@ -92,6 +92,6 @@ class Typeface:
             font.setPixelSize(round(size * SCALE))
             font.setBold(bold)
             font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-            font.setFeature(QFont.Tag("liga"), 0)  # or "fi" could not be searched for
+            font.setFeature(QFont.Tag("liga"), 0)  # a ligature such as "fi" could not be searched for
             self._fonts[size, bold] = font, QFontMetricsF(font, self._device)
         return self._fonts[size, bold]

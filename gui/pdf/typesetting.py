@@ -1,4 +1,4 @@
-"""A report's blocks as page_rows: pieces as wide as the text that a page break never cuts."""
+"""The layout of a report's blocks as rows: full-width pieces that a page break never cuts."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -25,7 +25,7 @@ from gui.pdf.typeface import Typeface
 BODY = 8.5
 SMALL = 7.5
 _LEADING = 1.36
-_MOST_LINES = 30  # of one page_row, so that even a very long cell fits on some page
+_MOST_LINES = 30  # per PageRow, so that even a very long cell fits on some page
 _NAME_WIDTH = 92
 _PADDING = 4  # either side of a table cell
 _GUTTER = 8
@@ -39,14 +39,14 @@ class PageRow:
     shapes: Sequence[Shape] = ()
     figure: Figure | None = None  # drawn only when painted, since pages are laid out once just to count them
     gap: float = 0  # above it, except at the top of a page
-    keep: bool = False  # on the same page as the next page_row
+    keep: bool = False  # keep it on the same page as the next row
     opens_section: bool = False
     header: Self | None = None  # repeated above it at the top of a page
 
 
 @dataclass(frozen=True)
 class Field:
-    """Text that wraps within part of a page_row."""
+    """Text that wraps within part of a row."""
 
     text: str
     x: float
@@ -107,7 +107,7 @@ class Typesetter:
     def row(
         self, fields: Sequence[Field], padding: float, most_lines: int = _MOST_LINES
     ) -> Iterator[PageRow]:
-        """Fields side by side, their first lines on one baseline."""
+        """Lay out fields side by side on one baseline, starting a new row after every `most_lines` lines."""
         texts = [self.face.lines(each.text, each.size, each.bold, each.width) for each in fields]
         size = max(each.size for each in fields)
         count = max(len(lines) for lines in texts)
@@ -157,7 +157,7 @@ class Typesetter:
             if value:
                 page_rows += self.row(_fact(name, value, left, room, 100), 2)
         for page_row in [*page_rows, PageRow(6)]:
-            # Each wash laps the next, or a viewer would show a seam between them.
+            # Each row's background overlaps its neighbour's, or a PDF viewer would show a seam.
             panel = [Box(0, -0.3, self.width, page_row.height + 0.3, tint_of(answer.tone))]
             panel.append(Box(0, -0.3, 4, page_row.height + 0.3, colour_of(answer.tone)))
             yield PageRow(
@@ -177,7 +177,7 @@ class Typesetter:
     def _table(self, table: Table) -> Iterator[PageRow]:
         size = 8.0 if len(table.columns) <= 8 else 7.0
         numeric = table.numeric()
-        # Figures end at the right and text begins at the left, so they would run into each other.
+        # A right-aligned number would run into left-aligned text in the next column, so a gutter is added.
         gutters = [_GUTTER * (this and not after) for this, after in pairwise([*numeric, True])]
         widths = self._column_widths(table, size, gutters)
         cells = [
@@ -209,7 +209,7 @@ class Typesetter:
                 yield replace(underlined(page_row, self.width, GRID), header=header, keep=keep)
 
     def _column_widths(self, table: Table, size: float, gutters: list[int]) -> list[float]:
-        """Every column gets what its content needs, until the widest have to wrap."""
+        """Return the column widths. Each fits its content; if room is short, the widest columns wrap."""
         needs = [
             max((self.face.width(word, size, True) for word in column.title.split()), default=0)
             for column in table.columns

@@ -28,7 +28,7 @@ _ANCHORS = {"middle": 0.5, "end": 1}
 
 def write_pdf(report: Report, path: Path, control: Control) -> None:
     start_qt()
-    # Qt does not report a failed write, so it writes to memory and each page is moved on from there.
+    # Qt does not report a failed write, so it writes to memory and each page is then copied to the file.
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = _writer(report, buffer)
@@ -80,7 +80,7 @@ def _footer(report: Report, about: str, page_number: str, width: float) -> list[
 
 
 class _Canvas:
-    """Paints shapes, given in points from the corner of the page's text."""
+    """A painter of shapes, whose positions are in points from the top left corner of the page's text area."""
 
     def __init__(self, painter: QPainter, face: Typeface) -> None:
         self._painter, self._face = painter, face
@@ -132,7 +132,7 @@ class _Canvas:
             painter.drawText(QPointF(x - back * SCALE, y), text)
 
     def _points(self, shape: Stroke | Dots, top: float) -> None:
-        # Whole device pixels are a tenth of a point, and take half the room in the file.
+        # Rounding to whole device pixels (a tenth of a point) halves the room that points take in the file.
         scaled = np.round((shape.points + np.array([_SIDE, _TOP + top])) * SCALE)
         points = [QPointF(x, y) for x, y in scaled.tolist()]
         pen = QPen(QColor(shape.colour))

@@ -1,4 +1,4 @@
-"""What the axes of several plots share."""
+"""Axis titles, tick labels and the colour bar that several plots share."""
 
 import weakref
 
@@ -13,7 +13,7 @@ OVER_FLOOR = phrase("Level (× noise floor)")
 
 
 def write_regional_ticks(axis: pg.AxisItem) -> None:
-    """pyqtgraph always writes a decimal point, and makes a colour bar's axis by itself."""
+    """Make an axis use the region's decimal mark. It is patched because a colour bar makes its own axis."""
     same = weakref.proxy(axis)  # a cycle would keep a closed plot alive
     axis.tickStrings = lambda *ticks: [
         text.replace(".", region().decimal_mark) for text in pg.AxisItem.tickStrings(same, *ticks)
@@ -25,7 +25,7 @@ def amplitude_title(unit: str | None) -> Phrase:
 
 
 class ColourBar(pg.ColorBarItem):
-    """The key to a picture, beside it."""
+    """The colour scale beside an image."""
 
     def __init__(self, image: pg.ImageItem, plot: pg.PlotItem) -> None:
         super().__init__(colorMap=pg.colormap.get("viridis"), interactive=False, width=12)
@@ -34,6 +34,6 @@ class ColourBar(pg.ColorBarItem):
         write_regional_ticks(self.axis)
 
     def set_title(self, title: Text) -> None:
-        """In the present theme's colours."""
+        """Set the bar's title, and colour its text for the current theme."""
         self.axis.setLabel(str(title), color=theme.colours().muted)
         self.axis.setTextPen(theme.colour("muted"))

@@ -20,7 +20,7 @@ _HEADROOM = 1.3  # keeps the labels clear of the highest line
 
 
 class EnvelopePlot(Plot):
-    """Shows the first line of every fault, and the harmonics and sidebands of the chosen one."""
+    """A plot that marks every fault's fundamental, and the harmonics and sidebands of the chosen fault."""
 
     def __init__(self) -> None:
         super().__init__(tr("Envelope spectrum"), FREQUENCY, OVER_FLOOR)
@@ -36,7 +36,7 @@ class EnvelopePlot(Plot):
         self.item.sigXRangeChanged.connect(self._fit_height)
 
     def show_evidence(self, evidence: EnvelopeEvidence, named: Location | None = None) -> None:
-        """Begins with the fault that the verdict `named`, or else with the likeliest."""
+        """Show the spectrum, marking the fault that the verdict `named`, or else the likeliest."""
         self._evidence = evidence
         faults = evidence.places
         self.fault_box.clear()
@@ -89,12 +89,12 @@ class EnvelopePlot(Plot):
 
 
 def _found(fault: PlaceEvidence, spectrum: Curve) -> Series:
-    """A dot on each peak that counted as evidence."""
+    """Return a series with a dot on each peak that counted as evidence."""
     found = np.array([line.found_hz for line in fault.lines if line.found_hz and not line.shared])
     near = np.clip(np.searchsorted(spectrum.x, found)[:, None] + np.arange(-2, 2), 0, len(spectrum.x) - 1)
     return Series(found, spectrum.y[near].max(axis=1), tr("Found"), FAULT_COLOURS[fault.place], "dots")
 
 
 def band_mark(evidence: EnvelopeEvidence) -> Mark:
-    """For the ordinary spectrum: the band whose envelope was taken."""
+    """Return a mark for the ordinary spectrum that shows the demodulated band."""
     return Mark(evidence.band_hz[0], tr("Band used"), "muted", until=evidence.band_hz[1])

@@ -1,4 +1,4 @@
-"""A plot as a picture or a table."""
+"""Export of a plot as a picture or a table."""
 
 import csv
 import io

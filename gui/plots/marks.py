@@ -1,4 +1,4 @@
-"""Cursors, levels and bands on a plot. Painted together: an item for each would take 3 ms to make."""
+"""A plot's cursors, levels and bands. They are painted together, as an item for each takes 3 ms to make."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ _LABEL_ROWS = 4
 
 
 class MarkLayers:
-    """Lines behind the curves, labels in front of them. Where room is short, earlier marks keep theirs."""
+    """The marks: lines behind the curves, labels in front. If room is short, earlier labels win."""
 
     def __init__(self, view: pg.ViewBox) -> None:
         self._layers = (_Lines(view, -1), _Labels(view, 1))
@@ -28,7 +28,7 @@ class MarkLayers:
 
 
 class _Layer(pg.GraphicsWidget):
-    """Covers the view, and works in its pixels."""
+    """A layer that covers the view and works in the view's pixels."""
 
     def __init__(self, view: pg.ViewBox, depth: int) -> None:
         super().__init__(view)
@@ -77,7 +77,7 @@ class _Labels(_Layer):
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(mark.label))
 
     def _places(self, mark: Mark, width: float, height: float) -> list[QRectF]:
-        """Where a label may go, best first."""
+        """Return the rectangles where a mark's label may go, best first."""
         view, at = self.rect(), self.pixel(mark, mark.at)
         if mark.level:
             right = max(mark.height * view.width(), width)
@@ -92,7 +92,7 @@ class _Labels(_Layer):
 
 
 class _Levels(pg.GraphicsObject):
-    """Draws nothing; it makes an automatic range take in the levels."""
+    """An invisible item that makes automatic ranging include the level marks."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""The plot that every other is built on.
+"""The base class of every plot.
 
     plot = Plot(tr("Convergence"), tr("Evaluations"), tr("Error (%)"))
     plot.set_series([Series(x, y, "IWOA"), Series(x2, y2, "PSO")])
@@ -37,14 +37,14 @@ class Plot(QFrame):
     clicked = Signal(float, float)  # x and y, in the data's units
 
     def __init__(self, title: Text, x_title: Text, y_title: Text) -> None:
-        """Axis titles carry their unit: "Time (s)"."""
+        """Create an empty plot. Axis titles include their unit, as in "Time (s)"."""
         super().__init__()
         self.setProperty("role", "card")
         self.series: Sequence[Series] = ()
         self.marks: Sequence[Mark] = ()
         self._drawn: dict[type, list[pg.GraphicsObject]] = {}
         self.title = ElidedLabel(title, "heading")
-        self.heading = title  # what `title` shows, still open to a report's language
+        self.heading = title  # the title untranslated, so that a report can use its own language
         self.read_out = ElidedLabel(role="muted")
         self.read_out.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
@@ -124,7 +124,7 @@ class Plot(QFrame):
             self.item.setLabel(side, html.escape(str(text)), color=theme.colours().muted)
 
     def set_series(self, series: Sequence[Series]) -> None:
-        """Replaces the curves and keeps the user's zoom. Cheap enough to call on every event."""
+        """Replace the curves and keep the user's zoom. This is cheap enough to call on every event."""
         self.series = series = [replace(each, colour=each.colour_at(at)) for at, each in enumerate(series)]
         lines = [each for each in series if each.style != "dots"]
         dots = [each for each in series if "dots" in each.style]
@@ -136,7 +136,7 @@ class Plot(QFrame):
         self.set_legend(named if len(named) > 1 else [])
 
     def _items(self, kind: type, count: int) -> list[pg.GraphicsObject]:
-        """Reuses those that there are. These plain items are far quicker to make than a PlotDataItem."""
+        """Return `count` items of `kind`, reusing old ones. These are far cheaper than PlotDataItems."""
         items = self._drawn.setdefault(kind, [])
         while len(items) > count:
             self.item.vb.removeItem(items.pop())
@@ -146,7 +146,7 @@ class Plot(QFrame):
         return items
 
     def set_legend(self, keys: Sequence[tuple[Text, int | str]]) -> None:
-        """Names and their colours. `set_series` calls this."""
+        """Show a legend of names and their colours. `set_series` calls this."""
         entries = (
             _KEY.format(
                 colour=theme.colour(colour).name(), name=html.escape(str(name)).replace(" ", "&nbsp;")
@@ -180,7 +180,7 @@ class Plot(QFrame):
         self.set_marks(self.marks)
 
     def describe(self, x: float, y: float) -> str:
-        """The cursor read-out."""
+        """Return the cursor read-out for a point."""
         return f"{_valued(x, self.x_title, 5)}   {_valued(y, self.y_title, 3)}"
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -207,7 +207,7 @@ class Plot(QFrame):
 
 
 def _valued(value: float, axis_title: Text, digits: int) -> str:
-    """As "12.5 Hz" for "Frequency (Hz)", and with the title where it has no unit in brackets."""
+    """Format a value as "12.5 Hz" for "Frequency (Hz)", or after the title if that has no bracketed unit."""
     figure = number(value, ".0f" if 10**digits <= abs(value) < 1e9 else f".{digits}g")
     unit = _UNIT.search(str(axis_title))
     return f"{figure} {unit[1]}" if unit else f"{axis_title} {figure}"

@@ -13,7 +13,7 @@ _BLOCK = 256
 
 
 class Trace:
-    """A signal ready to be drawn at any zoom. Make it in the job that loads it: this reads every sample."""
+    """A signal ready to be drawn at any zoom. Making one reads every sample, so do it in a background job."""
 
     def __init__(self, samples: Array, sample_rate_hz: float) -> None:
         self.samples, self.sample_rate_hz = samples, sample_rate_hz
@@ -25,7 +25,7 @@ class Trace:
         return len(self.samples) / self.sample_rate_hz
 
     def between(self, start_s: float, end_s: float) -> Curve:
-        """The samples themselves where they are few, else the lowest and highest of each run."""
+        """Return the samples in a time range or, if they are many, the lowest and highest of each run."""
         first = int(np.clip(start_s * self.sample_rate_hz, 0, len(self.samples) - 1))
         last = int(np.clip(end_s * self.sample_rate_hz + 2, first + 1, len(self.samples)))
         if last - first <= _POINTS:
@@ -47,7 +47,7 @@ class Trace:
 
 
 class _SignalPlot(Plot):
-    """Zooms and pans along x only; the height fits what is in view."""
+    """A plot that zooms and pans along x only, and fits its height to what is in view."""
 
     def __init__(self, title: Text, x_title: Text) -> None:
         super().__init__(title, x_title, phrase("Amplitude"))
@@ -72,7 +72,7 @@ class WaveformPlot(_SignalPlot):
         self.item.sigXRangeChanged.connect(self._redraw)
 
     def show_waveform(self, waveform: Trace | Curve, unit: str | None) -> None:
-        """A Trace can be zoomed down to its samples; a Curve is drawn as it is."""
+        """Show a waveform. A Trace can be zoomed down to its samples; a Curve is drawn as it is."""
         self.set_axes(self.x_title, amplitude_title(unit))
         if isinstance(waveform, Trace):
             self._trace = waveform

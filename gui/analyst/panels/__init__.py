@@ -1,1 +1,1 @@
-"""What stands beside the analyst's plots."""
+"""The panels beside the analyst's plots."""

@@ -1,4 +1,4 @@
-"""What the lines say with the analyst's choices. It changes no verdict on record."""
+"""The panel of spectral evidence under the analyst's choices. It changes no recorded verdict."""
 
 from engine.core.language.phrases import paragraph, tr
 from engine.diagnosis.result import Diagnosis

@@ -1,4 +1,4 @@
-"""Frequencies that are not this bearing's, such as a gear mesh."""
+"""The panel where the analyst lists frequencies that are not this bearing's, such as a gear mesh."""
 
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
@@ -39,7 +39,7 @@ class OwnFrequenciesPanel(QWidget):
         self._enable()
 
     def propose(self, hz: float) -> None:
-        """In orders under a changing speed, where its Hz hold for this stretch only."""
+        """Propose a frequency. If the speed changes, use orders, since Hz would fit only this stretch."""
         excerpt = self._session.excerpts[0]
         self.unit_box.setCurrentIndex(bool(excerpt.course))
         self.value.setValue(hz / excerpt.shaft_hz if excerpt.course and excerpt.shaft_hz else hz)

@@ -14,7 +14,7 @@ from gui.widgets.controls import button, label, open_dialog, row
 from gui.widgets.tables import TextTable
 
 _LONGEST_CAPTION = 400  # characters
-Amendment = Callable[[int], Diagnosis]  # of the diagnosis with this id in the history
+Amendment = Callable[[int], Diagnosis]  # changes the diagnosis with this history id, and returns it
 
 
 class PinsPanel(QWidget):

@@ -1,1 +1,1 @@
-"""The views of the analyst's window. Each follows the session, and computes only while it is in sight."""
+"""The plots of the analyst's window. Each follows the session, and computes only while it is visible."""

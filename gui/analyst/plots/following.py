@@ -1,4 +1,4 @@
-"""What the analyst's plots share: they follow the session, and can be pinned."""
+"""The base class of the analyst's plots, which follow the session and can be pinned into the report."""
 
 from dataclasses import replace
 
@@ -61,7 +61,7 @@ class FollowingPlot(Plot):
         raise NotImplementedError
 
     def refresh(self) -> None:
-        """A job that is running may finish, so that a long drag shows its way."""
+        """Recompute the plot. A running job is left to finish first, so that a long drag shows updates."""
         self._stale = True
         self.pin_button.setEnabled(False)
         self._catch_up()

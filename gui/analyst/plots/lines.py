@@ -23,7 +23,7 @@ from gui.tasks import Job
 _POINTS = 1500
 _SNAP_PIXELS = 8
 _OWN_HARMONICS = 3
-_DRIFT = 0.004  # of the view: a hump at its very left would flatten every line
+_DRIFT = 0.004  # left fraction of the view that autoscaling ignores, as drift there would flatten the lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class Lines:
 
 @dataclass(frozen=True, eq=False)
 class Drawn:
-    """With the words that it was computed under, since the choices may have moved on."""
+    """Spectra with the titles and unit they were computed for, as the choices may change meanwhile."""
 
     title: Phrase
     x_title: Phrase
@@ -53,7 +53,7 @@ class LinesPlot(FollowingPlot):
         super().__init__(session, title, FREQUENCY, "RMS")
         self.drawn: Drawn | None = None
         self.line_cursor: Cursor | None = None
-        self.sidebands = False  # what the next click marks
+        self.sidebands = False  # whether the next click marks sidebands, not harmonics
         self._zoomed = False
         self.item.setMouseEnabled(x=True, y=False)
         self.item.sigXRangeChanged.connect(self._redraw)
@@ -75,11 +75,11 @@ class LinesPlot(FollowingPlot):
         return self.drawn.top_hz if self.drawn else 1
 
     def known_marks(self) -> list[Mark]:
-        """In Hz."""
+        """Return the marks of known frequencies, in Hz."""
         return [Mark(self.session.shaft_hz, phrase("Shaft"))] if self.session.shaft_hz else []
 
     def lines_job(self, words: Drawn, spectrum_of: Callable[[Excerpt, Control], Curve]) -> Job:
-        """Leaves out an overlay that cannot share the axes."""
+        """Return the job that computes the spectra, leaving out an overlay that cannot share the axes."""
         orders = self.session.orders
         wanted = [
             (track.name, excerpt)
@@ -119,7 +119,7 @@ class LinesPlot(FollowingPlot):
         self.cursor_moved.emit()
 
     def point_at(self, hz: float) -> None:
-        """A sideband cursor takes its centre first, and then a neighbour."""
+        """Put the cursor at `hz`. A sideband cursor takes two calls: first its centre, then one sideband."""
         cursor = self.line_cursor
         if self.sidebands and cursor and cursor.sidebands and not cursor.spacing_hz:
             self.set_cursor(replace(cursor, spacing_hz=abs(hz - cursor.hz)))

@@ -28,7 +28,7 @@ _COHERENCE, _MODULATION = phrase("Spectral coherence"), phrase("Modulation (Hz)"
 
 
 class MapPlot(FollowingPlot):
-    """Computed anew for whatever is in view."""
+    """A colour map that is recomputed for whatever range is in view."""
 
     def __init__(self, session: AnalystSession, title: Phrase, x_title: Phrase, y_title: Phrase) -> None:
         super().__init__(session, title, x_title, y_title)

@@ -1,4 +1,4 @@
-"""A band or a stretch that is dragged by its edges or its middle."""
+"""A frequency band or a time stretch that is dragged by its edges or its middle."""
 
 import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -8,10 +8,10 @@ from gui import theme
 
 
 class DraggedSpan(pg.LinearRegionItem):
-    dragged = Signal(object)  # its ends; not sent for `place`
+    dragged = Signal(object)  # the span's two ends; `place` does not emit it
 
     def __init__(self, view: pg.ViewBox, on_map: bool = False) -> None:
-        """On a map it lies level, and leaves its middle to clicks and panning."""
+        """Add the span to `view`. On a map it is horizontal, and its middle passes on clicks and panning."""
         super().__init__(orientation="horizontal" if on_map else "vertical")
         self._view, self._on_map = view, on_map
         self.setZValue(2)
@@ -32,7 +32,7 @@ class DraggedSpan(pg.LinearRegionItem):
         self._yield_to_panning()
 
     def _yield_to_panning(self) -> None:
-        """Where it fills the view, a drag must still pan."""
+        """Make a drag in the span's middle pan the plot, if the span is on a map or fills the view."""
         (low, high), (left, right) = self.getRegion(), self._view.viewRange()[0]
         self.movable = self.moving or not (
             self._on_map or min(high, right) - max(low, left) > 0.95 * (right - left)

@@ -55,7 +55,7 @@ class BandPlot(LinesPlot):
     def _show_band(self) -> None:
         session, per = self.session, self.hz_per_x
         self.span.place((session.band_hz[0] / per, session.band_hz[1] / per), session.nyquist_hz / per)
-        # A band stays put in Hz, so under a changing speed it has no one place among the orders.
+        # The band is fixed in Hz, so under a changing speed it has no fixed position on the order axis.
         self.span.setVisible(not (session.orders and session.excerpts[0].course))
 
     def _drag(self, ends: Range) -> None:
@@ -117,7 +117,7 @@ class EnvelopeLinesPlot(LinesPlot):
         evidence, place = self.session.seen and self.session.seen.evidence, self.fault_box.currentData()
         if place == "":
             return []
-        # Under a changing speed, an earlier stretch's lines lie elsewhere.
+        # Under a changing speed, the lines found in an earlier stretch would be marked in the wrong places.
         if not evidence or not self.session.speed_fits(evidence.shaft_hz):
             return super().known_marks()
         chosen = [each for each in evidence.places if each.place == place]

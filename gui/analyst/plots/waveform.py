@@ -1,4 +1,4 @@
-"""The waveform, on which the stretch is dragged."""
+"""The waveform, on which the stretch (the time range to analyse) is dragged."""
 
 from dataclasses import replace
 
