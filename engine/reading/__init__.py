@@ -1,1 +1,1 @@
-"""From a file, and what people say about it, to a recording. `load` is the way in."""
+"""Turns a file, and the setup given for it, into a recording. Start at `load`."""

@@ -1,4 +1,4 @@
-"""What the user, the file and the bench say between them about one channel."""
+"""A channel's setup, merged from what the user, the file and the bench profile state."""
 
 import math
 from dataclasses import replace
@@ -21,7 +21,7 @@ _POSITIVE = ("sample_rate_hz", "rpm", "sensitivity_mv_per_g", "pulses_per_rev")
 def chosen(channels: list[Channel], user: Setup, bench: BenchProfile | None, path: Path) -> list[Channel]:
     usual = _standing(channels, bench)
     wanted = outranking(row=user, bench=usual).channel
-    # A pickup's sine can pass for vibration.
+    # The named tacho is left out, since a speed pickup's sine wave can look like vibration.
     tacho = named_tacho(channels, user, bench)
     others = [channel for channel in channels if channel not in tacho]
     has_other = any(channel.role == "vibration" for channel in others)
@@ -45,7 +45,7 @@ def chosen(channels: list[Channel], user: Setup, bench: BenchProfile | None, pat
 
 
 def used_by(user: Setup, bench: BenchProfile | None, channels: list[Channel]) -> list[Channel]:
-    """The channels that must be read to their end. None is, while the channel is an open question."""
+    """Return the channels that must be read in full, or none if no channel can be chosen yet."""
     try:
         return chosen(channels, user, bench, Path()) + named_tacho(channels, user, bench)
     except InputError:
@@ -53,7 +53,7 @@ def used_by(user: Setup, bench: BenchProfile | None, channels: list[Channel]) ->
 
 
 def named_tacho(channels: list[Channel], user: Setup, bench: BenchProfile | None) -> list[Channel]:
-    """Whatever answers to the tacho's name, pulses first."""
+    """Return the channels that match the tacho's name, preferring those with the tacho role."""
     name = outranking(row=user, bench=_standing(channels, bench)).tacho
     pulsed = [channel for channel in channels if channel.role == "tacho"]
     return (matching(pulsed, name) or matching(channels, name)) if name else []
@@ -66,7 +66,7 @@ def stated_in(channel: Channel) -> Setup:
 
 
 def _standing(channels: list[Channel], bench: BenchProfile | None) -> Setup:
-    """A file that this program recorded knows its own wiring: a bench may lend it no unit and no tacho."""
+    """Return the default setup. For a BearingLab recording, the bench adds only speed, bearing and ring."""
     usual = bench.setup if bench else Setup()
     if own := next((channel.metadata.setup for channel in channels), None):
         return outranking(
@@ -84,7 +84,7 @@ def settled(channel: Channel, user: Setup, bench: BenchProfile | None) -> Setup:
             raise InputError(cause, phrase("Correct it."))
     setup = outranking(row=user, file=stated_in(channel), bench=_standing([channel], bench))
     unit = signal_unit(user.unit) if user.unit else setup.unit
-    # A bench that usually writes g says nothing about what a count, or an unscaled value, is worth.
+    # The bench's usual unit does not apply to raw counts or to values whose scale is in doubt.
     is_count = channel.role == "counts" and unit not in ("mg", "mV")
     if (is_count or channel.scale_in_doubt) and not user.unit:
         unit = None

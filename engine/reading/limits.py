@@ -1,4 +1,4 @@
-"""The largest input that is read, and the refusals that every format shares."""
+"""The size limits on input, and the errors that all readers share."""
 
 import zipfile
 
@@ -18,7 +18,7 @@ _SAMPLES = plural("{count:,} sample", "{count:,} samples", 0)
 
 
 def check_size(count: int, limit: int, amount: Phrase) -> None:
-    """`amount` says what is counted, around an open `{count}`."""
+    """Raise if `count` exceeds `limit`. `amount` names what is counted, with `{count}` left unfilled."""
     if count > limit:
         raise InputError(
             phrase(

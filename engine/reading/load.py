@@ -1,4 +1,4 @@
-"""From a file to a recording."""
+"""Loads a file as a recording."""
 
 import hashlib
 from concurrent.futures import ThreadPoolExecutor
@@ -20,7 +20,7 @@ from engine.reading.precedence import outranking, with_name
 from engine.reading.samples import checked_values, converted, no_rate, stretch_of
 from engine.reading.speed.choice import speed_of
 
-_SMALL_BYTES = 1 << 20  # hashed sooner than a thread is started
+_SMALL_BYTES = 1 << 20  # a smaller file is hashed faster than a thread starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ def load(source: Source, bench: BenchProfile | None = None, control: Control | N
 
 
 def open_for(source: Source, bench: BenchProfile | None, control: Control | None) -> OpenFile:
-    """Spares the time and memory of a large table's other channels."""
+    """Open the file for one source. A large table's other channels are skipped, to save time and memory."""
     return open_file(source.path, control, partial(used_by, source.setup, bench))
 
 
@@ -93,7 +93,7 @@ def recording_from(
     setup = replace(
         setup, rpm=speed.mean_rpm if speed else None, unit=setup.unit if setup.unit in SIGNAL_UNITS else None
     )
-    if len(signals) > 1:  # each may state a unit and a sensitivity of its own
+    if len(signals) > 1:  # each channel may have its own unit and sensitivity
         given = outranking(
             row=source.setup, bench=bench.setup if bench and not channel.metadata.unit else Setup()
         )

@@ -1,4 +1,4 @@
-"""Who outranks whom, where several say how a recording was made."""
+"""The order of precedence among the sources of a recording's setup."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +19,7 @@ def outranking(
     name: Setup = _NOTHING,
     bench: Setup = _NOTHING,
 ) -> Setup:
-    """For each field, the first of these that states it.
+    """Return a setup that takes each field from the first parameter that states it.
 
     `typed` is the toolbar, `row` a manifest's row or a dialog's answers, and `options` the command line's.
     `name` is what the name of the file or its folder says.
@@ -31,7 +31,7 @@ def outranking(
 
 
 def with_name(bench: BenchProfile | None, path: Path) -> BenchProfile | None:
-    """Return the bench's answers for that file, whose name may give its speed."""
+    """Return the bench profile, with its speed replaced by any that the file's or folder's name gives."""
     if not (rpm := speed_in_name(path, bare=bool(bench and bench.speeds_in_names))):
         return bench
     bench = bench or BenchProfile("", _NOTHING)
@@ -39,7 +39,7 @@ def with_name(bench: BenchProfile | None, path: Path) -> BenchProfile | None:
 
 
 def with_word(source: Source, *, typed: Setup = _NOTHING, options: Setup = _NOTHING) -> Source:
-    """Whatever loses is kept beside the winner, so that the diagnosis can say so."""
+    """Merge `typed` and `options` into the source, keeping overruled values for the diagnosis to report."""
     setup = outranking(typed=typed, row=source.setup, options=options)
     lost: dict[str, Any] = {
         name: value

@@ -1,4 +1,4 @@
-"""The stretch of a channel that is asked for, and whether its samples can be used."""
+"""Cuts the requested stretch from a channel, checks its samples and converts their unit."""
 
 from pathlib import Path
 
@@ -36,7 +36,7 @@ def stretch_of(channel: Channel, source: Source, rate: float | None) -> slice:
 
 
 def checked_values(channel: Channel, stretch: slice, unit: str | None) -> Array:
-    """The stretch as stored, if it is scaled and every sample is a number."""
+    """Return the stretch as stored. Raise if it is unscaled, or holds a missing or overload sample."""
     check_scaled(channel, unit)
     values = channel.values[stretch]
     if len(bad := bad_samples(values)):
@@ -45,7 +45,7 @@ def checked_values(channel: Channel, stretch: slice, unit: str | None) -> Array:
 
 
 def converted(values: Array, setup: Setup, in_all: int) -> tuple[Array, str | None]:
-    """Return float64 values in the program's own unit, and that unit. `in_all` counts all the values."""
+    """Return float64 values in the standard unit, and that unit. `in_all` counts all channels' values."""
     factor, unit = conversion(setup.unit, setup.sensitivity_mv_per_g)
     if factor == 1 and values.dtype == np.float64 and values.flags.c_contiguous and values.flags.writeable:
         return values, unit

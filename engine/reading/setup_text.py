@@ -1,4 +1,4 @@
-"""A setup's fields as typed text, in a manifest or in the window."""
+"""Parses and formats setup fields as they are typed in a manifest or in the window."""
 
 import re
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from engine.reading.datasets.conditions import condition_named
 class TypedNumber:
     name: Phrase
     usual: tuple[float, float]  # the range that tells 1,797 from 1.797
-    units: dict[str, float]  # those that may follow it, with their factors
+    units: dict[str, float]  # the units that may follow the number, with their factors
 
 
 NUMBERS = {
@@ -40,7 +40,7 @@ _EVERY_CHANNEL = (ALL_CHANNELS, "all channels", "全部", "全部通道", "所�
 
 
 def parse_field(field: str, text: str) -> float | str | None:
-    """The value of one of Setup's fields, or of another number that people type. Blank text is None."""
+    """Parse one of Setup's fields, or another number that people type. Return None for blank text."""
     if _is_blank(text):
         return None
     if field in NUMBERS:
@@ -61,13 +61,13 @@ def parse_field(field: str, text: str) -> float | str | None:
 
 
 def field_text(value: float | str | None) -> str:
-    """For a cell that is edited: with the region's decimal mark, and read back exactly by `parse_field`."""
+    """Format a value for editing, with the region's decimal mark. `parse_field` reads it back exactly."""
     text = stored_text(value)
     return text.replace(".", ",") if region().decimal_mark == "," and not isinstance(value, str) else text
 
 
 def stored_text(value: float | str | None) -> str:
-    """For a file: the same in every region."""
+    """Format a value for a file, in the same way in every region."""
     if value is None or isinstance(value, str):
         return value or ""
     text = repr(float(value)).removesuffix(".0")

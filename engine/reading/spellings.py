@@ -5,7 +5,7 @@ import unicodedata
 from contextlib import suppress
 from datetime import datetime
 
-# What a bench can have. This also tells 12,000 from 12.000.
+# These ranges are plausible on a test bench. They also tell 12,000 from 12.000.
 RATES_HZ = (100.0, 5e6)
 SPEEDS_RPM = (10.0, 500_000.0)
 SENSITIVITIES = (0.01, 20_000.0)
@@ -18,7 +18,7 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 
 
 def plain(text: str) -> str:
-    """Without stray, full-width or no-break characters."""
+    """Strip the text, make full-width and no-break characters plain, and remove zero-width ones."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
         text = text.replace("\u200b", "").replace("\ufeff", "")
@@ -26,7 +26,7 @@ def plain(text: str) -> str:
 
 
 def number(text: str, decimal: str) -> float | None:
-    """The value of `text` where the decimal mark is `decimal`."""
+    """Parse `text` with `decimal` as its decimal mark. Return None if it is not a number."""
     text = plain(text).removeprefix("'")
     if len(text) > 64 or not _PATTERNS[decimal].fullmatch(text):
         return None
@@ -34,24 +34,24 @@ def number(text: str, decimal: str) -> float | None:
 
 
 def readings(text: str) -> set[float]:
-    """Each value that `text` can mean: two for 1,234."""
+    """Return every value that `text` can mean. For example, "1,234" has two."""
     return {value for mark in ".," if (value := number(text, mark)) is not None}
 
 
 def plausible(text: str, span: tuple[float, float], factor: float = 1.0) -> list[float]:
-    """The readings of `text`, times `factor`, that lie within `span`."""
+    """Return each possible value of `text`, times `factor`, that lies within `span`."""
     scaled = (float(f"{value * factor:.12g}") for value in readings(text))
     return sorted(value for value in scaled if span[0] <= value <= span[1])
 
 
 def split_unit(text: str) -> tuple[str, str]:
-    """'25.6 kHz' as ('25.6', 'kHz')."""
+    """Split a number from its unit: '25.6 kHz' gives ('25.6', 'kHz')."""
     found = re.fullmatch(r"([+-]?[\d.,]+(?:[ ']\d{3}(?!\d)[\d.,]*)*(?:[eE][+-]?\d+)?)\s*(.*)", plain(text))
     return (found[1].rstrip(",."), found[2]) if found else ("", text)
 
 
 def moment(text: str) -> datetime | None:
-    """A date with a time of day, by the bench's clock. None where day and month could be swapped."""
+    """Parse a date and time of day, with no time zone. Return None if day and month could be swapped."""
     clock = re.search(r"(?<![\d:])(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s*([ap]m)?", text, re.I)
     day = _day(text)
     if not clock or not day:

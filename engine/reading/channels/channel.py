@@ -44,16 +44,16 @@ class Metadata:
     unit: str | None = None
     sensitivity_mv_per_g: float | None = None
     recorded_at: datetime | None = None
-    shared_unit: str | None = None  # of the file's signals, whichever columns those turn out to be
-    axis_unit: str | None = None  # of what the values run along
-    setup: Setup | None = None  # of a file that this program recorded
+    shared_unit: str | None = None  # the unit of the file's signals, whichever columns those are
+    axis_unit: str | None = None  # the unit of the x axis, such as s or Hz
+    setup: Setup | None = None  # only in a file that this program recorded
 
     def for_all(self) -> Self:
-        """As stated for several columns at once."""
+        """Return these metadata as stated for several columns at once: `unit` becomes `shared_unit`."""
         return replace(self, unit=None, shared_unit=self.unit or self.shared_unit)
 
     def over(self, other: Self) -> Self:
-        """These metadata, with `other` filling their gaps."""
+        """Return these metadata, with `other` filling their gaps."""
         return type(self)(*(getattr(self, item.name) or getattr(other, item.name) for item in fields(self)))
 
 
@@ -71,19 +71,19 @@ class Channel:
     bad_cells: dict[int, str] = field(default_factory=dict)  # the first few, by row
     rate_doubt: Text = ""  # why a time column gave no rate
     remarks: list[Notice] = field(default_factory=list)
-    aliases: tuple[str, ...] = ()  # other names that it answers to
-    lacks_its_scale: bool = False  # so its values are not those that were measured
-    scale_in_doubt: bool = False  # a factor beside it may still be due, so no stated unit holds
+    aliases: tuple[str, ...] = ()  # other names that select this channel
+    lacks_its_scale: bool = False  # its scale could not be applied, so the values are raw
+    scale_in_doubt: bool = False  # a scale factor may still need applying, so no stated unit holds
     unit_doubt: Text = ""  # why the unit that the file states was not believed
-    unread: int = 0  # samples after `values` that were not parsed, since nothing was to use them
-    labels: list[str] = field(default_factory=list)  # for a column of text, what its values stand for
+    unread: int = 0  # count of samples after `values` that were not needed, so not parsed
+    labels: list[str] = field(default_factory=list)  # for a column of text, the texts that `values` index
 
     def rename(self, name: str) -> None:
         if name:
             self.name, self.aliases = name, (*self.aliases, self.name)
 
     def coded(self, texts: Array) -> Array:
-        """Cells of text as their places in `labels`. NaN for an empty one, or where there are too many."""
+        """Return each text's index in `labels`, adding new ones. Empty texts and excess labels give NaN."""
         codes = {label: place for place, label in enumerate(self.labels)}
         for text in dict.fromkeys(texts):
             if text and text not in codes and len(codes) <= MOST_CHANNELS:
@@ -97,7 +97,7 @@ class Channel:
         return phrase("row {number}", number=self.rows[index])
 
     def position(self, index: int) -> dict[str, Value]:
-        """`place`, as a notice's values."""
+        """Return the same position as `place`, as values for a notice."""
         return (
             {"counted": "sample", "at": int(index) + 1}
             if self.rows is None
@@ -105,6 +105,6 @@ class Channel:
         )
 
     def finite(self, most: int) -> Array:
-        """The first `most` values that are numbers, as float64."""
+        """Return the finite values among the first `most`, as float64."""
         first = self.values[:most].astype(np.float64)
         return first[np.isfinite(first)]

@@ -1,4 +1,4 @@
-"""Which channel is meant. Never decided by position."""
+"""Chooses the channel to analyse. A channel is never chosen just for its position in the file."""
 
 from pathlib import Path
 
@@ -8,12 +8,12 @@ from engine.reading.channels.channel import ROLE_NAMES, Channel
 from engine.reading.channels.names import without_brackets, words
 
 _SLOWEST_HZ = 50
-# Not vibration as far as can be told, but the user may know better.
+# The user may ask for any of these roles, even those that do not look like vibration.
 _ON_REQUEST = ("vibration", "sound", "strain", "other", "constant", "slow", "counts")
 
 
 def candidates(channels: list[Channel], path: Path) -> list[Channel]:
-    """The channels that could be meant. Raises, naming the cause, where there is none."""
+    """Return the channels that could be the vibration. Raise, naming the cause, if there are none."""
     fast = [channel for channel in channels if not is_log(channel) and len(channel.values) > 1]
     # A dead or settling sensor is loaded if it is all there is, so that its fault can be named.
     for roles in (("vibration",), ("sound",), ("counts",), ("slow", "constant")):
@@ -31,7 +31,7 @@ def is_log(channel: Channel) -> bool:
 
 
 def choose(channels: list[Channel], wanted: str | None, usual: str | None, path: Path) -> Channel:
-    """`wanted` is the user's word and must be there. `usual` is the bench's, and settles only a choice."""
+    """Return the user's `wanted` channel, which must exist, else the bench's `usual`, else the only one."""
     if wanted and len(found := matching(channels, wanted)) == 1:
         if found[0] in selectable(channels):
             return found[0]
@@ -55,7 +55,7 @@ def choose(channels: list[Channel], wanted: str | None, usual: str | None, path:
 
 
 def matching(channels: list[Channel], wanted: str) -> list[Channel]:
-    """By exact name, by number, or by a part of the name in any case, or else by the words of an alias."""
+    """Find channels by exact name, by number, by a part of the name in any case, or else by an alias."""
     wanted = wanted.strip()
     if exact := [channel for channel in channels if channel.name == wanted]:
         return exact
@@ -68,7 +68,7 @@ def matching(channels: list[Channel], wanted: str) -> list[Channel]:
     tests = (
         lambda name: words(wanted) in (words(name), words(without_brackets(name))),
         has_its_words,
-        # "ch1" is no part of "ch12".
+        # "ch1" must not match "ch12".
         lambda name: wanted.casefold() in name.casefold() and not wanted[-1:].isdecimal(),
     )
     for test in tests:

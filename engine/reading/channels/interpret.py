@@ -1,4 +1,4 @@
-"""From the series that a reader found to channels, each with its number, role, unit and rate."""
+"""Gives each series that a reader found its number, role, unit and sample rate."""
 
 from collections import Counter
 
@@ -11,7 +11,7 @@ from engine.reading.channels.time_columns import apply_axes, doubt_impossible_ra
 
 def interpret(series: list[Channel]) -> list[Channel]:
     split = [channel for table in _tables(series) for channel in split_by_sensor(table)]
-    # In the file's order, where nothing was split.
+    # Channels that were not split keep the file's order.
     order = {channel: place for place, channel in enumerate(series)}
     channels = sorted(split, key=lambda channel: order.get(channel, len(series)))
     repeats = Counter(channel.name.casefold() for channel in channels)
@@ -42,5 +42,5 @@ def _tables(channels: list[Channel]) -> list[list[Channel]]:
 
 
 def _nearly_spans(clock: Channel, channel: Channel) -> bool:
-    """A time vector such as 0:dt:T has a value more than its signal."""
+    """Tell whether the clock is about as long as the channel. A vector such as 0:dt:T has one value more."""
     return clock.group == channel.group and abs(len(clock.values) - len(channel.values)) <= 2

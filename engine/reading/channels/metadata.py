@@ -14,7 +14,7 @@ from engine.reading.channels.channel import Metadata
 from engine.reading.channels.names import unit_in, without_brackets, words
 from engine.reading.channels.timebase import rate_of_step
 
-# Matched against a key's words, run together and without accents or the marks on Japanese syllables.
+# These match a key's words, run together and without accents or the marks on Japanese syllables.
 _RATE = re.compile(
     r".*(sampl(e|es|ing)?|samp|scan|acq|acquisition)(rate|freq|frequency)|fs|sr|srate|fsamp|fsample|sfreq"
     r"|samplespersec(ond)?|abtast(rate|frequenz)|.*echantillonnage|.*demuestreo|采样(频)?率|サンフリンク周波数"
@@ -59,7 +59,7 @@ Statement = tuple[str, str]
 
 
 def statements_in(line: str) -> list[Statement]:
-    """The keys and values of a line such as 'Fs = 25.6 kHz; speed: 1800 rpm'. Tabs part its cells."""
+    """Return the keys and values in a line such as 'Fs = 25.6 kHz; speed: 1800 rpm'. Tabs separate cells."""
     found = []
     line = spellings.plain(line[:1000]).lstrip("#%/;!*\t ")
     for part in re.split(r"(?:[\t;|,]| {2})\s*(?=[^\W\d][^\t;|,:=]*[:=](?!\d\d:))", line):
@@ -72,7 +72,7 @@ def statements_in(line: str) -> list[Statement]:
 
 
 def metadata_from(statements: Iterable[Statement]) -> Metadata:
-    """A fact that is stated twice, differently, counts as not stated."""
+    """Return the metadata that the statements give. A field with conflicting values counts as not stated."""
     if not (pairs := list(statements)):
         return Metadata()
     keys = [_key(key) for key, _ in pairs]
@@ -88,7 +88,7 @@ def metadata_of(settings: Mapping[str, Any]) -> Metadata:
 
 
 def statements_of(settings: Mapping[str, Any]) -> list[Statement]:
-    """Those of a format's properties or variables that are a single number or text."""
+    """Return, as statements, the properties or variables that hold a single number or text."""
     return [(key, text) for key, value in settings.items() if (text := _scalar(value))]
 
 
@@ -110,7 +110,7 @@ def is_setting(text: str) -> str | None:
 
 
 def is_key(text: str) -> bool:
-    """Unlike a speed or a time, such a setting is never a column's heading."""
+    """Tell whether the text can only be a setting's key. A speed or a time may also be a column heading."""
     return is_setting(text) not in (None, "rpm", "recorded_at")
 
 
@@ -149,7 +149,7 @@ def _fact(key_text: str, value: str) -> Metadata:
 
 
 def rpm_factor(unit: Unit | None, name: str) -> float | None:
-    """None for a bare 'speed', which may be in rpm or in Hz."""
+    """Return the factor that converts to rpm, or None for a bare 'speed', which may be in rpm or in Hz."""
     if unit and unit.quantity in ("speed", "frequency"):
         return unit.factor * (60 if unit.quantity == "frequency" else 1)
     return 1.0 if unit is None and "rpm" in name.lower() else None

@@ -8,7 +8,7 @@ from engine.core.units import Unit, find_unit
 from engine.reading.channels.channel import Role
 from engine.reading.spellings import plain
 
-# In order of precedence. Chinese has no spaces, so its words are matched anywhere in the name.
+# Earlier roles take precedence. Chinese has no spaces, so its words are matched anywhere in the name.
 _WORDS: dict[Role, str] = {
     "spectrum": "spectrum spectra spektrum fft psd frf 频谱",
     "tacho": "tach tacho tachometer keyphasor keyphase encoder 键相 编码器",
@@ -33,7 +33,7 @@ _OF_THE_SHAFT = re.compile(
     rf"(?:{_TURNING}|rpm|motor|drive|engine|rig|bench|test|main|inner|ring|actual|measured|mean|avg|feedback|ist"
     r"|freq(?:uency)?|rate|of|de|in|wellen?|velocidad|ch(?:annel)?|column|data|signal|values?|log|主轴|电机|实际|轴)*"
 )
-# Too short or too common to mean anything inside a longer name.
+# These count only as a whole name, being too short or too common to mean anything inside a longer one.
 _WHOLE_NAMES: dict[str, Role] = {
     "t": "time",
     "x value": "time",
@@ -42,7 +42,7 @@ _WHOLE_NAMES: dict[str, Role] = {
     **dict.fromkeys(("trigger", "pulse", "pulses", "pulse times", "ttl"), "tacho"),  # not shown
     **dict.fromkeys(("index", "idx", "序号"), "index"),
 }
-# Not "v" or "a": acc_v is the vertical sensor.
+# The suffixes "v" and "a" are not taken for units: acc_v is the vertical sensor.
 _SUFFIX = re.compile(
     r"(?:^|[\s_/,:])(g|mg|(?i:mm?[/_]?s\^?-?2|mps2|mm[/_]s|m/s|in/s|mv|volts?|[mμun]?s|sec|seconds|"
     r"(?:milli|micro|nano)(?:s|secs?|seconds?)|[mun]?secs?|rpm|k?hz|°c|degc|counts|lsb)"
@@ -52,7 +52,7 @@ _SUFFIX = re.compile(
 
 @lru_cache(maxsize=4096)
 def words(name: str) -> list[str]:
-    """'X105RPM' as x, 105, rpm; 'sampleRate' as sample, rate. Without accents."""
+    """Split a name into lower-case words without accents: 'X105RPM' is x, 105, rpm; 'devId' is dev, id."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     bare = "".join(c for c in unicodedata.normalize("NFKD", spaced) if not unicodedata.combining(c))
     return re.findall(r"[^\W\d_]+|\d+", bare.casefold())
@@ -63,18 +63,18 @@ def without_brackets(name: str) -> str:
 
 
 def own_part(name: str) -> str:
-    """Without the groups or structs that it lies in."""
+    """Return the last part of the name, without the groups or structs that contain it."""
     return re.split(r"[./](?=\w\w)", name)[-1]
 
 
 def is_mere_letter(text: str) -> bool:
-    """More often a name than amperes, kelvin, newtons or seconds."""
+    """Tell whether the text is a letter used more often as a name than as a unit, such as A or N."""
     return text in ("A", "K", "N", "S", "a", "k", "n")
 
 
 @lru_cache(maxsize=512)
 def unit_in(name: str) -> Unit | None:
-    """The unit of 'Accel (g)', 'a [m/s²]', 'time_ms' or 'U/V'."""
+    """Return the unit in a name such as 'Accel (g)', 'a [m/s²]', 'time_ms' or 'U/V'."""
     name = plain(name)
     for inside in re.findall(r"\[([^\]]*)\]", name) + re.findall(r"\(([^)]*)\)", name):
         # "Accel (A)" is sensor A, not a current.
@@ -87,7 +87,7 @@ def unit_in(name: str) -> Unit | None:
 
 @lru_cache(maxsize=512)
 def role_in(name: str) -> Role | None:
-    """Only a hint: X105_DE_time is vibration."""
+    """Return the role that the name suggests. It is only a hint: X105_DE_time holds vibration, not time."""
     own = own_part(without_brackets(name))
     for part in (own, name.partition("/")[0] if unit_in(name) else own):
         if role := _WHOLE_NAMES.get(" ".join(words(part))):
@@ -100,7 +100,10 @@ def role_in(name: str) -> Role | None:
 
 
 def names_the_shaft(name: str, in_hertz: bool) -> bool:
-    """Not a fan, a cage or a set point. Much is measured in hertz, so there it must also speak of turning."""
+    """Tell whether the name means the shaft's speed, rather than a fan's, a cage's or a set point.
+
+    Many things are measured in hertz, so a name in hertz must also mention rotation.
+    """
     bare = re.sub(r"[(\[]([^)\]]*)[)\]]", lambda found: "" if find_unit(found[1]) else found[0], plain(name))
     own = own_part(_SUFFIX.sub("", bare.strip()))
     joined = "".join(word for word in words(own) if len(word) > 1 and not word.isdecimal())[:60]

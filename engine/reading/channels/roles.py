@@ -1,4 +1,4 @@
-"""What a column is. The first evidence that settles it wins: the format, the unit, the name, the values."""
+"""Decides a column's role from the first evidence that settles it: format, unit, name, then values."""
 
 from dataclasses import dataclass, replace
 
@@ -21,11 +21,11 @@ class _Evidence:
     channel: Channel
     unit: Unit | None
     hint: Role | None  # from the name
-    values: Array  # the first finite ones
+    values: Array  # the finite values at the channel's start
 
 
 def identify(channel: Channel) -> None:
-    """Settles its role and its unit."""
+    """Set the channel's role and unit."""
     stated = channel.metadata
     unit = find_unit(stated.unit) or unit_in(channel.name)
     column = _Evidence(channel, unit, role_in(channel.name), channel.finite(LOOKED_AT))
@@ -36,7 +36,7 @@ def identify(channel: Channel) -> None:
     if unit is None and shared and role in _SIGNALS and (role, shared.name) != ("counts", "V"):
         unit = shared
         role = _role(replace(column, unit=unit))
-    # The unit has told what the column is, but not how large its values are.
+    # With the scale in doubt, the unit can identify the role but not the size of the values.
     if channel.scale_in_doubt and role in (*_SIGNALS, "sound"):
         unit = None
     if role == "vibration" and unit and (doubt := level_doubt(column.values, unit)):
@@ -46,9 +46,9 @@ def identify(channel: Channel) -> None:
 
 
 def level_doubt(values: Array, unit: Unit) -> Phrase | None:
-    """Say so if the values are larger in that unit than any bearing's vibration."""
+    """Return a doubt if the values, in that unit, are larger than any bearing's vibration."""
     start = values[:2048]
-    # An overload code among them is reported as such.
+    # Overload codes are left out here, since they get an error of their own.
     start = start[np.abs(start) < 1e30]
     level = float(start.std()) * unit.factor if len(start) else 0
     if level <= _LOUDEST.get(unit.base, np.inf):
@@ -66,7 +66,7 @@ def _role(column: _Evidence) -> Role:
 
 
 def _by_unit(column: _Evidence) -> Role | None:
-    """Volts can be anything, so they settle nothing."""
+    """Return the role that the unit implies. Volts can be anything, so they imply none."""
     match column.unit.quantity if column.unit else None:
         case "temperature" | "spectrum" | "sound" | "strain" | "other" as quantity:
             return quantity
@@ -84,7 +84,7 @@ def _by_unit(column: _Evidence) -> Role | None:
 
 
 def _despite_its_unit(column: _Evidence) -> Role | None:
-    """A unit of vibration yields only where the name and the values agree against it."""
+    """Return another role for a column with a vibration unit, only if its name and values both suggest it."""
     match column.hint:
         case "tacho" if value_shapes.is_pulse_train(column.values):
             return "tacho"
@@ -98,7 +98,7 @@ def _despite_its_unit(column: _Evidence) -> Role | None:
 
 
 def _by_name(column: _Evidence) -> Role | None:
-    """A word that also turns up in the names of waveforms counts only if the values bear it out."""
+    """Return the role that the name implies. Words also used for waveforms count only if the values agree."""
     match column.hint:
         case "spectrum" | "tacho" | "index" | "sound" | "strain" | "other":
             return column.hint
@@ -147,7 +147,7 @@ def _rotation(column: _Evidence) -> Role | None:
 
 
 def _fits(unit: Unit, role: Role) -> bool:
-    """Programs fill in one unit for every column, so that time comes in g, or vibration in seconds."""
+    """Tell whether the unit suits the role. Some programs write one unit for all columns, even time in g."""
     if role in ("time", "index"):
         return unit.quantity == "time"
     return role != "vibration" or unit.quantity not in ("time", "speed", "frequency")

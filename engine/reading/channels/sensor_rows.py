@@ -1,4 +1,4 @@
-"""A table with a row for each sensor at each moment, and a column that says whose row it is."""
+"""Splits a long-format table: one row per sensor and moment, with a key column that names the sensor."""
 
 import re
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ _MOST_IN_TURN, _FEWEST_TURNS = 8, 32
 
 
 def split_by_sensor(table: list[Channel]) -> list[Channel]:
-    """Each sensor's rows as channels of their own. Columns of text have then served their purpose."""
+    """Return each sensor's rows as channels of their own, and drop the columns of text."""
     signals, axes, found = [], [], []
     if len(table) == 1:
         return _dealt_out(table[0])
@@ -47,7 +47,7 @@ def split_by_sensor(table: list[Channel]) -> list[Channel]:
 
 
 def _dealt_out(series: Channel) -> list[Channel]:
-    """Return the columns of a series in which values take turns with their clock, or else the series."""
+    """Split a series that interleaves values with their time stamps into columns. Keep any other whole."""
     head = series.values[:_LOOKED_AT].astype(float)
     for width in range(2, min(_MOST_IN_TURN, len(head) // _FEWEST_TURNS) + 1):
         if not any(row == sorted(row) for row in head[: _FEWEST_TURNS * width].reshape(-1, width).T.tolist()):
@@ -65,7 +65,7 @@ def _dealt_out(series: Channel) -> list[Channel]:
 
 
 def _parts(sensor: tuple[str, ...], table: list[Channel]) -> Iterator[tuple[tuple[str, ...], list[Channel]]]:
-    """Again within each part, for a table with both a sensor and an axis."""
+    """Yield each sensor's labels and columns. It recurses, for a table keyed by both sensor and axis."""
     likeliest = sorted(table, key=lambda column: not _is_named_as_key(column))
     key = next((column for column in likeliest if _is_key(column, table)), None)
     if key is None:
@@ -81,7 +81,7 @@ def _parts(sensor: tuple[str, ...], table: list[Channel]) -> Iterator[tuple[tupl
 
 
 def _is_key(column: Channel, table: list[Channel]) -> bool:
-    """Not a state or a tacho, which also take few values."""
+    """Tell whether the column names each row's sensor. States and tachos also take few values, but do not."""
     first = column.finite(_LOOKED_AT)
     unit = find_unit(column.name) or unit_in(column.name)
     is_time = column.role == "time" or (unit is not None and unit.quantity == "time")
@@ -91,7 +91,7 @@ def _is_key(column: Channel, table: list[Channel]) -> bool:
     codes = np.unique(np.concatenate([first, spread[np.isfinite(spread)]]))
     if not 2 <= len(codes) <= min(limits.MOST_CHANNELS, len(column.values) / 4):
         return False
-    # Allowing for the odd lost row.
+    # The sensors need only take turns in most rows, since a row may be lost now and then.
     in_turn = (first[len(codes) :] == first[: -len(codes)]) & (np.diff(first)[len(codes) - 1 :] != 0)
     takes_turns = np.count_nonzero(in_turn) > 0.9 * len(in_turn)
     in_blocks = np.count_nonzero(np.diff(spread)) == len(codes) - 1
@@ -101,7 +101,7 @@ def _is_key(column: Channel, table: list[Channel]) -> bool:
         return True
     if _is_named_as_key(column) and (column.labels or takes_turns or in_blocks or in_bursts):
         return True
-    # Under a count of seconds or of packets, the fraction or the index repeats too.
+    # A seconds or packet counter also has repeating fractions or indices beside it, but is not a key.
     alternates = np.count_nonzero(np.diff(first)) > len(first) / 4
     axes = [
         each
@@ -119,7 +119,7 @@ def _repeats_its_times(column: Channel, one: Array, other: Array) -> bool:
 
 
 def _is_even_clock(column: Channel) -> bool:
-    """Rows that follow each other at one pace are one sensor's, whatever state is noted beside them."""
+    """Tell whether the column is an evenly spaced clock, which means that all rows are from one sensor."""
     values = column.finite(_LOOKED_AT)
     is_clock = column.role == "time" or role_in(column.name) == "time"
     return is_clock and value_shapes.is_ramp(values) and np.diff(values).std() < 0.6 * np.diff(values).mean()
@@ -130,7 +130,7 @@ def _is_named_as_key(column: Channel) -> bool:
 
 
 def _is_axis(column: Channel) -> bool:
-    """Or a key that has only one value."""
+    """Tell whether the column rises like a time axis, or is a key column with only one value."""
     values = column.finite(_LOOKED_AT)
     return value_shapes.rises(values) or (_is_named_as_key(column) and len(np.unique(values)) == 1)
 
@@ -144,7 +144,7 @@ def _taken(column: Channel, rows: Array, label: str) -> Channel:
 
 
 def _name_after(sensor: str, signals: list[Channel], labels: list[Channel]) -> None:
-    """A lone signal takes the sensor's name, and keeps the unit of its heading or of a column of units."""
+    """Name signals after their sensor. A lone one keeps the unit from its heading or a column of units."""
     if len(signals) != 1:
         for signal in signals:
             signal.name = f"{sensor}/{signal.name}"

@@ -9,7 +9,7 @@ from engine.reading.channels.channel import Channel, Metadata
 from engine.reading.channels.names import role_in, unit_in
 from engine.reading.channels.roles import LOOKED_AT
 
-_FIRST_COLUMNS = 5  # among which a clock begins
+_FIRST_COLUMNS = 5  # a clock must begin within this many columns
 
 
 def join_clock_columns(table: list[Channel]) -> None:
@@ -47,9 +47,9 @@ def _whole_seconds(parts: list[Channel]) -> Array | None:
 
 
 def _fraction(column: Channel, times: Array, step: float, is_named: bool) -> float | None:
-    """Return the seconds that a count of the column is worth, if it divides the steps of `times`.
+    """Return the seconds per count of the column, if it holds fractions of the steps of `times`.
 
-    With `is_named`, a column that names no unit must at least be seen to start again at a step.
+    With `is_named`, a column that names no unit is accepted only if it restarts as `times` advances.
     """
     if len(column.values) != len(times) or not _counts_below(column, 1e9):
         return None
@@ -60,7 +60,7 @@ def _fraction(column: Channel, times: Array, step: float, is_named: bool) -> flo
         decade = 10 ** np.ceil(np.log10(max(top, 2)))
         fraction = step / (decade if turns_over or top > 1e6 else 1e6 if top > 999 else 1e3)
     joined = times[:LOOKED_AT] + column.values[:LOOKED_AT] * fraction
-    # A sample number that runs on through the seconds is no fraction of them.
+    # A sample number that never restarts is not a fraction of a second.
     restarts = not turns_over or (np.diff(column.values) < 0).any()
     return fraction if 0 < top * fraction <= step and restarts and value_shapes.rises(joined) else None
 

@@ -1,4 +1,4 @@
-"""Finds a table's time columns, and sets the rate that they give against the one that is stated."""
+"""Finds a table's time columns, and compares the sample rate that they give with the stated one."""
 
 from dataclasses import replace
 from functools import cache
@@ -30,7 +30,7 @@ def apply_axes(table: list[Channel], clocks: list[Channel]) -> None:
         if channel.role in ("time", "frequency"):
             continue
         if clocks:
-            # The nearest on its left, as in time, value, time, value.
+            # The nearest clock on the channel's left is preferred, as in time, value, time, value.
             near = sorted(clocks, key=lambda c: (c.number > channel.number, abs(c.number - channel.number)))
             clock = next((clock for clock in near if measured(clock).rate_hz), near[0])
             _apply_timebase(channel, measured(clock))
@@ -59,7 +59,7 @@ def _is_spectrum(channel: Channel) -> bool:
 
 
 def _unnamed_clock(table: list[Channel]) -> list[Channel]:
-    """A ramp that is no row counter, if it comes before the signals or starts at zero."""
+    """Take as the clock a ramp that is not a row counter, if it precedes the signals or starts at zero."""
     leading = True
     for channel in table:
         leading &= channel.role == "index"

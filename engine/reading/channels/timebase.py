@@ -23,11 +23,11 @@ class Timebase:
     rate_hz: float | None = None
     remarks: tuple[Notice, ...] = ()
     doubt: Text = ""
-    possible_hz: tuple[float, ...] = ()  # where only the unit of time is in doubt
+    possible_hz: tuple[float, ...] = ()  # the candidate rates, where only the unit of time is in doubt
 
 
 def rate_of_step(step_s: float, precision: float = 5e-6) -> float:
-    """The roundest rate that agrees with a rounded step: 1.95312e-05 s is 51,200 Hz."""
+    """Return the roundest rate that agrees with a rounded step: 1.95312e-05 s gives 51,200 Hz."""
     rate = 1 / step_s
     rounded = (float(f"{rate:.{digits}g}") for digits in range(1, 12))
     return next((value for value in rounded if abs(value - rate) <= rate * precision), rate)
@@ -92,12 +92,12 @@ def _unit_in_doubt(name: str, step: float, other: Phrase, per_second: tuple[floa
 
 
 def _is_day_number(stamp: float) -> bool:
-    """Between 1982 and 2064, as a spreadsheet or MATLAB counts days."""
+    """Tell whether the stamp is a spreadsheet's or MATLAB's day number between 1982 and 2064."""
     return 30_000 < stamp < 60_000 or 723_960 < stamp < 753_960
 
 
 def _implied_unit(stamp: float, step: float) -> str | None:
-    """The size of a Unix time stamp or of a day number gives its unit away."""
+    """Return the unit that the size of a Unix time stamp or of a day number implies."""
     if _is_day_number(stamp) and 1 / step > RATES_HZ[1]:
         return "days"
     units = {"s": 1.0, "ms": 1e3, "µs": 1e6, "ns": 1e9}
@@ -105,7 +105,7 @@ def _implied_unit(stamp: float, step: float) -> str | None:
 
 
 def _ticks(values: Array) -> tuple[Array, Array]:
-    """Sample numbers and their times. Of a coarse clock, only the samples at which it moves on."""
+    """Return sample numbers and their times. For a coarse clock, keep only the samples where it advances."""
     at = np.arange(0, len(values), len(values) // _MOST_POINTS + 1)
     times = values[at].astype(np.float64)
     known = np.isfinite(times)
@@ -118,7 +118,10 @@ def _ticks(values: Array) -> tuple[Array, Array]:
 
 
 def _starts_a_packet(steps: Array) -> Array:
-    """A receiver stamps each packet's samples as it unpacks them, so only the packets' own times count."""
+    """Mark the steps that start a packet or, where there are no packets, every nonzero step.
+
+    A receiver stamps each packet's samples as it unpacks them, so only the packets' own times count.
+    """
     waits = steps > 2 * steps.mean()
     within = steps[~waits]
     in_packets = waits.sum() * _LONGEST_PACKET > len(steps) and steps[waits].sum() > 0.8 * steps.sum() > 0
@@ -126,7 +129,7 @@ def _starts_a_packet(steps: Array) -> Array:
 
 
 def _jumps(counts: Array, spans: Array, typical: float) -> tuple[Array, float]:
-    """The steps that stand out from the rest, and how far the rest stray."""
+    """Return a mask of the time steps that are outliers, and the scatter of the others."""
     usual = np.abs(spans - typical) <= 1.01 * typical
     if not usual.any():
         return np.zeros(len(spans), bool), 0.0
@@ -139,7 +142,7 @@ def _jumps(counts: Array, spans: Array, typical: float) -> tuple[Array, float]:
 
 
 def _fit(at: Array, times: Array, jumps: Array) -> tuple[float, float]:
-    """One least-squares step for all the stretches between jumps, and the furthest a time lies from it."""
+    """Fit one least-squares time step to all stretches between jumps. Return it and the largest residual."""
     starts = np.append(0, np.flatnonzero(jumps) + 1)
     sizes = np.append(starts[1:], len(at)) - starts
     x, y = (each - (np.add.reduceat(each, starts) / sizes).repeat(sizes) for each in (at, times))

@@ -1,4 +1,4 @@
-"""What a series of numbers looks like, whatever it is called. Each test takes finite values."""
+"""Tests of a series' shape, regardless of its name. Each test takes finite values."""
 
 import numpy as np
 
@@ -12,13 +12,13 @@ def is_whole(values: Array) -> bool:
 
 
 def rises(values: Array) -> bool:
-    """As a clock or a counter does, allowing for the odd restart."""
+    """Tell whether the values rise as a clock or a counter does, allowing for an occasional restart."""
     steps = np.diff(values)
     return bool((steps > 0).any() and (steps < 0).sum() <= 0.02 * (steps > 0).sum())
 
 
 def is_ramp(values: Array) -> bool:
-    """Rises at a steady pace, which a short run of vibration does not."""
+    """Tell whether the values rise. A short series must also rise evenly, which vibration does not."""
     if len(values) < 3 or not rises(values):
         return False
     steps = np.diff(values)
@@ -34,21 +34,21 @@ def swings_about_zero(values: Array) -> bool:
 
 
 def is_slow(values: Array) -> bool:
-    """Drifts like a temperature: always above zero, and from low to high only a few times."""
+    """Tell whether the values drift like a temperature: always positive, and rarely from low to high."""
     if len(values) < 4 * _ENOUGH or values.min() <= 0:
         return False
-    # Quantiles, so that one large impact cannot make the rest look still.
+    # Quantiles are used so that one large impact cannot make the rest look still.
     low, high = np.quantile(values, [0.1, 0.9])
     return bool(high > low) and _swings(values, (low + high) / 2, (high - low) / 3).size < 3
 
 
 def is_pulse_train(values: Array) -> bool:
-    """Rests at one of two levels, and changes between them at a steady beat."""
+    """Tell whether the values rest at one of two levels, and switch between them regularly."""
     low, high = values.min(), values.max()
     if len(values) < _ENOUGH or np.mean(np.abs(values - (low + high) / 2) > 0.3 * (high - low)) < 0.9:
         return False
     periods = np.diff(_swings(values, (low + high) / 2, 0.2 * (high - low)))
-    # A quick beat about zero is rather a resonance, clipped hard.
+    # Fast switching about zero is more likely a hard-clipped resonance.
     shortest = 50 if abs(low + high) < 0.5 * (high - low) else 4
     if len(periods) < 2 or np.median(periods) < shortest:
         return False
@@ -56,7 +56,7 @@ def is_pulse_train(values: Array) -> bool:
 
 
 def is_magnitude(values: Array) -> bool:
-    """Never negative and piled up near zero, like an amplitude spectrum. A waveform is two-sided."""
+    """Tell whether the values are non-negative and mostly near zero, as in a spectrum but not a waveform."""
     if len(values) < _ENOUGH or values.min() < 0:
         return False
     low, middle, high = np.quantile(values, [0, 0.5, 1])
@@ -64,7 +64,7 @@ def is_magnitude(values: Array) -> bool:
 
 
 def _swings(values: Array, middle: float, margin: float) -> Array:
-    """Where the values pass from below `middle - margin` to above `middle + margin`."""
+    """Return the indices where the values pass from below `middle - margin` to above `middle + margin`."""
     clear = np.flatnonzero(np.abs(values - middle) > margin)
     above = values[clear] > middle
     return clear[1:][above[1:] & ~above[:-1]]

@@ -36,21 +36,21 @@ class CheckedDataset:
     entries: Sequence[Entry]  # with one spelling of each label and specimen
     concerns: list[Concern]
     surveys: dict[int, Survey]  # of the rows that can be used
-    errors: dict[int, InputError]  # of those that cannot be read
+    errors: dict[int, InputError]  # of the rows that cannot be read
     overlaps: Overlaps
 
 
 def check_dataset(
     entries: Sequence[Entry], bench: BenchProfile | None, control: Control, cache: SurveyCache | None = None
 ) -> CheckedDataset:
-    """With a `cache`, a later check reads only the rows that have changed."""
+    """Check the dataset and return its concerns. With a `cache`, later checks read only changed rows."""
     entries = unify_spellings(entries)
     found = survey_all([entry.source for entry in entries], bench, control.part(0, 0.8), cache)
     surveys = {row: each for row, each in enumerate(found) if isinstance(each, Survey)}
     errors = {row: each for row, each in enumerate(found) if isinstance(each, InputError)}
     overlaps = overlaps_of(entries, surveys, control.part(0.8, 1))
     kept = {row: each.recording for row, each in surveys.items() if row not in overlaps.repeats}
-    # To three figures: time stamps give slightly different rates for one recorder.
+    # Rates are compared to three figures, since time stamps give slightly different rates for one recorder.
     rates = {row: (f"{each.sample_rate_hz:.3g}", float(each.sample_rate_hz)) for row, each in kept.items()}
     units = {row: (each.signals[0].unit,) * 2 for row, each in kept.items()}
     concerns = [
@@ -66,7 +66,7 @@ def check_dataset(
 
 
 def label_concerns(entries: Sequence[Entry]) -> Iterator[Concern]:
-    """The part of the check that reads no file. Each of them blocks training."""
+    """Yield the concerns about labels, without reading any file. Each of them blocks training."""
     classes = defaultdict(list)
     for row, entry in enumerate(unify_spellings(entries)):
         classes[entry.label].append(row)
@@ -85,7 +85,7 @@ def label_concerns(entries: Sequence[Entry]) -> Iterator[Concern]:
 
 
 def file_name(entry: Entry) -> str:
-    """As text that can be stored, whatever bytes the name has."""
+    """Return the file's name as text that can be stored, whatever bytes the name has."""
     return entry.source.path.name.encode(errors="replace").decode()
 
 
@@ -139,7 +139,10 @@ def _twin_channels(entries: Sequence[Entry], surveys: Mapping[int, Survey]) -> I
 def _differences(
     entries: Sequence[Entry], code: str, kinds: Mapping[int, tuple[object, float | str | None]]
 ) -> Iterator[Concern]:
-    """A classifier would learn how a class was recorded. `kinds` has what is compared, and what is shown."""
+    """Yield a concern if classes were recorded differently, since a classifier would learn the difference.
+
+    `kinds` holds, for each row, the value to compare and the value to show.
+    """
     by_kind = defaultdict(list)
     for row, (kind, _) in kinds.items():
         if entries[row].label:

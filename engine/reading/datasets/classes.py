@@ -9,7 +9,7 @@ from engine.reading.datasets.labels import unify_spellings
 
 
 def class_places(entries: Sequence[Entry]) -> dict[str, Condition | None]:
-    """Each label's location: the one that is given, or that the label plainly names."""
+    """Return each label's fault location: the one that is given, or else the one that the label names."""
     places = {entry.label: entry.location for entry in entries if entry.location}
     labels = dict.fromkeys(entry.label for entry in entries)
     return {label: places.get(label) or condition_named(label) for label in labels}

@@ -30,7 +30,7 @@ _SHORT: dict[str, Condition] = {"ir": "inner", "irf": "inner", "or": "outer", "o
 
 
 def condition_named(text: str) -> Condition | None:
-    """The condition that `text` plainly is, such as 'Outer race' or 内圈故障, or as the window shows it."""
+    """Return the condition that the whole text names: 'Outer race', 内圈故障, or the window's own term."""
     letters = "".join(words(text))
     for condition, shown in CONDITION_NAMES.items():
         spellings = _ENGLISH_NAME.format(_ENGLISH[condition]), _CHINESE_NAME.format(_CHINESE[condition])
@@ -40,7 +40,7 @@ def condition_named(text: str) -> Condition | None:
 
 
 def proposed_location(label: str) -> Condition | None:
-    """From a condition word anywhere in the label, or the usual short forms such as IR007."""
+    """Propose a location from a condition word anywhere in the label, or a short form such as IR007."""
     found = words(label)
     if "not" in found or "non" in found or _CHINESE_NOT.search(label):
         return None
@@ -51,5 +51,5 @@ def proposed_location(label: str) -> Condition | None:
     named |= {condition for condition, names in _CHINESE.items() if re.search(names, label)}
     named.discard(None)
     if "combined" in named and "healthy" not in named:
-        return "combined"  # any other names are its places
+        return "combined"  # any other words name the parts of the combined fault
     return named.pop() if len(named) == 1 else None

@@ -21,7 +21,7 @@ _LOOKED_AT = 4096  # bytes
 
 @dataclass
 class PassedOver:
-    """What searches of folders left out, by the code of the notice that says why."""
+    """The paths that folder searches skipped, by the code of the notice that says why."""
 
     paths: dict[str, list[Path]] = field(default_factory=lambda: defaultdict(list))
 
@@ -35,7 +35,7 @@ class PassedOver:
 def find_recordings(
     paths: Iterable[Path], control: Control | None = None, passed_over: PassedOver | None = None
 ) -> list[Path]:
-    """Files as given, and in place of each folder the recordings under it, in natural order.
+    """Return the given files, with each folder replaced by the recordings under it in natural order.
 
     A file that is named is always kept, so that whatever is wrong with it gets reported.
     """
@@ -47,7 +47,7 @@ def find_recordings(
 
 
 def natural_key(path: Path) -> list[list[tuple[str, int]]]:
-    """Sorts run2 before run10."""
+    """Return a key that sorts run2 before run10."""
     return [
         [("", int(run)) if run.isdecimal() else (run, 0) for run in re.findall(r"\d+|\D+", part.casefold())]
         for part in path.parts
@@ -95,7 +95,7 @@ def _why_not(path: Path) -> str | None:
 
 
 def _ends_in_numbers(path: Path) -> bool:
-    """A logger's samples, as opposed to a program's messages."""
+    """Tell whether the file ends mostly in digits, as a logger's samples do and a program's log does not."""
     with path.open("rb") as stream:
         stream.seek(max(0, path.stat().st_size - _LOOKED_AT))
         end = stream.read()

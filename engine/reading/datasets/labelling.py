@@ -11,7 +11,7 @@ Origin = Literal["folder", "file", "none"]
 
 
 def likely_origin(paths: Sequence[Path]) -> Origin:
-    """Whichever names more conditions or, failing that, tells the files apart."""
+    """Return the origin whose labels name more conditions or, failing that, tell the files apart."""
 
     def merit(origin: Origin) -> tuple[int, bool]:
         labels = set(proposed_labels(paths, origin)) - {""}

@@ -8,7 +8,7 @@ from engine.reading import spellings
 
 
 def unify_spellings(entries: Iterable[Entry]) -> list[Entry]:
-    """Labels and specimens that differ only in case or spaces take their first spelling."""
+    """Give labels and specimens that differ only in case or spaces their first spelling."""
     labels: dict[str, str] = {}
     specimens: dict[str, str] = {}
 

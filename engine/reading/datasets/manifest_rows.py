@@ -39,12 +39,12 @@ _SPELLINGS = {
 }  # not shown
 COLUMNS = tuple(_SPELLINGS)
 _OWN = {name.replace("_", ""): name for name in COLUMNS}
-_LETTER = re.compile(r"[^\W\d_eE]")  # that no number holds
+_LETTER = re.compile(r"[^\W\d_eE]")  # a letter that cannot occur in a number
 _ALIASES = {other: name for name, others in _SPELLINGS.items() for other in others.split()}
 
 
 def column_names(header: TextRow) -> list[str | None]:
-    """The manifest's own name for each heading, or None for a column of notes."""
+    """Return the standard column name for each heading, or None for a column of notes."""
     keys = ["".join(words(cell)) for cell in header]
     own = [_OWN.get(key) for key in keys]
     # "class" stands in for "label" only where there is no such column.
@@ -75,7 +75,7 @@ def is_manifest(path: Path) -> bool:
 
 
 def manifest_rows(path: Path, keep_spaces: bool = False) -> tuple[list[TextRow], TextRow, list[TextRow]]:
-    """The rows above the header, the header, and the rows below it."""
+    """Return the rows above the header, the header, and the rows below it."""
     with naming(path):
         limits.check_bytes(path.stat().st_size, MOST_BYTES)
         return _find(path, None, keep_spaces)
@@ -100,7 +100,7 @@ def _find(
 
 
 def splittings(path: Path, most_rows: int | None, keep_spaces: bool) -> Iterator[list[TextRow]]:
-    """The cells of each sheet, or of the text under each separator."""
+    """Yield the cells of each sheet, or of the text as split by each possible separator."""
     if format_of(path) == "Excel":  # not shown
         from engine.reading.tables.sheets import sheets
 

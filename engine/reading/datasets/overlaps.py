@@ -17,11 +17,11 @@ from engine.reading.datasets.survey import Survey
 
 @dataclass(frozen=True)
 class Overlaps:
-    """Everything is by row."""
+    """The signal that a dataset's rows share. Rows are identified by their index."""
 
-    repeats: dict[int, int]  # a whole copy, and the first row that holds its signal
+    repeats: dict[int, int]  # from each whole copy to the first row that holds its signal
     overlaps: list[list[int]]  # groups that share a stretch, without the repeats
-    family: dict[int, int]  # the same for rows of one file, and for rows that share signal
+    family: dict[int, int]  # one id for all rows that come from one file or share signal
     start_s: dict[int, float]  # on a clock that the whole family shares
     specimen: dict[int, str]  # one name for all the specimens that share signal
 
@@ -54,7 +54,7 @@ def overlaps_of(entries: Sequence[Entry], surveys: Mapping[int, Survey], control
 
 
 def _shared_signal(surveys: Mapping[int, Survey], control: Control) -> Iterator[_Link]:
-    """Sample for sample, whatever rate is stated; and at the slowest rate, for copies that were resampled."""
+    """Link rows that share signal, sample for sample at any stated rate, or resampled to the slowest rate."""
     firsts: dict[bytes, int] = {}
     for row, survey in surveys.items():
         if (first := firsts.setdefault(survey.steps, row)) != row:
@@ -107,7 +107,7 @@ def _families(
     start_s: dict[int, float] = {}
     for founder in (row for row in surveys if row not in family):
         members, starts = [founder], {founder: _start_s(surveys[founder])}
-        for row in members:  # grows as relatives are found
+        for row in members:  # grows as linked rows are found
             for other, lag in lags[row]:
                 if other not in starts:
                     starts[other] = starts[row] + lag

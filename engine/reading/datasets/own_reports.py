@@ -1,4 +1,4 @@
-"""Knows a report that any release of this program wrote, by its content."""
+"""Recognises, by its content, a report that any release of this program wrote."""
 
 import codecs
 import os
@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
-# How each report's table begins. When one changes, add the new beginning and keep the old.
+# Each report's table begins with one of these. When one changes, add the new one and keep the old.
 _CSV_HEADERS = (
     b"file,specimen,verdict,label,location,confidence,",
     b"Split,Class,Windows,Precision,Recall,F1",
@@ -55,7 +55,7 @@ def _is_html(path: Path) -> bool:
 
 
 def _is_xlsx(path: Path) -> bool:
-    """Its last sheet is "About", which names the program."""
+    """Tell whether the workbook's last sheet is "About", and its text names this program."""
     with zipfile.ZipFile(path) as book, book.open("xl/workbook.xml") as sheets:
         if re.findall(rb'<sheet name="([^"]*)"', sheets.read(_MOST_TEXT))[-1:] != [b"About"]:
             return False

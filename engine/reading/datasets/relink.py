@@ -11,7 +11,7 @@ from engine.core.language.phrases import tr
 
 
 def find_moved(paths: Sequence[Path], folder: Path, control: Control) -> dict[Path, Path]:
-    """The new place of each of `paths` that is missing, where there is no doubt about it."""
+    """Return the new path of each missing file in `paths` that has one clear match under `folder`."""
     namesakes: dict[str, set[Path]] = defaultdict(set)
     for path in paths:
         namesakes[path.name.casefold()].add(path)
@@ -33,7 +33,7 @@ def find_moved(paths: Sequence[Path], folder: Path, control: Control) -> dict[Pa
 
 
 def _closest(path: Path, others: list[Path]) -> Path | None:
-    """The one whose path ends most like `path`, unless two tie."""
+    """Return the path in `others` that ends most like `path`, or None if two tie."""
 
     def shared_parts(other: Path) -> int:
         pairs = zip(reversed(path.parts), reversed(other.parts), strict=False)

@@ -39,9 +39,9 @@ class Scan:
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """What loading a source would give."""
+    """The outcome that loading a source would have."""
 
-    setup: Setup  # every answer, whoever gave it
+    setup: Setup  # merged from the user, the file and the bench
     problem: InputError | None = None
     seconds: float | None = None
     remarks: tuple[Notice, ...] = ()
@@ -51,11 +51,11 @@ class Reading:
 class Questions:
     open: frozenset[str]  # the fields of Setup that some file leaves open
     channels: tuple[str, ...]  # answers to offer for the channel
-    tachos: tuple[str, ...] = ()  # and for the tacho
+    tachos: tuple[str, ...] = ()  # answers to offer for the tacho
 
 
 def scan_files(paths: Sequence[Path], control: Control) -> list[Scan]:
-    """Emits each Scan as it is made. One bad file does not stop the rest."""
+    """Scan the files, and emit each Scan as it is made. One bad file does not stop the rest."""
     finished = itertools.count(1)
 
     def work(path: Path) -> Scan:
@@ -77,13 +77,13 @@ def scan(path: Path, control: Control) -> Scan:
         with within_memory(path):
             return _hollowed(path, channels)
     except InputError as error:
-        # A fresh error, since a traceback would keep the samples alive.
+        # The error is made afresh, since the original's traceback would keep the samples in memory.
         missing = isinstance(error.__cause__, FileNotFoundError | NotADirectoryError)
         return Scan(path, error=InputError(error.cause, error.remedy, path), missing=missing)
 
 
 def _hollowed(path: Path, channels: list[Channel]) -> Scan:
-    """Of a column that was read only at its start, later flaws come to light when it is loaded."""
+    """Return a Scan without the samples. Flaws in the unread part of a column are found only on loading."""
     found = Scan(path)
     usable = set(selectable(channels))
     for channel in in_turn(channels):
@@ -123,7 +123,7 @@ def reading(found: Scan, source: Source, bench: BenchProfile | None) -> Reading:
 
 
 def answered(found: Scan, source: Source, answers: Setup) -> Source:
-    """`source` with `answers` written in wherever both it and its file leave the question open."""
+    """Return `source` with `answers` filled in for the fields that neither it nor its file states."""
     bench = BenchProfile("", answers)
     try:
         meant = chosen(found.channels, source.setup, bench, found.path)
@@ -157,7 +157,7 @@ def questions(batch: Sequence[tuple[Scan, Source]]) -> Questions:
 
 
 def _left_open(found: Scan, channel: Channel, user: Setup, answered_unit: str | None) -> set[str]:
-    """The fields, the channel aside, that neither the user nor the file states and that could matter."""
+    """Return the relevant fields, other than the channel, that neither the user nor the file states."""
     known = outranking(row=user, file=stated_in(channel))
     needless = {"channel"}
     if (known.unit or answered_unit) not in ("V", "mV"):
@@ -174,13 +174,13 @@ def _name_for(meant: list[Channel]) -> str:
 
 
 def shared_name(name: str) -> str:
-    """Without a leading record number: X105_DE_time and X118_DE_time are both DE_time."""
+    """Return the name without a leading record number: X105_DE_time and X118_DE_time both give DE_time."""
     first, _, rest = name.partition("_")
     return rest if first[-1:].isdecimal() and any(map(str.isalpha, rest)) else name
 
 
 def _channel_options(scans: Sequence[Scan]) -> tuple[str, ...]:
-    """The names that serve the most files come first."""
+    """Return the channel names to offer, starting with those that the most files have."""
     served: Counter[str] = Counter()
     for found in scans:
         for channel in candidates(found.channels, found.path):
@@ -195,7 +195,7 @@ def _channel_options(scans: Sequence[Scan]) -> tuple[str, ...]:
 def readings_of(
     sources: Iterable[Source], scans: Mapping[Path, Scan], bench: BenchProfile | None, control: Control
 ) -> dict[Source, Reading]:
-    """Of those whose files have been scanned."""
+    """Return the Reading of each source whose file has been scanned."""
     readings = {}
     for source in sources:
         control.check()

@@ -21,7 +21,7 @@ from engine.reading.channels.choice import selectable
 from engine.reading.load import OpenFile, load, open_for, recording_from
 from engine.reading.samples import bad_samples
 
-_KEPT_SAMPLES = 2**24  # beyond this in all, files are read again rather than held in memory
+_KEPT_SAMPLES = 2**24  # beyond this total, files are read again rather than held in memory
 _SKETCH = 512  # samples
 _SAME_SIGNAL = 0.999  # correlation
 
@@ -33,7 +33,7 @@ class Survey:
     bench: BenchProfile | None
     length: int
     rms: float
-    steps: bytes  # a hash of which way each step goes; it knows an exact copy that has no landmarks
+    steps: bytes  # a hash of each step's direction; finds exact copies that have no landmarks
     twin: str | None  # another channel of the file that holds the same signal
     landmarks: dict[float, Landmarks] = field(default_factory=dict)  # by sample rate
 
@@ -48,7 +48,7 @@ class Survey:
         return [resample(signal.samples, signal.sample_rate_hz, rate, control) for signal in kept.signals]
 
     def samples_at(self, rate: float, control: Control) -> Array:
-        """Of the first channel, which is enough to know a copy by."""
+        """Return the first channel at `rate`. One channel is enough to recognise a copy."""
         return self.channels_at(rate, control)[0]
 
     def landmarks_at(self, rate: float, control: Control) -> Landmarks:
@@ -57,14 +57,14 @@ class Survey:
         return self.landmarks[rate]
 
 
-Surveyed = Survey | InputError | Notice  # the last says why the signal cannot be judged
+Surveyed = Survey | InputError | Notice  # a Notice says why the signal cannot be analysed
 SurveyCache = dict[tuple[Source, BenchProfile | None], Surveyed]
 
 
 def survey_all(
     sources: Sequence[Source], bench: BenchProfile | None, control: Control, cache: SurveyCache | None
 ) -> list[Surveyed]:
-    """One bad file does not stop the rest. A `cache` outlives the call, so it gets no samples."""
+    """Survey each source, carrying on past bad files. A `cache` outlives the call, so it gets no samples."""
     room, cache = (_KEPT_SAMPLES, {}) if cache is None else (0, cache)
     new = [source for source in dict.fromkeys(sources) if (source, bench) not in cache]
     if len(new) > 1 and are_short(source.path for source in new):
@@ -122,8 +122,8 @@ def _twin(file: OpenFile, name: str) -> str | None:
 
 
 def _sketch(values: Array) -> Array:
-    """A short stretch, of zero mean and unit length; zeros where there is none."""
-    # Past the start, which may be silent in every channel.
+    """Return a short stretch with zero mean and unit norm, or zeros if the stretch is unusable."""
+    # The start is skipped, since it may be silent in every channel.
     start = 4 * _SKETCH if len(values) >= 5 * _SKETCH else 0
     part = values[start : start + _SKETCH].astype(np.float64)
     if len(part) < _SKETCH or len(bad_samples(part)) or np.ptp(part) == 0:

@@ -25,7 +25,7 @@ _ENCRYPTED = 1  # a bit of a member's flags
 
 @contextmanager
 def unpacked(path: Path, kind: str, control: Control) -> Iterator[tuple[Path, list[Notice]]]:
-    """The recording, and remarks on what lay beside it."""
+    """Yield the path of the unpacked recording, and notices about the other files in the archive."""
     with ExitStack() as stack:
         stream: IO[bytes] | BufferedIOBase
         notes: list[str] = []
@@ -37,7 +37,7 @@ def unpacked(path: Path, kind: str, control: Control) -> Iterator[tuple[Path, li
             member, notes = _recording_in(archive)
             name, stream = member.filename, stack.enter_context(archive.open(member))
         folder = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-        # Of the name in the archive only a plain suffix is kept, so that it can lead nowhere else.
+        # Only a plain suffix of the archived name is kept, so that the path cannot leave the folder.
         suffix = PurePosixPath(name).suffix
         file = Path(folder, "recording" + (suffix if suffix[1:].isalnum() else ""))
         _copy(stream, file, control)
@@ -48,7 +48,7 @@ def _check_declared_size(path: Path) -> None:
     with path.open("rb") as stream:
         stream.seek(-4, os.SEEK_END)
         size = int.from_bytes(stream.read(), "little")
-    # The last bytes of a file that was cut off can say anything.
+    # The size is in the last four bytes, so a cut-off file can declare any size.
     if size > limits.MOST_UNPACKED_BYTES:
         raise InputError(
             phrase(

@@ -1,4 +1,4 @@
-"""WAV and FLAC files. Samples are fractions of full scale, with no unit unless a calibration comes along."""
+"""WAV and FLAC files. Samples are fractions of full scale, with no unit unless the file is calibrated."""
 
 import struct
 from dataclasses import replace
@@ -38,7 +38,7 @@ def read_audio(path: Path, control: Control) -> list[Channel]:
 
 
 def _chunks(path: Path) -> dict[bytes, bytes]:
-    """The start of each of a WAV file's chunks. libsndfile would read a cut-off file without a word."""
+    """Return the start of each WAV chunk. Raise for a cut-off file, which libsndfile would read silently."""
     size, chunks = path.stat().st_size, dict[bytes, bytes]()
     with path.open("rb") as stream:
         order = {b"RIFF": "<", b"RF64": "<", b"RIFX": ">"}.get(stream.read(12)[:4])
@@ -58,7 +58,7 @@ def _chunks(path: Path) -> dict[bytes, bytes]:
 
 def _set_up(channels: list[Channel], chunk: setup_chunk.SetupChunk) -> None:
     setup, sensors = chunk.setup, len(chunk.full_scales)
-    if sensors + bool(setup.tacho) != len(channels):  # an editor has taken some out, and kept the chunk
+    if sensors + bool(setup.tacho) != len(channels):  # an editor removed channels but kept the chunk
         _leave_uncalibrated(channels)
         return
     for channel in channels:

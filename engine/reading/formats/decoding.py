@@ -12,7 +12,7 @@ from engine.reading.formats.kinds import FORMAT_NAMES
 
 # A table has too few letters to choose among all the encodings that there are.
 _LIKELY = [
-    "ascii",  # settled at a glance; without it, each of the others is scored
+    "ascii",  # quick to confirm; without it, every other encoding is tried
     "utf-8",
     "utf-8-sig",
     "utf-16",
@@ -31,7 +31,7 @@ def encoding_of(path: Path, sample_bytes: int = 16_384) -> str:
 
 
 def encoding_in(sample: bytes) -> str:
-    if b"\0" not in sample:  # rows of numbers would outvote the few letters that tell encodings apart
+    if b"\0" not in sample:  # ASCII rows would drown the few letters that tell encodings apart
         sample = b"\n".join(line for line in sample.splitlines() if not line.isascii()) or sample
     encoding = chardet.detect(sample, max_bytes=len(sample), include_encodings=_LIKELY)["encoding"]
     if encoding is None:
@@ -39,5 +39,5 @@ def encoding_in(sample: bytes) -> str:
             phrase("The file is neither text nor in a format that BearingLab reads."),
             phrase("Export it as {formats}.", formats=FORMAT_NAMES),
         )
-    # Only the start is known to be ASCII.
+    # Only the start is known to be ASCII, so the file is read as UTF-8.
     return "utf-8" if encoding == "ascii" else codecs.lookup(encoding).name

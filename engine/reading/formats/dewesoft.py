@@ -15,7 +15,7 @@ from engine.reading.channels.timebase import rate_of_step
 
 def read_dewesoft(path: Path, control: Control) -> list[Channel]:
     with DWFile(str(path)) as file:
-        atexit.unregister(file.close)  # which would keep every file's channels for good
+        atexit.unregister(file.close)  # the exit hook would keep every file's channels in memory
         stored = [each for each in file.values() if _length(each) > 1]
         limits.check_series(len(stored))
         limits.check_values(sum(map(_length, stored)))
@@ -27,7 +27,7 @@ def read_dewesoft(path: Path, control: Control) -> list[Channel]:
 
 
 def _length(stored: Any) -> int:
-    """Return 0 for what is no single series of numbers, such as a spectrum or a CAN port's messages."""
+    """Return the sample count, or 0 if it is not one series of numbers, such as a spectrum or a CAN port."""
     try:
         return stored.number_of_samples if stored.array_size == 1 and stored.data_type <= 8 else 0
     except DWError:

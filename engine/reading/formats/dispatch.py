@@ -15,7 +15,7 @@ from engine.reading.formats.kinds import format_of
 
 Used = Callable[[list[Channel]], list[Channel]]
 
-# Each format's module in `formats`, and the function there that reads it.
+# Each format maps to its module in `formats`, and the function there that reads it.
 READERS = {
     "text": "text.read_text",
     "Excel": "workbook.read_workbook",
@@ -33,7 +33,7 @@ READERS = {
     "imc": "imc.read_imc",
     "Dewesoft": "dewesoft.read_dewesoft",
 }  # not shown
-# What to export, for the formats that have no reader, or one that some systems lack.
+# These exports are suggested for a format that has no reader, or one that some systems lack.
 _EXPORTS = {
     "MDF": "MATLAB, CSV",
     "imc": "MATLAB, UFF, CSV",
@@ -42,14 +42,14 @@ _EXPORTS = {
     "STWIN": "CSV, Parquet",
 }  # not shown
 _LARGE_TEXT_BYTES = 50_000_000
-# What the other columns' rate and speed come from. A constant may yet turn out to name a sensor.
+# These roles give the other columns their rate and speed. A constant may turn out to name a sensor.
 _ALWAYS_READ = ("time", "speed", "tacho", "constant")
 
 
 def read_channels(path: Path, control: Control, used: Used | None = None) -> list[Channel]:
-    """Every series of numbers in the file, each with its role.
+    """Return every series of numbers in the file, each with its role.
 
-    Of a large text table, signals that `used` does not pick are read only at their start; see `unread`.
+    In a large text table, signals that `used` omits are read only at their start; see `Channel.unread`.
     """
     with naming(path):
         kind = format_of(path)
@@ -68,7 +68,7 @@ def read_channels(path: Path, control: Control, used: Used | None = None) -> lis
 
 @contextmanager
 def naming(path: Path, kind: str = "") -> Iterator[None]:
-    """Turns whatever goes wrong while reading into a message that names the file."""
+    """Turn any failure while reading into an InputError that names the file."""
     try:
         with within_memory(path):
             yield
@@ -117,7 +117,7 @@ def _read(kind: str, path: Path, control: Control, used: Used | None) -> list[Ch
     read = _reader(kind)
     if kind == "text" and used and path.stat().st_size > _LARGE_TEXT_BYTES:
         channels = _used_columns(path, control, used)
-        # The rest of the file can belie its start.
+        # The whole file may need columns that its start did not. It is then read again in full.
         if not any(each.unread and (each.group or each in used(channels)) for each in channels):
             return channels
         del channels
@@ -141,7 +141,7 @@ def _reader(kind: str) -> Callable[[Path, Control], list[Channel]]:
     module, function = READERS[kind].split(".")
     try:
         return getattr(import_module(f"engine.reading.formats.{module}"), function)
-    except (ImportError, OSError, ValueError, NotImplementedError) as error:  # or its native part is missing
+    except (ImportError, OSError, ValueError, NotImplementedError) as error:  # or a missing native library
         if kind not in _EXPORTS:
             raise ImportError(error) from error
         cause = phrase("This is a {kind} file, and this installation has no reader for it.", kind=kind)

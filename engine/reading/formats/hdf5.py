@@ -50,7 +50,7 @@ def opened(path: Path) -> h5py.File:
 
 
 def checked_items(file: h5py.File) -> dict[str, Any]:
-    """Every group and dataset by its path, parents first, if they are within the file and the limits."""
+    """Return every group and dataset by path, parents first. Refuse external data and oversized files."""
     links: dict[str, Any] = {}
     file.visititems_links(links.__setitem__)
     # A soft link only gives a second name to something else.
@@ -93,7 +93,7 @@ def _check_filters(dataset: h5py.Dataset) -> None:
 
 
 def _attributes(item: Any) -> dict[str, Any]:
-    """Without long numeric ones, which would pass for signals, and those of a type that h5py lacks."""
+    """Return the attributes, except numeric arrays, which would look like signals, and types h5py lacks."""
     found = {}
     for key in item.attrs:
         with suppress(OSError, TypeError):

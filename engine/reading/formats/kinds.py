@@ -1,4 +1,4 @@
-"""Which kind of file a file is."""
+"""Detects a file's format from its first bytes and its suffix."""
 
 import re
 import stat
@@ -25,7 +25,7 @@ _BY_CONTENT = {
     rb"(MDF     |UnFinMF )[2-4][.]": "MDF",
     rb"\|(CF,[12],|imc3,)": "imc",
     rb"MULTI_STREAM_FILE": "Dewesoft",
-    rb"[\x8e-\x9f]\x13...\x00": "catman",  # its version, from 5006, and where the samples begin
+    rb"[\x8e-\x9f]\x13...\x00": "catman",  # its version (5006 on) and the samples' offset
     rb"fLaC": "FLAC",
     rb"TDSm": "TDMS",
     rb"\x93NUMPY": "NumPy",
@@ -38,7 +38,7 @@ _BY_CONTENT = {
 }  # not shown
 SUFFIXES = (*_BY_SUFFIX, ".gz", ".xls", ".lvm", ".csv", ".tsv", ".txt", ".dat", ".asc", ".prn", ".log")
 _VAGUE = (".raw", ".bin")
-_STWIN = ("DeviceConfig.json", "device_config.json")  # beside its samples
+_STWIN = ("DeviceConfig.json", "device_config.json")  # an STWIN logger writes one beside its samples
 _NOT_RECORDINGS = re.compile(r"[.]|~\$|(readme|licen[cs]e|changelog|makefile|__macosx)(\.txt)?$", re.I)
 
 
@@ -64,7 +64,7 @@ def format_of(path: Path) -> str:
 
 
 def may_be_recording(path: Path) -> bool:
-    """Much else is called .raw or .bin, so there only the first bytes count."""
+    """Tell whether the file may be a recording. For the vague .raw and .bin, only the first bytes count."""
     return has_known_suffix(path.name) or (path.suffix.lower() in _VAGUE and bool(_signed(_start_of(path))))
 
 
@@ -82,7 +82,7 @@ def is_hidden_or_notes(name: str) -> bool:
 
 
 def has_known_suffix(name: str) -> bool:
-    """A time stamp such as 2004.02.12.10.32.39 has no extension."""
+    """Tell whether the name has a known suffix or none. A time stamp such as 2004.02.12.10.32.39 has none."""
     suffix = Path(name).suffix.lower()
     return suffix in SUFFIXES or not suffix[1:2].isalpha()
 

@@ -35,7 +35,7 @@ def read_lvm(path: Path, control: Control) -> list[Channel]:
     with path.open(encoding=encoding_of(path), errors="replace") as lines:
         separator = lines.read(64).partition("LabVIEW Measurement")[2][:1]
         lines.seek(0)
-        # Never lvm_read.read: it loads and writes a pickle beside the file.
+        # lvm_read.read must not be used: it loads and writes a pickle beside the file.
         file = lvm_read.read_lines(lines, separator if separator in (",", ";") else "\t")
     segments = [file[number] for number in range(file["Segments"])]  # not shown
     segments = [segment for segment in segments if len(segment["data"])]
@@ -100,7 +100,7 @@ def _channel(segments: list[Segment], column: int, entry: int, is_cut: bool) -> 
 
 
 def _header(segment: Segment, entry: int) -> dict[str, Any]:
-    """What the segment states about one channel. The library gives NaN for an empty number."""
+    """Return what the segment states about one channel, without empty cells (NaN in lvm_read)."""
     cells = {
         key: row[entry] for key, row in segment.items() if isinstance(row, list) and 0 <= entry < len(row)
     }
@@ -112,7 +112,7 @@ def _start(header: dict[str, Any]) -> datetime | None:
 
 
 def _pauses(headers: list[dict[str, Any]], lengths: list[int], step: float) -> list[Notice]:
-    """Either the clock time or X0 moves on from one segment to the next."""
+    """Return a notice of the longest pause between segments, as their clock times or X0 values show it."""
     pauses = []
     for (one, other), length in zip(pairwise(headers), lengths, strict=False):
         seconds, pause = length * step, 0.0

@@ -14,7 +14,7 @@ from engine.reading.formats.variables import channels_in
 
 _HEADER_BYTES = 128
 _COMPRESSED = 15
-# SciPy's name for every string, date, table or other object.
+# SciPy gives this name to every string, date, table or other object.
 _OBJECTS = "None"  # not shown
 
 
@@ -30,7 +30,7 @@ def read_matlab(path: Path, control: Control) -> list[Channel]:
 
 
 def _check_v5(path: Path, order: str) -> None:
-    """Each variable's tag gives its length, so neither a cut-off nor a huge file need be unpacked."""
+    """Refuse a cut-off or oversized file without unpacking it, from the length in each variable's tag."""
     size, end, unpacked = path.stat().st_size, _HEADER_BYTES, 0
     with path.open("rb") as stream:
         while end + 8 <= size:
@@ -54,7 +54,7 @@ def _check_hdf5(path: Path) -> None:
 
 
 def _sorted(value: Any) -> Any:
-    """The library returns v7.3 variables in an order that changes from run to run."""
+    """Sort the variables by name, since pymatreader's order for v7.3 changes from run to run."""
     if isinstance(value, dict):
         return {key: _sorted(value[key]) for key in sorted(value)}
     return [_sorted(item) for item in value] if isinstance(value, list) else value

@@ -23,7 +23,7 @@ def read_mdf(path: Path, control: Control) -> list[Channel]:
 
 
 def _group(file: Any, at: int, control: Control) -> list[Channel]:
-    """Each group has a raster of its own, which its master channel gives."""
+    """Return one group's channels. Each group has its own time base, which its master channel gives."""
     group, master, channels = file.groups[at], file.masters_db.get(at), []
     arithmetic, started = _ARITHMETIC[max(3, int(file.version[0]))], file.header.start_time
     started = started.astimezone().replace(tzinfo=None) if started.tzinfo else started

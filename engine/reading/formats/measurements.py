@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.reading.channels.metadata import is_setting
 
-ITSELF = ""  # the key of an array among the settings that belong to it alone
+ITSELF = ""  # the key of the samples in a dict that also holds their own settings
 SHORTEST = 64  # a shorter vector is a list of settings
 
 

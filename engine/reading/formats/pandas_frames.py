@@ -44,7 +44,7 @@ def _table(group: h5py.Group) -> Iterator[tuple[str, Array, str]]:
     rows = table[()]
     yield _INDEX, rows["index"], _text(table.attrs.get("index_kind"))
     for field in rows.dtype.names[1:]:
-        # The names are a pickled list. Its constants are read off, and none of it is run.
+        # The names are a pickled list. Only its constants are read, and none of it is run.
         codes = pickletools.genops(bytes(table.attrs[f"{field}_kind"]))
         names = [str(value) for code, value, _ in codes if code.name in ("UNICODE", "INT", "LONG", "FLOAT")]
         columns, kind = rows[field].reshape(len(rows), -1).T, _text(table.attrs.get(f"{field}_dtype"))

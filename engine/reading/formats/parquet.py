@@ -30,14 +30,14 @@ def read_parquet(path: Path, control: Control) -> list[Channel]:
     try:
         return _channels(path, control)
     except BaseException as error:
-        # The library meets a damaged file with a Rust panic, which is no Exception and cannot be imported.
+        # arro3 raises a Rust panic for a damaged file. That is not an Exception, and cannot be imported.
         if type(error).__module__ == "pyo3_runtime":
             raise ValueError(error) from error
         raise
 
 
 def _channels(path: Path, control: Control) -> list[Channel]:
-    # The library does not tell the number of rows, and a tiny file can hold billions.
+    # Rows are counted first: arro3 does not give their number, and a tiny file can hold billions.
     count = 0
     for batch in _batches(path, control):
         count += batch.num_rows
@@ -56,7 +56,7 @@ def _channels(path: Path, control: Control) -> list[Channel]:
 def _batches(path: Path, control: Control) -> Iterator[core.RecordBatch]:
     with path.open("rb") as stream:
         reader = io.read_parquet(stream, batch_size=_BATCH_ROWS)
-        schema = reader.schema  # only this one has the file's metadata
+        schema = reader.schema  # only the reader's schema has the file's metadata
         for batch in reader:
             control.check()
             yield batch.with_schema(schema)
@@ -92,7 +92,7 @@ def _values(cells: core.Array, channel: Channel) -> Array:
         return channel.coded(texts)
     unit = cells.type.time_unit
     numbers = (cells.cast(_WHOLE) if unit else cells).cast(_NUMBER)
-    # Only a list can have gaps.
+    # A column with nulls has to be converted through a list.
     values = np.array(numbers.to_pylist(), np.float64) if numbers.null_count else numbers.to_numpy()
     return values * conversion(unit, None)[0]
 

@@ -17,7 +17,7 @@ _VERSION = 1
 
 @dataclass(frozen=True)
 class SetupChunk:
-    """JSON, by these field names. A new field needs a default."""
+    """The chunk's content, stored as JSON under these field names. A new field needs a default."""
 
     setup: Setup  # a tacho is the last channel
     full_scales: tuple[float, ...]  # of each vibration channel, in the setup's unit

@@ -54,7 +54,7 @@ def read_tdms(path: Path, control: Control) -> list[Channel]:
 
 
 def _doubt_changed_rate(channel: Channel, steps: list[float]) -> None:
-    """A later step may only correct the first, but if they are far apart, the user must say."""
+    """Withdraw the sample rate if segments disagree on it. A small change is taken as a correction."""
     rates = [rate_of_step(step, 1e-9) for step in steps if step > 0 and step != 1]
     if rates and max(rates) > _CORRECTION * min(rates):
         channel.remarks.append(notice("rate_changes", low=min(rates), high=max(rates)))
@@ -66,7 +66,7 @@ def _doubt_changed_rate(channel: Channel, steps: list[float]) -> None:
 def _opened(stream: Any) -> TdmsFile:
     try:
         return TdmsFile.open(stream)
-    except ValueError as error:  # the library has no other type of error for either
+    except ValueError as error:  # npTDMS raises ValueError for both damage and unsupported types
         raise InputError(
             phrase("The TDMS file is damaged or cut off, or uses a data type such as extended precision."),
             phrase("Copy it again, or save its channels as single- or double-precision numbers."),
@@ -74,7 +74,7 @@ def _opened(stream: Any) -> TdmsFile:
 
 
 def _lacks_its_scale(stored: TdmsChannel, *inherited: dict[str, Any]) -> bool:
-    """The library hands out raw values where it does not know the kind of scale, or takes the group's."""
+    """Tell whether npTDMS would give raw values. For an unknown scale it gives those, or uses the group's."""
     for properties in (stored.properties, *inherited):
         if properties.get("NI_Scaling_Status") == "scaled":
             return False
@@ -85,7 +85,7 @@ def _lacks_its_scale(stored: TdmsChannel, *inherited: dict[str, Any]) -> bool:
 
 
 def _unscaled(name: str, stored: TdmsChannel, inherited: Metadata) -> Channel:
-    """Still a candidate, or its neighbour would be taken in its place without a question."""
+    """Return a placeholder for an unscaled channel, so that its neighbour is not silently chosen instead."""
     metadata = _stated(stored.properties).over(inherited)
     unit = find_unit(metadata.unit)
     return Channel(
@@ -123,7 +123,7 @@ def _stated(properties: dict[str, Any]) -> Metadata:
 
 
 def _local(stamp: object) -> datetime | None:
-    """TDMS keeps UTC, and 1904 for 'no date'. Other formats keep the local clock."""
+    """Convert a UTC stamp to local time, as other formats keep it. TDMS writes 1904 for 'no date'."""
     if not isinstance(stamp, np.datetime64) or not np.datetime64("1971") < stamp < np.datetime64("2200"):
         return None
     return stamp.astype("datetime64[us]").item().replace(tzinfo=UTC).astimezone().replace(tzinfo=None)

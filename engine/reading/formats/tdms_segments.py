@@ -1,4 +1,4 @@
-"""What a TDMS file's segments say one by one. npTDMS keeps only the last value of each property."""
+"""Reads each TDMS segment's own time step, since npTDMS keeps only the last value of each property."""
 
 import re
 import struct
@@ -17,7 +17,7 @@ _PATH_OR_STEP = re.compile(
 @dataclass(frozen=True)
 class Segments:
     steps: dict[str, list[float]]  # by a channel's path: each time step that samples were written under
-    left_open: bool  # the last one was never given its length
+    left_open: bool  # the last segment was never given its length
 
 
 def segments_of(stream: IO[bytes]) -> Segments:

@@ -15,7 +15,7 @@ def is_testlab(members: dict[str, Any]) -> bool:
 
 
 def describe_testlab(members: dict[str, Any], channels: list[Channel]) -> None:
-    """Gives the columns of `y_values.values` their names, scale, unit and rate."""
+    """Give the columns of `y_values.values` their names, scale, unit and rate."""
     axis = find_unit(str(_at(members, "x_values", "quantity", "label") or "s"))
     step = float(_at(members, "x_values", "increment") or 0)
     is_waveform = axis is not None and axis.quantity == "time"
@@ -30,7 +30,7 @@ def describe_testlab(members: dict[str, Any], channels: list[Channel]) -> None:
             )
 
         factor, offset = (own(_at(quantity, "unit_transformation", key)) for key in ("factor", "offset"))
-        # Of values that were saved in the user's units, it is not known whether the factor is still due.
+        # Values saved in the user's units may or may not have had the factor applied.
         is_scaled = bool(factor) and (factor == 1 or "user" not in str(_at(quantity, "info")).lower())
         if is_scaled:
             channel.values = channel.values * float(factor) + float(offset or 0)

@@ -26,7 +26,7 @@ _BARE = re.compile(r"\s*[+-]?\d+(,\d+([eE][+-]?\d+)?)?\s*")
 def read_text(
     path: Path, control: Control, skipped: frozenset[int] = frozenset(), start_only: bool = False
 ) -> list[Channel]:
-    """The `skipped` columns, counted from 0, are read only at their start."""
+    """Read a text table's channels. The `skipped` columns, counted from 0, are read only at their start."""
     encoding = encoding_of(path)
     lines = _first_lines(path, encoding)
     if runs_sideways(lines):
@@ -47,7 +47,7 @@ def read_text(
         limits.check_values(rough_rows * len(layout.columns))
     width = max(layout.width, *map(len, rows[layout.first_row :])) + 1
     is_padded = any(f"{separator} " in line or line.startswith(" ") for line in body)
-    skipped -= {layout.columns[0].index}  # it tells where the samples end
+    skipped -= {layout.columns[0].index}  # the first column shows where the samples end
     dialect = Dialect(encoding, separator, is_padded, width)
     blocks = read_blocks(path, dialect, layout, control, skipped, start_only)
     room = min(rough_rows * 11 // 10, limits.MOST_VALUES // (len(layout.columns) - len(skipped)))
@@ -55,7 +55,7 @@ def read_text(
 
 
 def _first_lines(path: Path, encoding: str) -> list[str]:
-    """The header and enough of the samples to see their pattern."""
+    """Return the header lines and enough sample lines to show their pattern."""
     lines: list[str] = []
     numeric = 0
     with path.open(encoding=encoding, errors="replace") as stream:
@@ -82,7 +82,7 @@ def _split(line: str, separator: str) -> TextRow:
 
 
 def _rejoined(lines: list[str], rows: list[TextRow]) -> list[TextRow]:
-    """Headings with more words than there are columns must not be dealt out one word to a column."""
+    """Split a heading row only at tabs and wide gaps, if it has more words than there are columns."""
     shapes = [shape_of(row) for row in rows]
     width = len(usual_shape(shapes))
     return [
@@ -94,7 +94,7 @@ def _rejoined(lines: list[str], rows: list[TextRow]) -> list[TextRow]:
 
 
 def _separator(lines: list[str]) -> str:
-    """The one that leaves the fewest characters outside numbers and clock times."""
+    """Return the separator that leaves the fewest characters outside numbers and clock times."""
 
     def fit(separator: str) -> float:
         rows = [_split(line, separator) for line in lines]

@@ -25,9 +25,9 @@ _FUNCTIONS = {
     9: phrase("a power spectral density (PSD)"),
     12: phrase("a spectrum"),
 }
-# By specific data type. Any other type but 0 and 1, unknown and general, is another quantity.
+# These are UFF specific data types. Unlisted ones are "other", except motions, 0 (unknown) and 1 (general).
 _ORDINATES: dict[int, Role] = {3: "strain", 5: "temperature", 15: "sound", 19: "speed", 21: "sound"}
-# Displacement, velocity and acceleration: the unit that each is converted to, and how many make the SI unit.
+# Displacement, velocity and acceleration each map to their target unit and its count per SI unit.
 _MOTIONS = {8: ("µm", 1e6), 11: ("mm/s", 1e3), 12: ("g", 1 / STANDARD_GRAVITY)}
 _TIME_AXES = (0, 1, 17)
 _DIRECTIONS = ("", "X", "Y", "Z", "RX", "RY", "RZ")
@@ -39,7 +39,7 @@ def read_uff(path: Path, control: Control) -> list[Channel]:
     functions: list[Function] = []
     per_metre = None
     for each in data_sets(path.read_bytes(), control):
-        if each["type"] == 164:  # it holds for the sets that follow
+        if each["type"] == 164:  # the units set, which applies to the sets that follow
             per_metre = each["length"]
         else:
             functions.append(each | {"per_metre": per_metre})
@@ -91,7 +91,7 @@ def _role(function: Function) -> Role | None:
 
 
 def _apply_unit(channel: Channel, function: Function) -> None:
-    """The set's own label, or else what its data type is in the file's system of units."""
+    """Set the unit from the data set's label, or else from its data type and the file's system of units."""
     label = function["ordinate_axis_units_lab"]
     unit = label if _is_given(label) else "rpm" if channel.role == "speed" else None
     motion = _MOTIONS.get(function["ordinate_spec_data_type"])
@@ -110,7 +110,7 @@ def _apply_unit(channel: Channel, function: Function) -> None:
 
 
 def _name(channels: list[Channel], functions: list[Function]) -> None:
-    """By its title or, where that does not tell it from the others, by its point."""
+    """Name each channel by its title or, where titles repeat or are missing, by its measurement point."""
     titles = Counter(function["id1"] for function in functions)
     for number, (channel, function) in enumerate(zip(channels, functions, strict=True), 1):
         title, point, direction = function["id1"], function["rsp_ent_name"], function["rsp_dir"]

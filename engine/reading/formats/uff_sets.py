@@ -18,9 +18,9 @@ _END_OF_BINARY = re.compile(rb"    -1[ \t]*(?=[\r\n\x00\x1a]|\Z)")
 _DELIMITER = re.compile(rb"(?:\A(?:\xef\xbb\xbf)?|[\r\n]) {0,4}-1[ \t]*(?=[\r\n\x00\x1a]|\Z)")
 _KIND = re.compile(rb"\s*(\d+)([bB]?)")
 _LINE = rb"[^\r\n]*(?:\r\n|\r|\n)"
-_HEADER_LINES = 12  # of set 58, from its number on
+_HEADER_LINES = 12  # in set 58, counting from the line with the set's number
 _MOST_HEADER_BYTES = 8192
-# By line: where a name starts and ends, and what follows it if those are counted in bytes.
+# Each line number maps to a name's start and end, and to what follows it if it is padded in bytes.
 _NAMES = {7: (31, 41, rb"[ \d-]{9}\d[ \d-]{3}\d"), **dict.fromkeys(range(9, 13), (26, 46, rb" "))}
 _BINARY_HEADER = re.compile(rb"(?:%s){%d}" % (_LINE, _HEADER_LINES + 1))
 
@@ -72,7 +72,7 @@ def _blocks(content: bytes) -> Iterator[tuple[int, bytes]]:
 
 
 def _tidy(block: bytes) -> bytes:
-    """Blanks at the end of a line would be parsed as a number, and Fortran's D exponent not at all."""
+    """Strip trailing blanks, which pyuff parses as a number, and turn Fortran's D exponent into E."""
     lines = block.splitlines()
     header, samples = lines[: _HEADER_LINES + 1], lines[_HEADER_LINES + 1 :]
     return (

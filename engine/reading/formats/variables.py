@@ -45,7 +45,7 @@ def channels_in(variables: dict[str, Any]) -> list[Channel]:
     shared = Metadata(anywhere.sample_rate_hz, anywhere.rpm, recorded_at=anywhere.recorded_at)
     timed = {len(channel.values) for channel in channels if channel.metadata.sample_rate_hz}
     for channel in channels:
-        # Nor does the rate of a signal of another length.
+        # A rate stated for one signal does not apply to a signal of another length.
         if timed and len(channel.values) not in timed:
             channel.metadata = channel.metadata.over(replace(shared, sample_rate_hz=None))
         else:
@@ -102,7 +102,7 @@ def _struct(
 
 
 def _with_headers(members: dict[str, Any]) -> dict[str, Any]:
-    """B&K PULSE and HBM catman describe Channel_1_Data in Channel_1_Header."""
+    """Join Channel_1_Data with Channel_1_Header, in which B&K PULSE and HBM catman describe it."""
     joined = dict(members)
     for key, values in members.items():
         header = key.removesuffix("_Data") + "_Header"
@@ -112,7 +112,7 @@ def _with_headers(members: dict[str, Any]) -> dict[str, Any]:
 
 
 def _describe(channels: list[Channel], members: dict[str, Any]) -> None:
-    """From a name or a unit for each of them."""
+    """Name the channels, or give them units, from any member that lists one name or unit per channel."""
     for key, value in members.items():
         is_name, is_unit = (pattern.fullmatch("".join(words(key))) for pattern in (_NAMES, _UNITS))
         if not (is_name or is_unit) or len(texts := _texts(value)) != len(channels):
@@ -134,7 +134,7 @@ def _texts(value: Any) -> list[str]:
 
 
 def _scale(channels: list[Channel], settings: dict[str, str], is_one_array: bool) -> None:
-    """Only netCDF's two attributes have a known meaning. Any other factor may or may not be due."""
+    """Apply netCDF's scale_factor and add_offset. Any other factor only puts the scale in doubt."""
     for channel in channels:
         for key, text in settings.items():
             if is_one_array and key == "scale_factor":
@@ -145,7 +145,7 @@ def _scale(channels: list[Channel], settings: dict[str, str], is_one_array: bool
 
 
 def _other_than_one(text: str) -> float | None:
-    """Instruments write 0 for a factor that was never set."""
+    """Return the factor in `text`, unless it is 1 or 0. Instruments write 0 for one that was never set."""
     readings = spellings.readings(text)
     return min(readings, default=None) if readings.isdisjoint({0, 1}) else None
 

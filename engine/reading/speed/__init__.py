@@ -1,1 +1,1 @@
-"""The shaft's speed as a file gives it: by a tacho, by a logged column or in its name."""
+"""The shaft speed from a file's tacho channel, logged speed column or name."""

@@ -1,4 +1,4 @@
-"""A file's tacho or speed column, set against the speed that was stated."""
+"""Chooses the shaft speed from a file's tacho, its speed column and the stated speed."""
 
 import math
 
@@ -25,7 +25,10 @@ _GIVE_PULSES = phrase("Give the tacho's pulses per revolution.")
 def speed_of(
     channels: list[Channel], signal: Channel, stretch: slice, setup: Setup, user: Setup
 ) -> tuple[Speed | None, list[Notice]]:
-    """`setup` is settled, and has the signal's rate. A tacho that it names outranks every number."""
+    """Return the shaft speed and notices about it. A tacho in `setup` outranks every stated speed.
+
+    `setup` is the result of `settled`, and must have the signal's sample rate.
+    """
     assert setup.sample_rate_hz
     seconds = (stretch.stop - stretch.start) / setup.sample_rate_hz
     if tacho := tacho_channel(channels, setup, user):
@@ -44,7 +47,7 @@ def speed_of(
 
 
 def _passes_through(speed: Speed, rpm: float) -> bool:
-    """One figure for a run-up is some moment of it, not its mean."""
+    """Tell whether the speed reaches `rpm`. A speed stated for a run-up may be from any moment of it."""
     low, high = speed.range_rpm
     return (1 - _AGREES) * low <= rpm <= (1 + _AGREES) * high
 
@@ -54,7 +57,10 @@ def is_possible(speed: Speed) -> bool:
 
 
 def tacho_channel(channels: list[Channel], setup: Setup, user: Setup) -> Channel | None:
-    """The one that is named, or the only one where just its pulses are given. A bench's may be absent."""
+    """Return the named tacho or, if only the pulse count is given, the file's only tacho.
+
+    If no single channel fits, raise when the user asked for a tacho, and otherwise return None.
+    """
     pulsed = [channel for channel in channels if channel.role == "tacho"]
     found = named_tacho(channels, setup, None) if setup.tacho else pulsed if setup.pulses_per_rev else []
     if len(found) > 1:  # a tacho's waveform may come with a time axis that is named after it
@@ -80,7 +86,7 @@ def _no_one_tacho(name: str | None, several: bool) -> Phrase:
 
 
 def logged_speed(channels: list[Channel], signal: Channel, stretch: slice, seconds: float) -> Speed | None:
-    """Over the stretch, if the file logs exactly one speed."""
+    """Return the logged speed over the stretch, if the file has exactly one speed column."""
     logs = [
         (channel, factor)
         for channel in channels
@@ -93,13 +99,13 @@ def logged_speed(channels: list[Channel], signal: Channel, stretch: slice, secon
 
 
 def _during(channel: Channel, signal: Channel, stretch: slice) -> Array:
-    """A channel may have a rate of its own."""
+    """Return the channel's values during the signal's stretch. The two may differ in sample rate."""
     share = len(channel.values) / len(signal.values)
     return channel.values[int(stretch.start * share) : math.ceil(stretch.stop * share)]
 
 
 def _pulse_times(tacho: Channel, signal: Channel, rate_hz: float) -> Array | None:
-    """Return the seconds at which it pulses, if it lists those or their sample numbers and is no waveform."""
+    """Return pulse times in seconds if the tacho lists times or sample numbers, and None for a waveform."""
     values = tacho.values.astype(float)
     if len(values) > len(signal.values) / 2 or not (np.diff(values) > 0).all():
         return None
@@ -107,7 +113,7 @@ def _pulse_times(tacho: Channel, signal: Channel, rate_hz: float) -> Array | Non
     factors = [unit.factor] if unit and unit.quantity == "time" else [1, *[1 / rate_hz] * is_whole(values)]
     for times in (values * factor for factor in factors):
         if 0.5 * seconds < np.ptp(times) <= 1.01 * seconds:
-            # On a clock with another zero, the pulses still span the recording.
+            # Times that count from another origin are shifted to start at zero.
             return times if times[0] >= 0 and times[-1] <= 1.01 * seconds else times - times[0]
     cause = phrase(
         "“{name}” lists the times of pulses, but they do not span the recording's {seconds:.4g} s."
@@ -120,7 +126,7 @@ def _pulse_times(tacho: Channel, signal: Channel, rate_hz: float) -> Array | Non
 def _from_tacho(
     tacho: Channel, signal: Channel, stretch: slice, setup: Setup, user: Setup
 ) -> tuple[Speed, list[Notice]]:
-    from engine.reading.speed.tacho import (  # SciPy, which the window opens without
+    from engine.reading.speed.tacho import (  # imported late, so the window opens without SciPy
         pulse_times,
         speed_from_pulses,
     )
@@ -148,7 +154,7 @@ def _from_tacho(
 
 
 def _check_one_pulse(pulsing: Speed, rpm: float | None) -> None:
-    """Pulses alone cannot tell their count. A stated speed can, if it fits one and no more."""
+    """Raise unless the stated speed fits one pulse per revolution, and does not also fit two."""
     if not rpm:
         raise InputError(phrase("Without its count of pulses, a tacho gives no speed."), _GIVE_PULSES)
     if not _passes_through(pulsing, rpm) or _passes_through(pulsing, 2 * rpm):

@@ -8,12 +8,12 @@ from engine.core.curve import Array
 from engine.core.speed import Speed
 
 _KNOTS_PER_SECOND = 20
-_LEAP = 0.5  # of the highest speed
-_STEADY = 0.015  # less than this is a logger's rounding and noise
+_LEAP = 0.5  # share of the highest speed; a jump between this and zero is a dropout
+_STEADY = 0.015  # a smaller relative variation is a logger's rounding and noise
 
 
 def speed_from_log(rpm: Array, seconds: float) -> Speed | None:
-    """The values are spread evenly over `seconds`, and may have gaps. None for a shaft that stands still."""
+    """Return the speed from values spread evenly over `seconds`, gaps allowed, or None at a standstill."""
     blocks = np.array_split(rpm, max(1, min(len(rpm), round(_KNOTS_PER_SECOND * seconds))))
     ends = np.cumsum([len(block) for block in blocks])
     knots = [
@@ -31,7 +31,7 @@ def speed_from_log(rpm: Array, seconds: float) -> Speed | None:
 
 
 def _without_dropouts(knots: list[tuple[float, float]]) -> list[tuple[float, float]]:
-    """A shaft slows down before it stands. A log that leaps to zero, or from it, has only lost its signal."""
+    """Drop brief runs of zero next to high speeds. A shaft slows before it stops, so they are dropouts."""
     runs = [list(run) for _, run in groupby(knots, lambda knot: knot[1] == 0)]
     fast = _LEAP * max((rpm for _, rpm in knots), default=0)
     kept = []

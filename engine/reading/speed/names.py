@@ -1,4 +1,4 @@
-"""Speeds in the names of files. One that is spelt out is always taken, and a bare number only if asked."""
+"""Speeds in file names. A number marked as rpm is always taken, and a bare number only on request."""
 
 import re
 from collections import Counter
@@ -17,15 +17,15 @@ _YEARS = range(1990, 2051)
 
 
 def proposed_speeds(paths: Sequence[Path]) -> dict[Path, float]:
-    """From 1500rpm in the name of the file or its folder, or else from the one likely number in IR2_600."""
+    """Propose speeds from "1500rpm" in a file or folder name, or else one likely number, as in IR2_600."""
     numbers = {path: _bare_numbers(path) for path in paths}
     seen = Counter(number for own in numbers.values() for number in own)
     speeds = {}
     for path, own in numbers.items():
-        # A speed is round or comes again, whereas a record's number does neither.
+        # A speed is a round number or recurs in other names, whereas a record number does neither.
         likely = {n for n in own if n % 50 == 0 or (n not in _YEARS and (n % 60 == 0 or seen[n] > 1))}
         if any(n + 1 in seen or n - 1 in seen for n in likely):
-            likely = set()  # they count up
+            likely = set()  # consecutive numbers are record numbers
         if len(found := _spelt_out(path) or likely) == 1:
             speeds[path] = float(found.pop())
     return speeds
@@ -43,7 +43,7 @@ def _spelt_out(path: Path) -> set[float]:
 
 
 def _said(name: str) -> set[float]:
-    # Three digits after a mark are thousands: nobody names a file by a thousandth of an rpm.
+    # A point or comma before three digits marks thousands: no name gives an rpm to three decimals.
     spelt = (re.sub(r"[.,](?=\d{3})", "", before or after) for before, after in _SAID.findall(name))
     numbers = {float(each.replace(",", ".")) for each in spelt}
     return {number for number in numbers if SPEEDS_RPM[0] <= number <= SPEEDS_RPM[1]}

@@ -11,13 +11,13 @@ from engine.core.notice import Notice, notice
 from engine.core.speed import Speed
 
 _FEWEST_PULSES = 4
-_MOST_IRREGULAR = 0.3  # of the pulses
+_MOST_IRREGULAR = 0.3  # share of the pulses
 _STEADY = 0.002
 _KNOTS_PER_TURN = 4
 
 
 def speed_from_pulses(found: Array, seconds: float, pulses_per_rev: float) -> tuple[Speed, list[Notice]]:
-    """`found` are the pulses' times in a recording of that length. Missed and doubled ones are mended."""
+    """Return the speed from pulse times in a recording of `seconds`. Missed and extra pulses are mended."""
     times = _without_extra(found)
     if len(times) < _FEWEST_PULSES:
         raise InputError(
@@ -32,7 +32,7 @@ def speed_from_pulses(found: Array, seconds: float, pulses_per_rev: float) -> tu
             phrase("Check the channel."),
         )
     turns = np.append(0, np.cumsum(steps)) / pulses_per_rev
-    # Once a revolution, so that unevenly spaced teeth do not pass for a ripple in speed.
+    # The angle is sampled once a revolution, so that unevenly spaced teeth do not look like speed ripple.
     whole = np.arange(int(turns[-1]) + 1.0) if pulses_per_rev > 1 and turns[-1] >= _FEWEST_PULSES else turns
     moments = np.interp(whole, turns, times)
     knots = np.interp(
@@ -50,11 +50,11 @@ def speed_from_pulses(found: Array, seconds: float, pulses_per_rev: float) -> tu
 
 
 def pulse_times(values: Array, sample_rate_hz: float) -> Array:
-    """Return the rising edges' times. A pulse must cross the middle third of the range, as no ripple does."""
+    """Return the rising edges' times. An edge must cross the middle third of the range, to reject ripple."""
     some = values[np.isfinite(values)]
     if not len(some):
         return np.empty(0)
-    # Pulses may be very short, but the few highest samples may be spikes.
+    # The levels skip only a few extreme samples: those may be spikes, but pulses may be very short.
     rank = min(_FEWEST_PULSES - 1, len(some) - 1)
     low, high = np.partition(some, [rank, -1 - rank])[[rank, -1 - rank]].astype(float)
     upper = low + 0.65 * (high - low)
@@ -71,7 +71,7 @@ def _usual_gaps(times: Array) -> Array:
 
 
 def _without_extra(times: Array) -> Array:
-    """An extra pulse is one whose two neighbours are only a single gap apart."""
+    """Remove each extra pulse: one whose two neighbours are only about one usual gap apart."""
     for _ in range(3):
         if len(times) < _FEWEST_PULSES:
             break

@@ -1,1 +1,1 @@
-"""What text files and workbooks share."""
+"""The parsing of tables, shared by text files and workbooks."""

@@ -23,7 +23,7 @@ _MOST_BAD_CELLS = 100
 
 
 def read_table(blocks: Iterable[pd.DataFrame], layout: Layout, expected_rows: int = 0) -> list[Channel]:
-    """`blocks` are runs of rows, indexed from 0 at the first row of samples, with NaN for an empty cell.
+    """Build channels from `blocks` of rows, indexed from 0 at the first sample, with NaN for empty cells.
 
     Later blocks may lack some columns, though never the first.
     """
@@ -70,7 +70,7 @@ def read_table(blocks: Iterable[pd.DataFrame], layout: Layout, expected_rows: in
 
 
 def _extended(values: Array, count: int, more: Array, expected: int, in_all: int) -> Array:
-    """Writes `more` after the first `count`. Room that is never written to takes up no memory."""
+    """Write `more` after the first `count` values, growing the array. Unwritten room takes no memory."""
     if count + len(more) > len(values):
         larger = room_for(max(expected, 2 * count + len(more)), in_all)
         larger[:count] = values[:count]
@@ -96,7 +96,7 @@ def _values(cells: pd.Series, column: SourceColumn, channel: Channel, decimal: s
     else:
         values = _numbers(cells, decimal, column.suffix)
     for row, cell in cells[np.isnan(values)].dropna().items():
-        # The last ones too: they may be a footer.
+        # Bad cells in the last rows are always kept, since they may be a footer.
         kept = len(channel.bad_cells) < _MOST_BAD_CELLS or row > cells.index[-1] - _MOST_FOOTER_ROWS
         if kept and (text := spellings.plain(str(cell)).strip("\x1a")):
             channel.bad_cells[row] = text
@@ -113,7 +113,7 @@ def _numbers(cells: pd.Series, decimal: str, suffix: str) -> Array:
 
 
 def _seconds(cells: pd.Series, channel: Channel) -> Array:
-    """Seconds since midnight. The date is not needed for a rate, so it may be spelled in any way."""
+    """Return seconds since midnight. The rate does not need the date, which may be in any format."""
     text = cells.astype(str)
     if channel.role is None:
         channel.role = "time"
@@ -128,7 +128,7 @@ def _seconds(cells: pd.Series, channel: Channel) -> Array:
 
 
 def _run_past_midnight(seconds: Array) -> None:
-    # Every turn of a clock, be it of 24 hours, 12 hours or 60 minutes, is a whole number of hours.
+    # A clock wraps after 24 hours, 12 hours or 60 minutes, so always by a whole number of hours.
     known = np.isfinite(seconds)
     turns = np.round(np.diff(seconds[known], prepend=seconds[known][:1]) / 3600)
     seconds[known] -= 3600 * np.cumsum(np.minimum(turns, 0))
@@ -143,7 +143,7 @@ def _blank_rows(block: pd.DataFrame, leading: Array) -> Array:
 
 
 def _sample_rows(channels: list[Channel], blank: Array, first: int) -> Array | range:
-    """The rows that hold samples: neither empty rows nor the notes below the table."""
+    """Return the numbers of the rows that hold samples, without empty rows and notes below the table."""
     leading = channels[0]
     end = len(blank)
     if np.isnan(leading.values[-1]):

@@ -13,16 +13,16 @@ CLOCK = r"(?:(\d{1,2}):)?(\d{1,2}):(\d\d(?:[.,:]\d+)?)"
 _STAMP = re.compile(
     rf"(?:[\w/.-]{{6,12}},?[ T_]+|\d{{4}}-\d\d-\d\dT)?{CLOCK} ?(?:[AaPp][Mm]|Z|UTC|[+-]\d\d:?\d\d)?"
 )
-# What instruments and spreadsheets write in place of a number.
+# Instruments and spreadsheets write these in place of a number.
 MISSING = re.compile(
     r"[+-]?(nan|inf|infinity|na|n/a|null|none|ovl|over|overload|err|error|1\.#.*)|(?-i:#[^\sa-z]+)|[-?*]+",
     re.I,
 )
 
 
-@lru_cache(maxsize=1024)  # each way of splitting a line meets the same cells
+@lru_cache(maxsize=1024)  # the same cells recur as each separator is tried
 def kind_of(cell: str) -> str:
-    """n for a number, c for a clock time, t for other text and a space for nothing."""
+    """Return "n" for a number, "c" for a clock time, "t" for other text and " " for an empty cell."""
     cell = spellings.plain(cell)
     if not cell:
         return " "
@@ -32,13 +32,13 @@ def kind_of(cell: str) -> str:
 
 
 def unit_after(cell: str) -> str:
-    """The g of 0.25 g."""
+    """Return the unit that follows a number, such as the "g" of "0.25 g", or else ""."""
     digits, unit = spellings.split_unit(cell)
     return unit if digits and find_unit(unit) else ""
 
 
 def usual_shape(shapes: list[str]) -> str:
-    """The kinds of cell in a typical row of samples, or nothing if no row holds a number."""
+    """Return the cell kinds (see `kind_of`) of a typical row of samples, or "" if no row holds a number."""
     weights: Counter[str] = Counter()
     for place, shape in enumerate(shapes):
         # Samples follow the header, so later rows count for more.

@@ -15,7 +15,7 @@ _HEAD_ROWS = 300
 
 
 def read_grid(rows: list[list[Any]]) -> list[Channel]:
-    """No channels if the cells hold no table of numbers. An empty cell is an empty string."""
+    """Return the channels in the cells, or none if they hold no table of numbers. An empty cell is ""."""
     widest = max((len(row) - row.count("") for row in rows[:_HEAD_ROWS]), default=0)
     if len(rows) <= limits.MOST_CHANNELS < widest:
         rows = [list(row) for row in zip_longest(*rows, fillvalue="")]
@@ -30,7 +30,7 @@ def read_grid(rows: list[list[Any]]) -> list[Channel]:
 
 
 def _clock_text(cell: Any) -> str:
-    # The library gives a bare date for the stroke of midnight.
+    # python-calamine gives a date with no time for exactly midnight.
     return f"{cell} 00:00:00" if type(cell) is date else _text(cell)
 
 

@@ -29,7 +29,7 @@ _NO_UNIT = {"sequence", "sample", "samples", "points"}
 def read_header(
     above: list[TextRow], kinds: str, beside: Mapping[int, list[Statement]]
 ) -> tuple[TextRow, list[Metadata]]:
-    """Each column's name, and what is stated about it. `beside` has the notes in each free column."""
+    """Return each column's name and metadata. `beside` holds the side notes, by the column of their keys."""
     width = len(kinds)
     names: TextRow = []
     own = [Metadata()] * width
@@ -41,7 +41,7 @@ def read_header(
             continue
         # Some oscilloscopes put the channel before each of its settings.
         row = [row[0].lstrip("#% "), *(re.sub(r"^CH\d:", "", cell) for cell in row[1:])]
-        # A row's caption stands over the time column, or pushes the row one cell to the right.
+        # A row's caption either sits above the time column, or pushes the row one cell to the right.
         captioned = "".join(words(row[0])) in _NAMES_ROW or is_key(row[0])
         cells = (row[1:] if captioned and len(row) == width + 1 else row) + [""] * width
         if width > 2 and row[0].endswith(":") and sum(map(bool, row)) == 2:
@@ -60,7 +60,7 @@ def read_header(
     names = (names + [""] * width)[: max(width, len(names))]
     shared = {key: metadata_from(general + notes).for_all() for key, notes in (beside or {0: []}).items()}
     for index in range(width):
-        # Notes speak of the columns on their right, up to the next notes.
+        # Side notes apply to the columns on their right, up to the next side notes.
         key = max((key for key in shared if key < index), default=min(shared))
         own[index] = own[index].over(shared[key])
         titles = [value for what, value in general if words(what) == ["signal"]]
@@ -71,13 +71,13 @@ def read_header(
 
 
 def _is_lone_signal(kinds: str, index: int) -> bool:
-    """The last of a run of columns that is short enough to be an index, a time and one signal."""
+    """Tell whether the column ends a run of at most three, as in index, time and one signal."""
     run = re.search(r"[nc]*$", kinds[: index + 1])
     return bool(run and 0 < len(run[0]) <= 3 and kinds[index + 1 : index + 2] != "n")
 
 
 def _take_overhang(above: list[TextRow], width: int) -> list[Statement]:
-    """Settings to the right of the headings: 'Increment' above its value, or 'tInc = 1e-6' in one cell."""
+    """Remove and return settings right of the headings: 'Increment' above its value, or 'tInc = 1e-6'."""
     found: list[Statement] = []
     for keys, values in pairwise(above):
         pairs = [pair for pair in zip(keys[width:], values[width:], strict=False) if all(pair)]

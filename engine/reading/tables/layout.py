@@ -24,7 +24,7 @@ class SourceColumn:
     is_clock: bool
     metadata: Metadata
     suffix: str = ""  # the unit, where each cell repeats it
-    is_label: bool = False  # text that may say which sensor a row is of
+    is_label: bool = False  # a column of text, which may name each row's sensor
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def find_layout(rows: list[TextRow]) -> Layout | None:
 
 
 def numbered(index: int) -> str:
-    """The name that a column answers to, whatever its heading."""
+    """Return the name that selects a column by its position, whatever its heading."""
     return f"Column {index + 1}"  # not shown
 
 
@@ -85,13 +85,13 @@ def _columns(
             yield replace(column, metadata=replace(column.metadata, unit=unit), suffix=unit)
         elif kind != " " and _are_labels(cells):
             yield replace(column, is_label=True)
-        # A column of NaN must be reported. Leaving it out would leave its neighbour to be taken instead.
+        # A column of NaN is kept and reported. Otherwise its neighbour would be chosen in its place.
         elif kind in "nc" or any(kind_of(cell) == "n" or cell.lower() == "nan" for cell in cells):
             yield column
 
 
 def _are_labels(cells: TextRow) -> bool:
-    """Words that come again and again, perhaps among whole numbers, as in 1A, 1B, 2."""
+    """Tell whether the cells are repeating labels, perhaps among whole numbers, as in 1A, 1B, 2."""
     texts = [cell for cell in cells if kind_of(cell) == "t" and not MISSING.fullmatch(cell)]
     is_measured = any(kind_of(cell) in "nc" and not cell.isdecimal() for cell in cells)
     return len(texts) > len(cells) / 4 and len(set(cells)) <= 0.7 * len(cells) and not is_measured
@@ -117,13 +117,13 @@ def _first_row(rows: list[TextRow], shapes: list[str], usual: str) -> int:
 
 
 def _is_captioned(shape: str, usual: str) -> bool:
-    """A header's row has a caption where the samples have nothing, or a time where they have numbers."""
+    """Tell whether a row has a caption over an empty column, or a caption and a time over numbers."""
     pairs = list(zip(shape, usual, strict=False))
     return pairs[:1] == [("t", " ")] or (shape[:1] == "t" and ("c", "n") in pairs)
 
 
 def _is_damaged_sample(cells: TextRow, has_header_above: bool) -> bool:
-    """Such a row must be reported, not passed over as a part of the header."""
+    """Tell whether a row is a damaged sample, which must be reported rather than taken for the header."""
     leading, *others = cells
     if not any(cells) or metadata_from(statements_in("\t".join(cells))) != Metadata():
         return False
@@ -131,13 +131,13 @@ def _is_damaged_sample(cells: TextRow, has_header_above: bool) -> bool:
         return any(cell.strip("-*?") for cell in cells)
     if kind_of(leading) in "nc":
         return len(cells) == 2 or any(kind_of(cell) == "n" for cell in others)
-    # "Gain, 10, 10" is a caption with settings, and those are round numbers.
+    # Settings, as in "Gain, 10, 10", are round numbers, whereas samples have several decimals.
     measured = [bool(re.search(r"\d[.,]\d{3}", cell)) for cell in cells]
     return has_header_above and (measured[0] or all(measured[1:] or [False])) and not is_key(leading)
 
 
 def _numbers_the_columns(rows: list[TextRow]) -> bool:
-    """A header of 0, 1, 2... as pandas writes for columns with no names."""
+    """Tell whether the first row is a header of 0, 1, 2..., as pandas writes for unnamed columns."""
     cells = [cell.strip() for cell in rows[0] if cell.strip()]
     if len(rows[0]) < 2 or not any(cells == [str(n + base) for n in range(len(cells))] for base in (0, 1)):
         return False

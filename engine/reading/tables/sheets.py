@@ -14,7 +14,7 @@ from engine.reading import limits
 
 
 def sheets(path: Path, most_rows: int | None = None) -> Iterator[tuple[str, list[list[Any]]]]:
-    """Each worksheet's name and rows, from cell A1."""
+    """Yield each worksheet's name and rows, starting at cell A1."""
     if zipfile.is_zipfile(path):
         _check_extent(path)
     try:
@@ -30,7 +30,10 @@ def sheets(path: Path, most_rows: int | None = None) -> Iterator[tuple[str, list
 
 
 def _check_extent(path: Path) -> None:
-    """The library reserves every cell up to the furthest one, so a tiny file can ask for gigabytes."""
+    """Refuse oversized sheets.
+
+    python-calamine allocates every cell up to the furthest one, so a tiny file can ask for gigabytes.
+    """
     with zipfile.ZipFile(path) as archive:
         limits.check_archive(archive)
         cells = 0
@@ -45,7 +48,7 @@ def _extent(stream: IO[bytes]) -> int:
     columns = rows = 0
     tail = b""
     while columns * rows <= limits.MOST_SHEET_CELLS and (block := stream.read(1 << 22)):
-        # Only cells with content: formatting alone often runs to the sheet's edge.
+        # Only cells with content count, since formatting alone often runs to the sheet's edge.
         if found := re.findall(rb' r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>', tail + block):
             letters, numbers = map(set, zip(*found, strict=True))
             furthest = max(letters, key=lambda name: (len(name), name))

@@ -5,7 +5,7 @@ from engine.reading.tables.cells import TextRow, kind_of
 
 
 def take_side_notes(rows: list[TextRow], usual: str) -> tuple[list[TextRow], dict[int, list[Statement]]]:
-    """The rows without the notes, and the notes by the column of their keys."""
+    """Return the rows with the notes blanked out, and the notes by the column of their keys."""
     numeric = [index for index, kind in enumerate(usual) if kind in "nc"]
     samples = [
         row

@@ -57,7 +57,7 @@ def _numbers_in(line: str) -> int:
 
 
 def _without_other_fields(rows: list[TextRow]) -> list[TextRow]:
-    """Below headings such as id, s1, s2, ..., label, only the numbered ones are samples."""
+    """Keep only the numbered columns, which hold the samples, below headings such as id, s1, s2, label."""
     if any(kind_of(cell) != "t" for cell in rows[0][1:100]):
         return rows
     stems = [re.sub(r"\d+", "", cell.strip()) for cell in rows[0]]
@@ -66,7 +66,7 @@ def _without_other_fields(rows: list[TextRow]) -> list[TextRow]:
 
 
 def _captioned(row: TextRow, fields: int) -> tuple[str, TextRow]:
-    """The fields before the samples, and the samples, which may be packed into one field of the line."""
+    """Split a row into its caption and its samples, which may be packed into one field of the line."""
     has_decimal_commas = any("," in cell for cell in row[1:-1])
     edge = re.compile(r'[\t;"\[\]{}]' if has_decimal_commas else r'[\t;,"\[\]{}]')
     packed = next((place for place, cell in enumerate(row[:20]) if re.match(r'"?[\[{]|"[^"]*$', cell)), None)

@@ -25,7 +25,7 @@ _BLOCK_CHARACTERS = 8_000_000
 _BLOCKS_AT_ONCE = 12
 _LOOKED_AT = 1 << 18  # bytes: more than any header
 
-# It concerns cells that `read_table` reports by row.
+# This warning is about cells that `read_table` reports itself, with their row.
 warnings.filterwarnings("ignore", category=pd.errors.ParserWarning, module=__name__)
 
 
@@ -34,13 +34,13 @@ class Dialect:
     encoding: str
     separator: str
     is_padded: bool  # with spaces after the separator
-    width: int  # one more than any row should fill
+    width: int  # cells: one more than any row should fill
 
 
 def read_blocks(
     path: Path, dialect: Dialect, layout: Layout, control: Control, skipped: frozenset[int], start_only: bool
 ) -> Iterator[pd.DataFrame]:
-    """Only the first block has the columns in `skipped`."""
+    """Yield the table's rows in blocks. Only the first block has the columns in `skipped`."""
     size, rows = path.stat().st_size, 0
 
     def parse(numbered: tuple[int, bytes]) -> pd.DataFrame | int:
@@ -74,7 +74,7 @@ def _texts(stream: IO[AnyStr], skipped_lines: int) -> Iterator[AnyStr]:
 
 
 def _parse(text: bytes, dialect: Dialect, decimal: str, skipped: frozenset[int]) -> pd.DataFrame | int:
-    """The cells, or the number of a line that has too many."""
+    """Return the parsed cells, or else the number of a line that has too many."""
     # pandas overlooks a row with too many cells once it is told which columns to parse.
     picks = bool(skipped) and _is_regular(text, dialect)
     names = range(dialect.width - picks)
