@@ -1,1 +1,1 @@
-"""Classifiers, honest splits, tuning and the trained model."""
+"""Classifiers, hold-out splits, tuning and the trained model."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine.core.bearings.fault_orders import Impacts
 
-_SAME_HZ, _SAME_ORDER = 0.01, 0.025  # the order of another shaft's impacts moves with its slip
+_SAME_HZ, _SAME_ORDER = 0.01, 0.025  # relative; another shaft's order moves with its slip
 
 
 @dataclass(frozen=True)
@@ -23,5 +23,5 @@ NO_TRAITS = BenchTraits()
 
 
 def _in_step(one: float | None, other: float | None, within: float) -> bool:
-    """Equal, or one twice the other: either line of a comb may be taken for its first."""
+    """Return whether the two are equal or 2:1, since a second harmonic may be taken for the fundamental."""
     return bool(one and other and any(abs(one / other / ratio - 1) < within for ratio in (0.5, 1, 2)))

@@ -54,7 +54,7 @@ SPLIT_MEANINGS: dict[SplitKind, Phrase] = {
 
 @dataclass(frozen=True)
 class Score:
-    """Windows right and wrong on data that the tuning never saw."""
+    """The counts of right and wrong windows, on data that the tuning never saw."""
 
     split: SplitKind
     classes: tuple[str, ...]
@@ -75,13 +75,13 @@ class Score:
 
     @property
     def names(self) -> list[Text]:
-        """Of its classes, to be shown."""
+        """Return the names of the classes, for display."""
         by_place = self.held_out and self.held_out.code == BY_PLACE
         return [place_name(each) if by_place else each for each in self.classes]
 
     @property
     def support(self) -> Array:
-        """Test windows of each class. A class with none was not tested."""
+        """Return the number of test windows in each class. A class with none was not tested."""
         return np.sum(self.confusion, axis=1)
 
     @property
@@ -102,7 +102,7 @@ class Score:
 
 
 def place_name(stored: str) -> Text:
-    """A location is stored by its English name, and a class that has none by its label."""
+    """Return the translatable name of a location stored in English, or a class's label unchanged."""
     return next((name for name in CONDITION_NAMES.values() if name.text == stored), stored)
 
 
@@ -132,17 +132,17 @@ class SearchRecord:
 
 @dataclass(frozen=True)
 class Acceptance:
-    """The limits of a model from good bearings, and how good ones fared against limits drawn without them."""
+    """The limits of a model trained on good bearings alone, and how held-out good bearings fared."""
 
     split: SplitKind
-    groups: int  # the specimens, recordings or stretches that were held out
-    tried: int  # the recordings, or stretches, in those
-    rejected: tuple[str, ...]  # their files
-    at_most: float  # the share of good ones that are rejected, with 90 % confidence
-    aim: float  # what that bound falls to
-    more: int  # if this many more groups are added and pass
+    groups: int  # how many specimens, recordings or stretches were held out
+    tried: int  # how many recordings, or stretches, those groups hold
+    rejected: tuple[str, ...]  # the file names of the rejected ones
+    at_most: float  # upper bound, at 90 % confidence, on the share of good bearings rejected
+    aim: float  # a lower value of `at_most` to aim for
+    more: int  # how many more groups must be added, and pass, to reach `aim`
     speeds_rpm: tuple[float, ...]
-    level_db: float  # the limits, over the middle of the good ones
+    level_db: float  # this and the limits below are in dB over the good bearings' median
     bands: tuple[tuple[float, float, float], ...]  # from Hz, to Hz, and the limit in dB
     impulsiveness_db: float
 
@@ -168,11 +168,11 @@ class ModelCard:
     bench: BenchProfile | None = None
     remarks: tuple[Notice, ...] = ()
     bearing: Bearing | None = None  # of all its training recordings; used where nothing else names one
-    acceptance: Acceptance | None = None  # in place of scores, where it knows good bearings alone
+    acceptance: Acceptance | None = None  # replaces `scores` if trained on good bearings alone
     reliance: Reliance | None = None
 
     def check(self) -> None:
-        """Raises ValueError where a card read from a file cannot be right."""
+        """Raise ValueError if a card read from a file cannot be right."""
         least, most = LIMITS["window"]
         square = all(np.shape(score.confusion) == (len(score.classes),) * 2 for score in self.scores)
         tested = self.acceptance.tried > 0 and len(self.classes) == 1 if self.acceptance else self.scores

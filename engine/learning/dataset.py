@@ -22,7 +22,7 @@ FEWEST_REVOLUTIONS = 2  # in a window, for orders to be told apart
 class Dataset:
     windows: Windows
     classes: tuple[FaultClass, ...]
-    files: tuple[TrainingFile, ...]  # what `windows.row` counts
+    files: tuple[TrainingFile, ...]  # indexed by `windows.row`
     sample_rate_hz: float
     units: frozenset[str | None]
     healthy_rms: dict[str, float]  # of the loudest healthy recording, per unit ("" for none)
@@ -37,12 +37,12 @@ class Dataset:
 
     @property
     def place_names(self) -> tuple[str, ...]:
-        """In English, as a card stores them. A class with no location is a place of its own."""
+        """Return the locations in English, as a card stores them. A class with none counts as its own."""
         return tuple(dict.fromkeys(map(_place_name, self.classes)))
 
     @property
     def places(self) -> Array:
-        """Each class's index among `place_names`."""
+        """Return each class's index in `place_names`."""
         return np.array([self.place_names.index(_place_name(each)) for each in self.classes])
 
     @property
@@ -65,7 +65,7 @@ class Dataset:
             )
 
     def held_out(self, kind: SplitKind, test: Array) -> Notice:
-        """What a fold sets aside."""
+        """Return a notice that says what a fold holds out."""
         if kind in ("time", "shuffled"):
             return notice("held_out_windows", percent=round(100 * float(np.mean(test))))
         files = [self.files[row] for row in np.unique(self.windows.row[test])]

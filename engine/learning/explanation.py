@@ -1,4 +1,4 @@
-"""Working out what a fitted model goes by."""
+"""Works out which features a fitted model relies on."""
 
 import numpy as np
 
@@ -12,7 +12,10 @@ from engine.learning.reliance import LINES, LineReliance, Reliance
 
 
 def reliance_of(dataset: Dataset, recipe: Recipe, scaled: Array, by_lines: LineClassifier | None) -> Reliance:
-    """The kernel adds up squared differences of the scaled features, so each family has its share of them."""
+    """Return each feature family's share of the distance between classes, and the fault lines' heights.
+
+    The kernel adds up squared differences of the scaled features, so the distance divides into shares.
+    """
     labels = dataset.windows.label
     apart = np.var([scaled[labels == label].mean(axis=0) for label in np.unique(labels)], axis=0)
     shares = dict.fromkeys(recipe.families, 0.0)

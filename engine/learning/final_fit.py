@@ -23,7 +23,7 @@ from engine.learning.validation.generalisation import further_scores
 def finished_model(
     tuner: Tuner, tuned: Tuned, headline: Score, bench: BenchProfile | None, control: Control
 ) -> Model:
-    """Once the scores are taken, the weights are fitted to all the data, the test part included."""
+    """Take the remaining scores, then fit the model to all the data, the test part included."""
     dataset, recipe, seed = tuner.dataset, tuned.recipe, tuned.settings.seed
     further = further_scores(tuner, headline.split, control.part(0, 0.5))
     quiet = control.redirected(None)
@@ -80,7 +80,7 @@ def identity_of(
 
 
 def _bench_bytes(bench: BenchProfile | None) -> bytes:
-    """The bench answers for every file that the model is given. Only what it states counts."""
+    """Return the bench's stated values as bytes to hash. They apply to every file the model is given."""
     if not bench:
         return b""
     stated = bench.setup.stated()

@@ -13,7 +13,7 @@ from engine.learning.classifiers.least_squares import KernelElm, LeastSquaresSvm
 
 
 class KELM(ClassifierMixin, BaseEstimator):
-    """Kernel exp(-d^2 / 2 gamma^2); a larger C follows the training data more closely."""
+    """KELM with the kernel exp(-d^2 / 2 gamma^2). A larger C follows the training data more closely."""
 
     _classifier = KernelElm
 

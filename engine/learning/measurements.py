@@ -14,7 +14,7 @@ _HISS_WINDOWS = 64
 
 
 class Measurements:
-    """Every row depends on its own window alone, so none of this can carry a test part into training."""
+    """A cache of feature rows. Each depends on its own window alone, so no test data leaks into training."""
 
     def __init__(self, dataset: Dataset, noisy_copies: bool, seed: int) -> None:
         windows = dataset.windows.with_noisy_copies(seed) if noisy_copies else dataset.windows
@@ -26,11 +26,11 @@ class Measurements:
         self._hiss: dict[Recipe, Array] = {}
 
     def covering(self, values: Array) -> Array:
-        """A value for each of the data set's windows, repeated for their noisy copies."""
+        """Extend one value per window of the data set to cover the noisy copies too."""
         return np.resize(values, len(self.windows))
 
     def measure(self, recipes: Sequence[Recipe], control: Control) -> None:
-        """Several together take less time than one by one."""
+        """Measure the recipes that are not cached yet, in one pass, which is faster than one by one."""
         if new := [each for each in dict.fromkeys(recipes) if each not in self._rows]:
             wanted = [(each, self._revolutions if each.orders else None) for each in new]
             self._rows.update(zip(new, extracted(wanted, self.samples, control), strict=True))
@@ -40,7 +40,7 @@ class Measurements:
         return self._rows[recipe]
 
     def hiss(self, recipe: Recipe, control: Control) -> Array:
-        """The features of pure white noise."""
+        """Return the features of pure white noise."""
         recipe = replace(recipe, orders=False)
         if recipe not in self._hiss:
             shape = _HISS_WINDOWS, self.samples.shape[1]

@@ -23,13 +23,13 @@ class Model:
     order_classifier: CalibratedVoter | None  # better, where the speed is known
     healthy_rms: dict[str, float]  # of the loudest healthy training recording, per unit ("" for none)
     traits: BenchTraits = NO_TRAITS  # of its healthy training recordings
-    norm: GoodNorm | None = None  # in place of a recipe and judges, where it knows good bearings alone
+    norm: GoodNorm | None = None  # replaces recipe and classifiers if trained on good bearings alone
     line_classifier: LineClassifier | None = (
-        None  # for bearings that it does not know, given their geometry and speed
+        None  # for bearings that the model does not know, given their geometry and speed
     )
 
     def check(self) -> None:
-        """Raises ValueError or IndexError where the parts of a model read from a file do not fit together."""
+        """Raise ValueError or IndexError if the parts of a model read from a file do not fit together."""
         self.card.check()
         if self.norm and self.card.acceptance:
             self.norm.check()

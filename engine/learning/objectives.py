@@ -1,4 +1,4 @@
-"""What the searches minimise. They are handed the training part only."""
+"""The objectives that the searches minimise. They see only the training part."""
 
 from collections.abc import Callable
 
@@ -22,7 +22,7 @@ from engine.learning.windows import Windows
 PROBE_LENGTH = 2048  # sample entropy's cost is quadratic in the length
 _MOST_PROBES = 10
 _VALIDATION_SAMPLES = 1 << 19
-_TIE_BREAK = 0.01  # error rates tie often, above all at zero
+_TIE_BREAK = 0.01  # the tie-breaker's weight: error rates tie often, above all at zero
 
 Cost = Callable[[Position], float]
 
@@ -30,7 +30,7 @@ Cost = Callable[[Position], float]
 def cross_validated_error(
     classifier: type[Classifier], rows: Array, windows: Windows, seed: int, control: Control
 ) -> Cost:
-    """Of (penalty, width). Distances and folds are worked out once, here."""
+    """Return the error as a function of (penalty, width). Distances and folds are computed only once."""
     scaled = Scaler.fitted(rows, windows.noisy)(rows)
     distances, folds = squared_distances(scaled, scaled), tuning_folds(windows, seed)
     truth = np.concatenate([windows.label[fold.test] for fold in folds])
@@ -43,7 +43,7 @@ def cross_validated_error(
 
 
 def vmd_objective(name: str, samples: Array, windows: Windows, seed: int, control: Control) -> Cost:
-    """Of (K, alpha), on `samples` of the `windows` that `vmd_probes` chose."""
+    """Return the cost as a function of (K, alpha), on `samples` of the windows that `vmd_probes` chose."""
     standard = features.standardised(features.band_limited(samples.astype(np.float64)))
 
     def validation_error(point: Position) -> float:
@@ -66,7 +66,7 @@ def vmd_objective(name: str, samples: Array, windows: Windows, seed: int, contro
 
 
 def vmd_probes(name: str, windows: Windows, train: Array) -> Array:
-    """Training windows of every class alike: settings tuned on one class would carry its label."""
+    """Pick training windows evenly from all classes: settings tuned on one class would leak its label."""
     if name == "validation-error":
         classes = len(np.unique(windows.label))
         return thinned(windows, train, max(20 * classes, min(300, _VALIDATION_SAMPLES // windows.length)))
@@ -74,7 +74,7 @@ def vmd_probes(name: str, windows: Windows, train: Array) -> Array:
 
 
 def thinned(windows: Windows, chosen: Array, most: int) -> Array:
-    """Indices of about `most` of the chosen windows, spread over the classes, clean and noisy alike."""
+    """Return about `most` indices of chosen windows, spread over the classes, clean and noisy alike."""
     indices = np.flatnonzero(chosen)
     return indices[evenly_by_class(2 * windows.label[indices] + windows.noisy[indices], most)]
 

@@ -30,7 +30,7 @@ MOST_WINDOWS = 100_000
 MOST_SAMPLES = 2**28  # in all windows together
 _WINDOW_SECONDS, _LONGEST_DEFAULT = 0.17, 32_768
 _WINDOWS_PER_RECORDING, _MOST_BY_DEFAULT = 25, 500
-_SPANS_PER_CLASS, _FEWEST_SPANS = 60, 3  # over which fault lines are measured; the latter per recording
+_SPANS_PER_CLASS, _FEWEST_SPANS = 60, 3  # spans for measuring fault lines; the fewest is per recording
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +45,11 @@ class _Surveyed:
 
 @dataclass(frozen=True, eq=False)
 class Material:
-    """What any model is made from. The sequences go by row, with copies left out."""
+    """The input to every kind of model. The sequences have one item per row, with duplicates left out."""
 
     surveys: list[Survey]
     files: tuple[TrainingFile, ...]
-    lengths: list[int]  # at `rate`
+    lengths: list[int]  # in samples at `rate`
     families: list[int]  # rows that share a file or a stretch of signal share a number
     specimens: list[int]  # -1 where not named
     starts_s: list[float]  # within the family
@@ -62,7 +62,7 @@ class Material:
 
 
 def material_of(checked: CheckedDataset, window: int | None, auto: bool) -> Material:
-    """Nothing in `checked` may block training."""
+    """Collect the input to training from `checked`, which must have no concern that blocks training."""
     overlaps = checked.overlaps
     classes = tuple(FaultClass(*each) for each in class_places(checked.entries).items())
     rows = [row for row in checked.surveys if row not in overlaps.repeats]
@@ -133,7 +133,7 @@ def windowed(
 def _cut_up(
     material: Material, row: int, starts: Array, stretches: Array, bearing: Bearing | None, control: Control
 ) -> tuple[Windows, Array]:
-    """One recording's windows and, given a bearing and a speed, the strengths of its lines around each."""
+    """Return one recording's windows and, given a bearing and a speed, each one's fault line strengths."""
     survey, own_label = material.surveys[row], material.files[row].label
     rate, window, speed = material.rate, material.window, survey.recording.speed
     channels, middles = survey.channels_at(rate, control), starts + window / 2
@@ -156,13 +156,13 @@ def _cut_up(
 
 
 def _default_window(surveyed: list[_Surveyed], lengths: list[int], rate: float, auto: bool) -> int:
-    """A power of two; for `auto`, the one nearest to five revolutions of the slowest shaft."""
+    """Return a window length that is a power of two; for `auto`, about five turns of the slowest shaft."""
     speeds = [each.recording.rpm or np.nan for each in surveyed]
     seconds = _WINDOW_SECONDS if np.isnan(speeds).any() else WINDOW_REVOLUTIONS * 60 / min(speeds)
     wanted = np.clip(seconds * rate, 1024, _LONGEST_DEFAULT) if auto else PAPER_WINDOW
     # A class with a single recording is split along time, which takes a window for every stretch.
     counts = Counter(each.entry.label for each in surveyed)
-    # One cut-off file is refused by name later, rather than allowed to shrink every window.
+    # One truncated file must not shrink every window. It is refused by name later.
     room = max(min(lengths), float(np.median(lengths)) / 4) / (STRETCHES if min(counts.values()) < 2 else 1)
     return max(LIMITS["window"][0], 2 ** int(min(np.round(np.log2(wanted)), np.log2(max(room, 1)))))
 
@@ -194,7 +194,7 @@ def _plan(material: Material, wanted: int | None) -> list[tuple[Array, Array]]:
 
 
 def _numbered(names: Sequence[Hashable]) -> list[int]:
-    """In order of appearance; -1 for a blank."""
+    """Number the names in order of first appearance. A blank name gets -1."""
     numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
     return [-1 if name == "" else numbers[name] for name in names]
 

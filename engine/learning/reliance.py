@@ -1,4 +1,4 @@
-"""What a model goes by, as its card keeps it for the technician."""
+"""The features that a model relies on, as its card records them for the technician."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -26,8 +26,8 @@ LINES: tuple[Place, ...] = ("outer", "inner", "element", "cage")
 @dataclass(frozen=True)
 class LineReliance:
     envelopes: Envelopes
-    for_new_bearings: bool  # else only for recordings that are unlike all the training data
-    heights_db: dict[str, tuple[float, ...]]  # by location, or label where there is none: of each of `LINES`
+    for_new_bearings: bool  # if False, used only on recordings unlike all the training data
+    heights_db: dict[str, tuple[float, ...]]  # one per item of `LINES`, by location (or label, if none)
 
 
 @dataclass(frozen=True)

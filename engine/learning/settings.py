@@ -31,7 +31,7 @@ VMD_OBJECTIVES = {
 
 @dataclass(frozen=True)
 class Parameter:
-    """Something a search chooses."""
+    """A parameter that a search chooses, with its default bounds."""
 
     low: float
     high: float
@@ -48,7 +48,7 @@ PARAMETERS = {
     "c": Parameter(0.01, 1000, 10, (1e-4, 1e4)),
     "g": Parameter(1e-3, 100, 0.5, (1e-8, 1e4)),
 }
-# Wider kernels win on held-out stretches of time and then lose at another load or speed.
+# Gamma is kept low: wider kernels win on held-out time but then lose at another load or speed.
 _AUTO_BOUNDS = {"K": (4, 8), "alpha": (500, 5000), "C": (1, 1000), "gamma": (0.5, 1.5)}
 AUTO_BUDGET, USUAL_BUDGET = (10, 8), (20, 30)  # population, iterations
 MOST_SEEDS = 30
@@ -92,7 +92,7 @@ class Method:
 
     @property
     def classifier_parameters(self) -> tuple[str, str]:
-        """The penalty, then the kernel width."""
+        """Return the names of the penalty and the kernel width, in that order."""
         return _CLASSIFIER_PARAMETERS[self.classifier]
 
     @property
@@ -116,7 +116,7 @@ class Method:
 
 @dataclass(frozen=True)
 class TrainSettings:
-    """None leaves the choice to the method."""
+    """The settings of a training run. None leaves the choice to the method."""
 
     method: str = "auto"
     seed: int = 0
@@ -146,7 +146,7 @@ class TrainSettings:
         self.completed()
 
     def completed(self) -> "TrainSettings":
-        """With the method's own budget, objective and bounds wherever none were asked for."""
+        """Return a copy with the method's default budget, objective and bounds wherever none were given."""
         method = Method.named(self.method)
         bounds = {name: self.bounds.get(name, method.bounds(name)) for name in method.parameters}
         if method.optimizer == "fixed":

@@ -33,7 +33,7 @@ from engine.learning.optimizers.space import Dimension
 from engine.learning.settings import PARAMETERS, VMD_OBJECTIVES, Method, TrainSettings
 from engine.learning.windows import Fold, has_signal
 
-TUNING_ROWS = 1000  # every candidate costs the cube of this
+TUNING_ROWS = 1000  # each candidate's cost grows with the cube of this
 _AUTO_PROBE = 8192  # samples of each window on which `auto` tries out K and alpha: a revolution or more
 
 
@@ -57,7 +57,7 @@ class Tuner:
         self.windows = self.measured.windows
 
     def tune(self, train: Array, control: Control, further: Sequence[Recipe] = ()) -> Tuned:
-        """The `further` recipes will be needed later, and are measured in the same pass."""
+        """Search the parameters on `train`. The `further` recipes are measured in the same pass for later."""
         parameters: dict[str, float] = {}
         searches: list[SearchRecord] = []
         searched, measured = (
@@ -109,7 +109,7 @@ class Tuner:
         )
 
     def confusion(self, recipe: Recipe, classifier: Classifier, fold: Fold, control: Control) -> Array:
-        """Counts the test windows as recorded, never their noisy copies."""
+        """Return the fold's confusion matrix. It counts the recorded windows, never their noisy copies."""
         counts = np.zeros((len(self.dataset.classes),) * 2, int)
         truth = self.dataset.windows.label[fold.test]
         np.add.at(counts, (truth, self._answers(recipe, classifier, fold, control)), 1)
@@ -120,10 +120,10 @@ class Tuner:
         return Score.of(kind, self.dataset.labels, counts, self.dataset.held_out(kind, fold.test))
 
     def _answers(self, recipe: Recipe, classifier: Classifier, fold: Fold, control: Control) -> Array:
-        """As a model made from the fold's training part would give them in diagnosis."""
+        """Classify the test windows as a model fitted to the fold's training part would in a diagnosis."""
         rows, windows = self.measured.rows(recipe, control), self.dataset.windows
         train, tested = self.measured.covering(fold.train), np.flatnonzero(fold.test)
-        # Lines are measured over spans that reach beyond a window, so they need the files kept apart.
+        # Fault lines are measured beyond a window, so training and test must not share a file.
         apart = not np.isin(windows.file[tested], windows.file[fold.train]).any()
         by_lines = self.line_classifier(recipe, classifier, fold.train, control) if apart else None
         if not by_lines:
@@ -194,7 +194,7 @@ def _search(
     ):
         if (leader := dict(zip(names, step.best, strict=True))) != best:
             on_better(best := leader)
-        # A report cannot plot infinity, which an entropy is where no template repeats.
+        # Sample entropy is infinite if no template repeats, and a report cannot plot infinity.
         curve.append(min(step.best_value, 1e9))
         control.emit(
             SearchStep(settings.method, settings.seed, stage, title, step.evaluations, curve[-1], best)

@@ -1,4 +1,4 @@
-"""Labelled windows, each knowing where it came from, so that splits can keep what belongs together."""
+"""Labelled windows with their origins, so that a split can keep related windows together."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
@@ -9,22 +9,22 @@ from engine.core.curve import Array
 from engine.dsp.framing import frames_at
 
 STRETCHES = 5
-_LASTING = 0.05  # of a recording's windows
+_LASTING = 0.05  # the shortest run that counts, as a share of a recording's windows
 _MOST_OVERLAP = 8  # windows over one sample, by default; more are near copies
 
 
 @dataclass(frozen=True, eq=False)
 class Windows:
-    """One value per window in every array."""
+    """A set of windows. Every array has one value per window."""
 
-    samples: Array  # float32, a row each; of no length once the features are measured
+    samples: Array  # float32, a row per window; the rows are empty after `without_samples`
     length: int
     label: Array  # index of the class
     row: Array  # index of the data set's row
     file: Array  # rows cut from one file, or that share a stretch of signal, share this number
     specimen: Array  # -1 where not named
     rpm: Array  # NaN where not known
-    start: Array  # in samples from the start of the file, or of the earliest that it overlaps
+    start: Array  # in samples from the start of the file, or of the earliest file that it overlaps
     stretch: Array  # which part of its recording, counted from the end
     noisy: Array  # whether this is a copy with noise added
 
@@ -40,11 +40,11 @@ class Windows:
         return Windows(length=self.length, **{name: getattr(self, name)[chosen] for name in _ARRAYS})
 
     def without_samples(self) -> "Windows":
-        """Cheap to select from."""
+        """Return a copy without the samples, which is cheap to select from."""
         return replace(self, samples=np.empty((len(self), 0), np.float32))
 
     def with_noisy_copies(self, seed: int) -> "Windows":
-        """The windows, then a copy of each with white noise at -6 to 20 dB, half of them below 0.5 dB."""
+        """Append a copy of each window with white noise at an SNR of -6 to 20 dB, half below 0.5 dB."""
         rng = np.random.default_rng([seed, 1])
         samples = np.empty((2 * len(self), self.length), np.float32)
         samples[: len(self)] = self.samples
@@ -57,7 +57,7 @@ class Windows:
         return replace(both, samples=samples, noisy=np.arange(len(both)) >= len(self))
 
     def overlapping(self, chosen: Array) -> Array:
-        """Which windows share a moment of a file with a chosen one, in any channel."""
+        """Return a mask of the windows that overlap a chosen one in time, in any channel of its file."""
         place = self.file * (int(self.start.max()) + 2 * self.length) + self.start
         taken = np.sort(place[chosen])
         return np.searchsorted(taken, place + self.length) > np.searchsorted(
@@ -75,7 +75,7 @@ class Fold:
 
 
 def window_starts(samples: int, length: int, count: int, sparing: bool) -> tuple[Array, Array]:
-    """Up to `count` starts, and the stretch of each. No window crosses from one stretch into the next."""
+    """Return up to `count` window starts, and the stretch of each. No window spans two stretches."""
     stretches = min(STRETCHES, samples // length)
     edges = np.linspace(0, samples, stretches + 1).astype(int)
     step = length // _MOST_OVERLAP if sparing else 1
@@ -96,7 +96,7 @@ def has_signal(windows: Array) -> Array:
 
 
 def lasting_stretch(odd: Array) -> tuple[int, int] | None:
-    """The first of the longest run of odd windows, and the one after it, unless that run is too brief."""
+    """Return the start and exclusive end of the longest run of `odd` windows, or None if it is too brief."""
     edges = np.flatnonzero(np.diff(odd, prepend=False, append=False)).reshape(-1, 2)
     first, end = max(edges.tolist(), key=lambda run: run[1] - run[0], default=(0, 0))
     return (first, end) if end - first >= max(1, int(_LASTING * len(odd))) else None

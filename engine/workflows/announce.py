@@ -14,11 +14,14 @@ class Announcer:
         self._folder = folder
         try:
             self._done = set(load_announced(folder))
-        except InputError:  # twice is safer than never
+        except InputError:  # announcing an event twice is safer than never
             self._done = set()
 
     def announce(self, trend: Trend, command: Sequence[str]) -> str:
-        """Returns any trouble. An event that fails holds up no other, and is tried again at the next call."""
+        """Run the command for each new event, and return the last error's text, or "" if none failed.
+
+        An event that fails holds up no other, and is tried again at the next call.
+        """
         trouble = ""
         for channel, row, event in _events(trend) if command else ():
             if (key := f"{event} {channel.name} {row.name} {row.point.sha256}") in self._done:
@@ -41,7 +44,7 @@ class Announcer:
 
 
 def _events(trend: Trend) -> Iterator[tuple[ChannelTrend, Row, Event]]:
-    """Every one, since a script may act on one kind only. The stop level holds for any channel."""
+    """Yield every event, since a script may act on one kind only. The stop level counts in any channel."""
     for channel in trend.channels:
         for row in () if channel.acknowledged else channel.since_onset:
             yield from ((channel, row, each) for each in row.events if each == "stop_level" or channel.source)

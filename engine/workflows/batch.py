@@ -16,13 +16,13 @@ from engine.records import history
 from engine.workflows.many_files import each_file
 from engine.workflows.warm_up import compile_for
 
-if TYPE_CHECKING:  # it brings in Numba, which a diagnosis with no model does without
+if TYPE_CHECKING:  # Model imports Numba, which a diagnosis with no model does not need
     from engine.learning.model import Model
 
 
 @dataclass(frozen=True)
 class NotKept:
-    """Emitted once in a batch whose diagnoses the history cannot take. They are delivered all the same."""
+    """Emitted once per batch if the history cannot store the diagnoses. They are still delivered."""
 
     notice: Notice
 
@@ -48,7 +48,7 @@ def recorded_batch(
     specimens: Sequence[str] | None = None,
     band_hz: tuple[float, float] | None = None,
 ) -> Iterator[tuple[history.Record, Diagnosis]]:
-    """As `diagnose_batch`, each with its record in the history."""
+    """Yield the diagnoses as `diagnose_batch` does, each with its record in the history."""
     done, warned = 0, False
     for diagnoses in diagnosed(sources, model, bench, control, band_hz):
         names = specimens[done : done + len(diagnoses)] if specimens else [""] * len(diagnoses)
@@ -83,13 +83,13 @@ def diagnosed(
         control.progress(stage, done / len(sources))
         done += len(diagnoses := next(coming))
         yield diagnoses
-    next(coming, None)  # which lets joblib finish
+    next(coming, None)  # exhausting the generator lets joblib finish
 
 
 def recorded(
     diagnoses: Sequence[Diagnosis], specimens: Sequence[str]
 ) -> tuple[list[tuple[history.Record, Diagnosis]], Notice | None]:
-    """Each with its record in the history, and why the history could not take them."""
+    """Store the diagnoses in the history. Return each with its record, and a notice if storing failed."""
     ids: Sequence[int | None]
     try:
         ids, trouble = history.keep(diagnoses, specimens), None
@@ -114,6 +114,6 @@ def _diagnose(
     source: Source,
     control: Control,
 ) -> Diagnosis:
-    from engine.workflows.diagnose import diagnose  # where processes do the work, this one needs no SciPy
+    from engine.workflows.diagnose import diagnose  # late, so a parent of worker processes needs no SciPy
 
     return diagnose(source, model, bench, control, band_hz, bearing)

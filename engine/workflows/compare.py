@@ -34,7 +34,7 @@ class Contest:
     bench: BenchProfile | None
 
     def model(self, method: str, control: Control) -> Model:
-        """From its first run, not its best: the best of several scores would flatter it."""
+        """Return a model from the method's first run. The best of several runs would flatter it."""
         method = Method.named(method).name
         tuned = self.first_tunings[method]
         entrant = next(each for each in self.comparison.entrants if each.method == method)
@@ -49,7 +49,7 @@ def compare(
     control: Control,
     bench: BenchProfile | None = None,
 ) -> Contest:
-    """`settings.method` is not used; the seeds count up from `settings.seed`."""
+    """Compare the plan's methods. `settings.method` is not used; the seeds count up from `settings.seed`."""
     settings.check()
     plan.check()
     if only_good(entries):

@@ -23,7 +23,7 @@ from engine.learning.bench_traits import NO_TRAITS
 from engine.reading.load import load
 from engine.records.catalogue import bearing_in
 
-if TYPE_CHECKING:  # it brings in Numba, which a diagnosis with no model does without
+if TYPE_CHECKING:  # Model imports Numba, which a diagnosis with no model does not need
     from engine.learning.model import Model
 
 _PLOT_POINTS = 1200
@@ -38,7 +38,7 @@ def diagnose(
     band_hz: tuple[float, float] | None = None,
     bearing: Bearing | None = None,
 ) -> Diagnosis:
-    """A file that cannot be used gets the verdict `error`, so that it never stops a batch."""
+    """Diagnose one recording. An unusable file gets the verdict `error`, so that it never stops a batch."""
     bench = bench_for(model, bench)
     try:
         recording = load(source, bench, control)
@@ -60,7 +60,7 @@ def bench_for(model: "Model | None", chosen: BenchProfile | None) -> BenchProfil
 
 
 def options_for(setup: Setup, model: "Model | None", given: Bearing | None = None) -> AnalysisOptions:
-    """A bearing that is `given` outranks the setup's. A model's own serves where nobody names one."""
+    """Return analysis options with the `given` bearing, or else the setup's, or else the model's."""
     if given:
         return AnalysisOptions(given.with_outer_ring_turning() if setup.turning_ring == "outer" else given)
     return AnalysisOptions(bearing_in(setup) or (model.card.bearing if model else None))
@@ -89,7 +89,7 @@ def diagnosis_of(
         findings = decide(by_lines, opinion, card.classes if card else ())
         if opinion or findings.faults:
             remarks += on_model
-        else:  # then the model's absence is part of the reason
+        else:  # why the model gave no opinion is then one of the verdict's reasons
             findings = replace(findings, reasons=(*on_model, *findings.reasons))
     if bench and (unlike := _unlike_the_bench(analysis.recording.setup, bench)):
         remarks.append(unlike)
@@ -101,7 +101,7 @@ def diagnosis_of(
 
 
 def _unlike_the_bench(setup: Setup, bench: BenchProfile) -> Notice | None:
-    """A bench that was left selected must not vouch for another rig's recording."""
+    """Return a notice if the sample rate is not the bench's, which may be left over from another rig."""
     usual, rate = bench.setup.sample_rate_hz, setup.sample_rate_hz
     if not (bench.name and usual and rate) or abs(rate / usual - 1) < 0.01:
         return None

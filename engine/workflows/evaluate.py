@@ -16,7 +16,7 @@ from engine.workflows.batch import diagnosed
 def evaluate(
     model: Model, entries: Sequence[Entry], bench: BenchProfile | None, control: Control
 ) -> Evaluation:
-    """Nothing is kept in the history."""
+    """Diagnose the recordings and pair each verdict with its label. Nothing is kept in the history."""
     if unlabelled := [entry.source.path for entry in entries if not entry.label]:
         raise InputError(
             phrase("The recording has no label."), phrase("Label it, or leave it out."), unlabelled[0]

@@ -1,4 +1,4 @@
-"""Recordings in, their noise out. Limits are applied afterwards, so that changing them reads nothing."""
+"""Measures bearing noise. Limits are applied afterwards, so that changing them rereads no file."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,7 +22,7 @@ from engine.records.catalogue import bearing_in
 def measure_all(
     entries: Sequence[Entry], bench: BenchProfile | None, control: Control
 ) -> list[NoiseMeasured]:
-    """One bad file does not stop the rest."""
+    """Measure the noise of every recording. One bad file does not stop the rest."""
     measured = []
     for done, entry in enumerate(entries):
         path = entry.source.path
@@ -41,10 +41,10 @@ def measure_all(
 
 
 def measure(recording: Recording, control: Control) -> NoiseMeasured:
-    """Of the signals as they were read: a pop that diagnosis would leave out may be the bearing's click."""
+    """Measure the noise of the signals as read: a pop that diagnosis drops may be the bearing's click."""
     assert recording.source
     analysis = analyse(recording, AnalysisOptions(bearing_in(recording.setup)), control)
-    # A stated speed yields to the vibration's own, as in a diagnosis. One is never found from nothing.
+    # The vibration may correct a stated speed, as in a diagnosis, but never supplies a missing one.
     stated = recording.speed and recording.speed.source == "stated"
     speed, on_speed = (
         (analysis.reported_speed or recording.speed, analysis.on_speed) if stated else (recording.speed, ())
@@ -74,7 +74,7 @@ def measure(recording: Recording, control: Control) -> NoiseMeasured:
 
 
 def _loaded(source: Source, bench: BenchProfile | None, control: Control) -> Recording:
-    """Where nobody names a channel, each is a measuring position."""
+    """Load the recording. If the channel is in doubt, load them all, each as a measuring position."""
     try:
         return load(source, bench, control)
     except OpenQuestion as open_question:

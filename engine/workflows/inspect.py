@@ -21,7 +21,10 @@ from engine.reading.speed.choice import is_possible, logged_speed, speed_of
 
 
 def inspect(source: Source, bench: BenchProfile | None = None) -> Inspection:
-    """Raises InputError for a bad cell in any channel listed; naming a sound channel avoids it."""
+    """Summarise the file's channels.
+
+    A bad cell in any listed channel raises InputError. Naming an intact channel avoids that.
+    """
     channels = read_channels(source.path, Control(), partial(_to_read, source, bench))
     wanted = _wanted(channels, source)
     left_out = {

@@ -20,7 +20,7 @@ def gather_lives(
     settings: TrendSettings,
     control: Control,
 ) -> tuple[list[Life], LifeUnit | None]:
-    """Runs are counted in hours, unless `unit` or a table's heading says otherwise."""
+    """Return the lives and their unit. Runs count in hours, unless `unit` or a table's heading differs."""
     from engine.workflows.trend import trend  # slow to load, and a table needs none of it
 
     lives: list[Life] = []

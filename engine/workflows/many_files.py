@@ -19,7 +19,7 @@ from engine.core.recording import Source
 Result = TypeVar("Result")
 Work = Callable[[Source, Control], Result]
 
-FEWEST_FOR_PROCESSES = 150  # fewer files are done before a process has loaded its libraries
+FEWEST_FOR_PROCESSES = 150  # fewer files would be done before a process had loaded its libraries
 _MOST_PROCESSES = 6  # each takes about 200 MB
 _GROUP_FILES, _GROUP_BYTES = 24, 16 << 20
 
@@ -44,7 +44,7 @@ def each_file(work: Work[Result], sources: Sequence[Source], control: Control) -
 
 
 def _runner_for(count: int) -> dict[str, Any]:
-    """Short files are so much Python that threads take turns, so many of them are given to processes."""
+    """Return joblib's options. Many short files go to processes, since the GIL makes threads take turns."""
     if count < FEWEST_FOR_PROCESSES:
         return {"backend": "threading", "n_jobs": thread_count()}
     backend = _Spawned() if getattr(sys, "frozen", False) else "loky"
@@ -52,7 +52,7 @@ def _runner_for(count: int) -> dict[str, Any]:
 
 
 def _groups(sources: Sequence[Source]) -> Iterator[list[Source]]:
-    """The first groups are small, so that results come at once, and so are the last, which end together."""
+    """Yield groups of files, small at first for early results, and at the end so workers finish together."""
     group: list[Source] = []
     size = 0
     for done, source in enumerate(sources, 1):

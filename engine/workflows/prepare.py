@@ -1,4 +1,4 @@
-"""A dataset checked and cut into windows, as training and comparing both begin."""
+"""Checks a data set and cuts it into windows, the first step of both training and comparing."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
@@ -25,7 +25,7 @@ from engine.reading.datasets.survey import Survey
 from engine.records.catalogue import bearing_in
 
 _MOST_NAMED = 10
-_MOST_RECORDINGS, _LONGEST_S = 12, 20  # of the healthy ones that show a bench's traits
+_MOST_RECORDINGS, _LONGEST_S = 12, 20  # limits on the healthy recordings analysed for a bench's traits
 
 
 def prepare(
@@ -39,7 +39,7 @@ def prepare(
 def examined(
     entries: Sequence[Entry], bench: BenchProfile | None, control: Control
 ) -> tuple[CheckedDataset, Bearing | None, BenchTraits]:
-    """With the bearing of all its recordings, and the traits of the healthy ones."""
+    """Return the checked data set, the bearing that its recordings share, and the healthy ones' traits."""
     _refuse(label_concerns(entries))  # before the wait for the files
     checked = check_dataset(entries, bench, control)
     # Unreadable files are named by their errors, which have the whole path.
@@ -80,7 +80,7 @@ def _refuse(concerns: Iterable[Concern], errors: Collection[InputError] = ()) ->
 
 
 def traits_of(healthy: Sequence[Survey], bearing: Bearing | None, control: Control) -> BenchTraits:
-    """From a few of them, spread over their speeds."""
+    """Return the bench's traits, from a few healthy recordings spread over the speeds."""
     by_speed = sorted(healthy, key=lambda survey: survey.recording.rpm or 0)
     some = np.linspace(0, len(healthy) - 1, min(len(healthy), _MOST_RECORDINGS)).round().astype(int)
 

@@ -37,7 +37,7 @@ _MOST_BYTES = 20_000_000
 
 
 def download_cwru(folder: Path, control: Control, url: str = CWRU_URL) -> Path:
-    """Returns the manifest. Whole files and a manifest that are there already are kept."""
+    """Download the files and return the manifest's path. Intact files and an existing manifest are kept."""
     entries = []
     for done, (number, label, location, sha256) in enumerate(CWRU_RECORDS):
         path = folder / f"{number}.mat"
@@ -55,7 +55,7 @@ def download_cwru(folder: Path, control: Control, url: str = CWRU_URL) -> Path:
 
 
 def cwru_files(folder: Path) -> dict[Path, Callable[[Path], bool]]:
-    """What the download may replace, each with the test that it is the published file already."""
+    """Map each file that the download may replace to a test of whether it is the published file already."""
     return {folder / f"{number}.mat": partial(_has_digest, sha256) for number, _, _, sha256 in CWRU_RECORDS}
 
 

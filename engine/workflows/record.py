@@ -26,7 +26,7 @@ LONGEST_INTERVAL_S = 86_400
 
 
 def plan_for(wiring: Wiring, bench: Setup) -> Plan:
-    """The bearing is looked up first, since a file must not carry a name that cannot be diagnosed."""
+    """Return a checked plan. The bearing is looked up first, so that no file names an unknown one."""
     return checked_plan(wiring, bench, find_bearing(bench.bearing) if bench.bearing else None)
 
 
@@ -46,7 +46,7 @@ class Take:
 
 
 def listen(plan: Plan, control: Control) -> None:
-    """Emits `Live` until it is cancelled, and keeps nothing."""
+    """Emit `Live` readings until cancelled, and save nothing."""
     meter = Meter(plan, control)
     while True:
         try:
@@ -59,7 +59,7 @@ def listen(plan: Plan, control: Control) -> None:
 
 
 def record(plan: Plan, seconds: float, path: Path, control: Control, stop: threading.Event) -> Take:
-    """Emits `Live`. `stop` ends it early; a cancel does too, and also keeps the file."""
+    """Record one file and emit `Live` readings. `stop` or a cancel ends it early, and the file is kept."""
     wanted, chunk, meter = plan.frames(seconds), plan.chunk(), Meter(plan, control)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -94,7 +94,7 @@ def record(plan: Plan, seconds: float, path: Path, control: Control, stop: threa
 def record_at_interval(
     plan: Plan, seconds: float, every_s: float, folder: Path, control: Control, stop: threading.Event
 ) -> Iterator[Take]:
-    """Files named by their time, until `stop`. Lost samples cost only the rest of one file."""
+    """Record a file at each interval until `stop`, named by its time. Lost samples end only that file."""
     if not seconds < every_s <= LONGEST_INTERVAL_S:
         raise InputError(
             phrase(
@@ -104,7 +104,7 @@ def record_at_interval(
             ),
             phrase("Choose an interval that is longer than a recording, and no more than a day."),
         )
-    if not load_choices(folder.resolve()):  # the files leave the trend nothing to ask
+    if not load_choices(folder.resolve()):  # the files state all that the trend would ask for
         save_choices(folder.resolve(), Choices(Setup()))
     began = time.monotonic()
     while not stop.is_set():

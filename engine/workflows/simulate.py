@@ -63,7 +63,7 @@ def _written(
 
 
 def rig_files(folder: Path) -> dict[Path, Callable[[Path], bool]]:
-    """What writing the rig into `folder` may replace, each with the test that an earlier run wrote it."""
+    """Map each file that writing the rig may replace to a test of whether an earlier run wrote it."""
     recordings = (path for part in _MANIFESTS for path in (folder / part).glob("simulated-*rpm.mat"))
     manifests = {folder / name: _is_rig_manifest for name in _MANIFESTS.values()}
     return manifests | dict.fromkeys(recordings, _is_rig_recording)

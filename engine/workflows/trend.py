@@ -36,11 +36,11 @@ from engine.records.trend import Handled, Ledger, load_measured, save_measured
 from engine.workflows.diagnose import diagnosis_of, options_for
 from engine.workflows.many_files import each_file
 
-if TYPE_CHECKING:  # it brings in Numba, which a run with no model does without
+if TYPE_CHECKING:  # Model imports Numba, which a run with no model does not need
     from engine.learning.model import Model
 
 _STILL_NS = 3e9  # some disks keep dates to two seconds, so a younger file may change and keep its stamp
-_SNAPSHOT_S = 0.25  # with no bearing to go by, a shorter file shows neither a speed nor a rhythm
+_SNAPSHOT_S = 0.25  # without a bearing, a shorter file shows neither a speed nor periodic impacts
 _CHOOSE_THE_FOLDER = phrase("Choose the one that the bench writes into.")
 _MEASURING = phrase("Measuring file {number:,} of {total:,}")
 
@@ -62,7 +62,7 @@ def trend(
     settings: TrendSettings | None = None,
     cached: bool = True,
 ) -> Trend:
-    """Unless `setup` or `bench` names a channel, every vibration channel is trended."""
+    """Return the folder's trend, of every vibration channel unless `setup` or `bench` names one."""
     settings = settings or TrendSettings()
     settings.check()
     result = trend_of(measure_folder(folder, setup, bench, control, cached), settings)
@@ -83,7 +83,7 @@ def order_question(trend: Trend) -> InputError:
 def measure_folder(
     folder: Path, setup: Setup, bench: BenchProfile | None, control: Control, cached: bool = True
 ) -> Run:
-    """Without `cached`, every file is measured and nothing is stored."""
+    """Measure the folder's recordings. Without `cached`, every file is read afresh and nothing is stored."""
     if folder.is_file():
         return _measure_run_in(folder, setup, bench, control)
     paths = recordings_in(folder, control, passed_over := PassedOver())
@@ -103,7 +103,7 @@ def measure_folder(
 
 
 def _measure_run_in(path: Path, setup: Setup, bench: BenchProfile | None, control: Control) -> Run:
-    """Each measurement in the file counts as one file of a run."""
+    """Measure a run that is stored in one file. Each measurement in it counts as one file of the run."""
     file = open_file(path, control)
     wanted = [channel.name for channel in candidates(file.channels, path)]
     places = measurements_in(wanted)
@@ -121,7 +121,7 @@ def _measure_run_in(path: Path, setup: Setup, bench: BenchProfile | None, contro
         control.progress(_MEASURING.given(number=done, total=len(wanted)), done / len(wanted))
         point, _ = _measure(file, Source(path, replace(setup, channel=name)), bench, None, quiet)
         points.append(replace(point, channel=places[name][0], measurement=places[name][1]))
-    if len({point.recorded_at for point in points}) == 1:  # the file's own time orders nothing
+    if len({point.recorded_at for point in points}) == 1:  # one time shared by all cannot order them
         points = [replace(point, recorded_at=None) for point in points]
     return Run(path, points)
 
@@ -129,7 +129,7 @@ def _measure_run_in(path: Path, setup: Setup, bench: BenchProfile | None, contro
 def _with_the_watched(
     points: list[Point], folder: Path, conditions: tuple[object, ...]
 ) -> tuple[list[Point], list[Notice]]:
-    """An alarm must not depend on whether the run is opened or watched."""
+    """Add the arrival order and removed files known from watching, so that opening gives the same alarm."""
     watched = {key: each for key, each in Ledger(folder, conditions).entries().items() if each.release}
     if not watched:
         return points, []
@@ -148,7 +148,7 @@ def _with_the_watched(
 def _measure_what_is_new(
     folder: Path, paths: list[Path], setup: Setup, bench: BenchProfile | None, control: Control, cached: bool
 ) -> tuple[dict[Path, list[Point]], dict[Path, InputError]]:
-    """The files that are as they were when the folder was last opened are not read again."""
+    """Return each file's points, and the errors. Files unchanged since the last opening are not reread."""
     conditions, now = conditions_of(setup, bench), time.time_ns()
     stamps = {path: stamp for path in paths if (stamp := stamp_of(path)) and abs(now - stamp[1]) > _STILL_NS}
     stamps = stamps if cached else {}
@@ -179,7 +179,7 @@ def measure_files(
     control: Control,
     diagnosing: Diagnosing | None = None,
 ) -> dict[Path, list[Measured] | InputError]:
-    """One bad file does not stop the rest."""
+    """Return each file's measurements or its error. One bad file does not stop the rest."""
     results: list[list[Measured] | InputError] = []
     work, sources = partial(_measure_or_refuse, bench, diagnosing), [Source(path, setup) for path in paths]
     for some in each_file(work, sources, control.redirected(None)):
@@ -199,7 +199,7 @@ def _measure_or_refuse(
 
 
 def conditions_of(setup: Setup, bench: BenchProfile | None) -> tuple[object, ...]:
-    """What a run's measurements depend on. A bearing that is not known stops the run here, at once."""
+    """Return what a run's measurements depend on. An unknown bearing stops the run here, at once."""
     return (
         setup,
         bench and bench.setup,
@@ -243,7 +243,7 @@ def _measure(
     options = options_for(recording.setup, model)
     levels_only = not (options.bearing or diagnosing) and recording.seconds < _SNAPSHOT_S
     analysis = analyse(recording, replace(options, levels_only=levels_only), control)
-    # With every answer written in, so that it opens the same whichever bench is chosen later.
+    # The source keeps the full setup, so that it opens the same whichever bench is chosen later.
     source = replace(source, setup=recording.setup)
     name = analysis.signal.name
     point = point_of(analysis, source, shared_name(name), logged_beside(name, file.channels))

@@ -1,4 +1,4 @@
-"""Compiles VMD, which a model's features need, before the work that would wait for it without a word."""
+"""Compiles VMD for a model's features in advance, so that later work does not stall without explanation."""
 
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def compile_for(model: "Model", control: Control) -> None:
-    """This takes a few seconds once after an installation. Later, the kernel is loaded from a cache."""
+    """Compile VMD if the model uses it. This takes a few seconds once per installation; then it is cached."""
     if model.recipe and model.recipe.modes:
         control.progress(tr("Preparing the model. The first time, this takes a few seconds."), 0)
         _decompose()

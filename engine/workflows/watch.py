@@ -41,7 +41,7 @@ _GROUP, _LARGEST_GROUP = 8, 200  # files dealt with between two updates
 class Update:
     run: Run
     trend: Trend
-    settings: TrendSettings  # that it was judged with
+    settings: TrendSettings  # those that `trend` was computed with
     fresh: frozenset[Path]  # the files dealt with since the last update
     trouble: str = ""  # such as a folder out of reach; watching goes on
 
@@ -62,9 +62,9 @@ def watch(
     settings: Callable[[], TrendSettings] = TrendSettings,
     pace: Pace | None = None,
 ) -> Iterator[Update]:
-    """Yields what earlier watching left, then each change, until `control` is cancelled.
+    """Yield the state that earlier watching left, then each change, until `control` is cancelled.
 
-    `settings` is asked at each look at the folder, so that they can be changed meanwhile.
+    `settings` is called at each poll of the folder, so that the settings can change during the watch.
     """
     pace, bench, folder = pace or Pace(), bench_for(model, bench), folder.resolve()
     settings().check()
@@ -76,11 +76,11 @@ def watch(
         trend = trend_of(run, chosen)
         if trend.readings:
             trouble = str(order_question(trend))
-        if not backlog:  # a part of the files may tell another story than all of them
+        if not backlog:  # events from only some of the files could mislead
             trouble = announcer.announce(trend, chosen.command) or trouble
         return Update(run, trend, chosen, frozenset(fresh), trouble)
 
-    # A watcher that has just been cancelled needs a moment to let go.
+    # A watcher that has just been cancelled needs a moment to release its lock.
     with sole_watcher(folder, pace.settle):
         yield (last := update([], watcher.resume(), ""))
         told = ""
@@ -91,7 +91,7 @@ def watch(
                 due, trouble = [], str(error)
             looked = bool(due)
             while due:
-                # Each update judges the whole run, so a long one gets fewer.
+                # Each update recomputes the whole trend, so a long run gets fewer updates.
                 size = min(max(_GROUP, len(last.run.points) // 20), _LARGEST_GROUP)
                 fresh, due = watcher.handle(due[:size]), due[size:]
                 if fresh:
@@ -110,7 +110,7 @@ def _interval(update: Update) -> float | None:
 
 
 def _is_news(silent_s: float | None, told_s: float | None) -> bool:
-    """A silence is told when it begins, when it ends, and each time that it has grown by half."""
+    """Return whether to report a silence: when it begins, when it ends, and whenever it has grown by half."""
     return silent_s > 1.5 * told_s if silent_s and told_s else bool(silent_s) != bool(told_s)
 
 
@@ -128,15 +128,15 @@ class _Watcher:
         self._control, self._arrivals = control.redirected(None), arrivals
         self._ledger = Ledger(folder, conditions_of(setup, bench))
         self._stamps: dict[Path, Stamp] = {}
-        self._handled: dict[Path, Handled] = {}  # what each file in the folder was last taken as
+        self._handled: dict[Path, Handled] = {}  # the latest result for each file in the folder
         self._known: dict[tuple[str, str], Handled] = {}  # by a file's identity, even once it is gone
-        self._refused: dict[Path, Stamp] = {}  # unreadable as they stand
+        self._refused: dict[Path, Stamp] = {}  # files that were unreadable, with their stamp then
         self._skipped: dict[Path, Text] = {}
         self._arrived = 0
         self.trouble = ""
 
     def run(self) -> Run:
-        """The baseline and the alarm belong to the run, so a file stays in it though it is removed."""
+        """Return the run so far. Removed files stay in it, since the baseline and alarm depend on them."""
         kept = [each for each in self._known.values() if each.release]
         points = [point for each in kept for point in each.points]
         skipped = {path: why for path, why in self._skipped.items() if path in self._stamps}
@@ -146,7 +146,7 @@ class _Watcher:
         return Run(self._folder, points, skipped, passed_over=(notice("trend_remembers"),) if gone else ())
 
     def resume(self) -> int:
-        """Returns how many files are new to it, or were measured by another release."""
+        """Reload the ledger, and return how many files are new, changed or measured by another release."""
         self._look()
         self._known = self._ledger.entries()
         for each in list(self._known.values()):
@@ -161,11 +161,11 @@ class _Watcher:
         self._stamps = {path: stamp for path in paths if (stamp := stamp_of(path))}
 
     def waiting(self) -> bool:
-        """Whether a file has yet to be looked at."""
+        """Return whether any file has yet to be handled."""
         return not self._stamps.keys() <= self._handled.keys() | self._refused.keys()
 
     def due(self, dates: DateOrder | None) -> list[Path]:
-        """The oldest first, as far as the names tell."""
+        """Return the files that are ready to be handled, oldest first as far as their names tell."""
         self._look()
         now = time.time()
         due = [path for path in self._arrivals.finished(self._stamps, now) if self._is_due(path, now)]
@@ -178,7 +178,7 @@ class _Watcher:
         return path not in self._handled or self._handled[path].stamp != self._stamps[path]
 
     def handle(self, paths: list[Path]) -> list[Path]:
-        """Returns those that it dealt with; the others get another turn."""
+        """Diagnose the files and return those with news to report. Unfinished ones get another turn."""
         fresh, self.trouble = [], ""
         for path, result in measure_files(
             paths, self._setup, self._bench, self._control, Diagnosing(self._model)
@@ -217,7 +217,7 @@ class _Watcher:
             self._skipped[path] = error.explanation
 
     def _made_up(self, begun: Handled) -> Handled:
-        """After an interruption, which may have come after the history took the diagnoses."""
+        """Finish an interrupted file, making only the diagnoses that the history does not have yet."""
         records = history.search(history.Search(begun.points[0].sha256, since=begun.begun_at), 10_000)
         kept = list(
             history.recall([record.id for record in records if record.id and record.path == begun.path])
@@ -233,7 +233,7 @@ class _Watcher:
     def _keep(self, begun: Handled, diagnoses: list[Diagnosis]) -> Handled:
         if trouble := recorded(diagnoses, [self._folder.name] * len(diagnoses))[1]:
             self.trouble = say(trouble)
-            return begun  # so that the next start makes up for it
+            return begun  # left unfinished, so that the next start stores the diagnoses
         return self._note(replace(begun, begun_at=None))
 
     def _note(self, handled: Handled) -> Handled:

@@ -6,7 +6,7 @@ from scipy.linalg.lapack import dpotrf, dtrtri
 from engine.core.curve import Array
 
 CHUNK_ROWS = 512
-_SMALL = 64  # rows, which SciPy inverts too quickly to hold up other threads
+_SMALL = 64  # SciPy inverts this many rows too quickly to hold up other threads
 
 
 def squared_distances(rows: Array, others: Array) -> Array:

@@ -23,13 +23,13 @@ class Classifier(ABC):
     def cross_validate(
         self, distances: Array, labels: Array, folds: Sequence[Fold], control: Control
     ) -> tuple[Array, float]:
-        """What a fit to each fold answers on its test rows, fold after fold, from squared distances.
+        """Return the held-out answers, fold after fold, and a tie-breaker. `distances` are squared.
 
-        Then a figure from 0 to 1 that settles ties: the lower, the better it should generalise.
+        The tie-breaker runs from 0 to 1. The lower it is, the better the classifier should generalise.
         """
 
     def answers(self, rows: Array, windows: Windows, train: Array, test: Array, control: Control) -> Array:
-        """On the test rows, with scaling and weights learned from the training rows alone."""
+        """Classify the test rows, with scaling and weights learned from the training rows alone."""
         control.check()
         scaler = Scaler.fitted(rows[train], windows.noisy[train])
         return self.fit(scaler(rows[train]), windows.label[train], control).predict(scaler(rows[test]))

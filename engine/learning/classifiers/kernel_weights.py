@@ -15,7 +15,7 @@ class KernelWeights:
     bias: Array
     g: float  # the kernel is exp(-g d^2)
     classes: Array  # the class that each output stands for
-    pairwise: bool = False  # outputs are duels, in the order (0, 1), (0, 2) ... (1, 2) ...
+    pairwise: bool = False  # outputs are one-against-one, in the order (0, 1), (0, 2) ... (1, 2) ...
 
     def outputs(self, features: Array) -> Array:
         chunks = np.array_split(features, len(features) // CHUNK_ROWS + 1)
@@ -33,7 +33,7 @@ class KernelWeights:
 
 
 def evenly_by_class(labels: Array, most: int) -> Array:
-    """Indices of at most `most` rows, evenly spaced within each class. Small classes are kept whole."""
+    """Return at most `most` row indices, evenly spaced within each class. Small classes are kept whole."""
     members = sorted((np.flatnonzero(labels == label) for label in np.unique(labels)), key=len)
     kept = []
     for done, rows in enumerate(members):

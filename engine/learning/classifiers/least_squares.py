@@ -63,7 +63,7 @@ def fit_least_squares(
 def held_out_outputs(
     distances: Array, targets: Array, folds: Sequence[Fold], C: float, gamma: float, biased: bool
 ) -> list[Array]:
-    """What a fit to each fold's training rows gives on its test rows, all from one factorisation.
+    """Return each fold's outputs on its test rows, computed from one factorisation for all folds.
 
     With G the inverse of the whole system, the residuals of any rows left out are G[out, out]^-1 (G T)[out].
     """
@@ -81,7 +81,7 @@ def held_out_outputs(
 
 
 def _system(distances: Array, C: float, g: float) -> Array:
-    """Its upper triangle, in blocks that stay in the cache: the solvers read no more."""
+    """Return the upper triangle of K + I / C, which is all the solvers read, built in cache-sized blocks."""
     system = np.zeros(distances.shape)
     for start in range(0, len(system), 64):
         system[start : start + 64, start:] = rbf(distances[start : start + 64, start:], g)
@@ -92,7 +92,10 @@ def _system(distances: Array, C: float, g: float) -> Array:
 def _low_rank(
     features: Array, targets: Array, centres: Array, C: float, g: float, biased: bool, control: Control
 ) -> tuple[Array, Array]:
-    """Nyström: every row counts in the loss, but only the centres carry weights. Linear in the rows."""
+    """Return weights and bias of a Nyström fit: all rows count in the loss, but only centres carry weights.
+
+    The cost is linear in the number of rows.
+    """
     count = len(centres)
     normal, right = np.zeros((count + 1, count + 1)), np.zeros((count + 1, targets.shape[1]))
     normal[:count, :count] = rbf(squared_distances(centres, centres), g) / C
@@ -104,5 +107,5 @@ def _low_rank(
         normal += design.T @ design
         right += design.T @ targets[rows]
     normal.flat[:: count + 2] += 1e-13 * np.trace(normal)
-    solution = np.linalg.solve(normal, right)  # it is too near singular for an explicit inverse
+    solution = np.linalg.solve(normal, right)  # too near singular for an explicit inverse
     return solution[:-1], solution[-1]

@@ -24,7 +24,7 @@ def duel(
     votes: Array,
     used: Array,
 ) -> None:
-    """Fits one pair of classes on one fold, adds its `votes` for the test rows and marks the rows `used`."""
+    """Fit one pair of classes on one fold, add to the test rows' `votes` and mark support vectors `used`."""
     first, second = pair
     rows = np.empty(len(labels), np.int64)
     count = 0
@@ -49,7 +49,7 @@ def duel(
 
 @kernel
 def _solve(gram: Array, rows: Array, low: Array, high: Array, errors: Array, weights: Array) -> float:
-    """Sequential minimal optimisation. Fills in the signed `weights` and returns the bias."""
+    """Fill in the signed `weights` by sequential minimal optimisation, and return the bias."""
     count = len(weights)
     own = np.empty((count, count), np.float32)  # a row is fetched when first needed: most never are
     fetched = np.zeros(count, np.bool_)

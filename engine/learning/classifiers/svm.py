@@ -29,7 +29,7 @@ class SupportVectorMachine(Classifier):
 
 
 def fit_svm(features: Array, labels: Array, c: float, g: float) -> KernelWeights:
-    from sklearn.svm import SVC  # half a second to import, which diagnosis does without
+    from sklearn.svm import SVC  # takes half a second to import, and diagnosis does not need it
 
     kept = evenly_by_class(labels, _MOST_ROWS)
     features = features[kept]
@@ -48,7 +48,7 @@ def fit_svm(features: Array, labels: Array, c: float, g: float) -> KernelWeights
 def held_out_answers(
     distances: Array, labels: Array, folds: Sequence[Fold], c: float, g: float, control: Control
 ) -> tuple[list[Array], float]:
-    """Each fold's answers on its test rows, and the mean share of training rows that are support vectors."""
+    """Return each fold's test answers, and the mean share of training rows that are support vectors."""
     gram, classes = rbf(distances.astype(np.float32, copy=False), g), np.unique(labels).tolist()
     answers, shares = [], []
     for fold in folds:

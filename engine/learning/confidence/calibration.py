@@ -14,7 +14,7 @@ _PRIOR_SPREAD = 3.0
 
 
 class Outcome(NamedTuple):
-    """How a held-out recording was judged."""
+    """The result of the vote on one held-out recording."""
 
     lead: float
     distinctness: float
@@ -25,13 +25,13 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Calibration:
-    weights: tuple[float, float, float]  # of 1, the vote's lead and the distinctness
-    ceiling: float  # a few held-out recordings cannot prove near certainty
-    new_bearing_ceiling: float  # nor can a few specimens, however many recordings were made of each
+    weights: tuple[float, float, float]  # the bias, then the weights of the lead and the distinctness
+    ceiling: float  # the highest confidence: a few held-out recordings cannot prove near certainty
+    new_bearing_ceiling: float  # the same for a new bearing, limited by specimens, not recordings
 
     @classmethod
     def fitted(cls, outcomes: list[Outcome]) -> "Calibration":
-        """Logistic regression on held-out recordings, in which a clearer answer never lowers confidence."""
+        """Fit a logistic regression to held-out recordings. A clearer answer never lowers confidence."""
         leads, distinctnesses, right, shares, specimens = np.reshape(outcomes, (-1, 5)).T
         design = np.column_stack([np.ones(len(outcomes)), leads, distinctnesses])
 
@@ -40,7 +40,7 @@ class Calibration:
             misfit = shares @ (np.logaddexp(0, logits) - right * logits)
             return float(misfit + 0.5 * np.sum(((weights - _PRIOR) / _PRIOR_SPREAD) ** 2))
 
-        from scipy.optimize import minimize  # slow to import, and a diagnosis does without
+        from scipy.optimize import minimize  # slow to import, and diagnosis does not need it
 
         bias, lead, distinctness = minimize(
             loss, _PRIOR, bounds=[(None, None), (0, None), (0, None)]
@@ -56,5 +56,5 @@ class Calibration:
 
 
 def succession(right: float, tried: int) -> float:
-    """Laplace's chance that the next one is right too."""
+    """Return the chance that the next answer is right, by Laplace's rule of succession."""
     return float(right + 1) / (tried + 2)

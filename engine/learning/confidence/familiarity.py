@@ -12,33 +12,33 @@ from engine.learning.objectives import thinned
 from engine.learning.windows import Windows
 
 _MOST_EXEMPLARS = 2000
-_USUAL = 1.3  # radii within which a recording is like its class, whatever else is near
-_DISTINCT = 0.2  # further out, it must be this much nearer to its class than to any other,
-_DISTINCT_PER_RADIUS = 0.25  # and more so the further it is,
-_REACH, _HEALTHY_REACH = 3.0, 1.8  # and never beyond this: calling a fault healthy is the costlier error
+_USUAL = 1.3  # within this many radii, a recording is like its class whatever else is near
+_DISTINCT = 0.2  # beyond `_USUAL`, it must be this share nearer to its class than to any other
+_DISTINCT_PER_RADIUS = 0.25  # how that share grows with distance
+_REACH, _HEALTHY_REACH = 3.0, 1.8  # the most radii; less for healthy, since a missed fault costs more
 
 
 @dataclass(frozen=True)
 class Likeness:
-    radii: float  # the distance to the class, in multiples of what its own held-out windows show
+    radii: float  # the distance to the class, over the typical distance of its held-out windows
     distinctness: float  # 0 where another class is as near, toward 1 where every other is far
-    own_radii: float  # the same distance, in multiples of that between recordings of one specimen
+    own_radii: float  # the same distance, over that between recordings of one specimen
 
     @property
     def known_bearing(self) -> bool:
-        """As near as a second recording of a training specimen would be."""
+        """Return whether the recording is as near as a second recording of a training specimen would be."""
         return self.own_radii <= _USUAL
 
     def familiar(self, healthy: bool) -> bool:
         return self._within(self.radii, _HEALTHY_REACH if healthy else _REACH)
 
     def recognised(self) -> bool:
-        """It may be a training specimen, if at another load or speed."""
+        """Return whether the recording may be of a training specimen, perhaps at another load or speed."""
         return self._within(self.own_radii, _REACH)
 
     @property
     def recognition(self) -> float:
-        """From 0, where another class is as near, to 1 where it is distinct enough to be recognised."""
+        """Return a score from 0, if another class is as near, to 1, if distinct enough to be recognised."""
         return min(1.0, self.distinctness / _distinctness_needed(self.own_radii))
 
     def _within(self, radii: float, reach: float) -> bool:
@@ -51,7 +51,7 @@ def _distinctness_needed(radii: float) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Exemplars:
-    """Scaled training windows in groups: 2 x class for clean ones, one more for their noisy copies."""
+    """Scaled training windows. Clean ones are in group 2 x class, noisy copies in group 2 x class + 1."""
 
     rows: Array
     groups: Array
@@ -70,7 +70,7 @@ class Exemplars:
         return cls(rows, groups, radii[0], radii[1], hiss)
 
     def radii_of(self, scaled: Array, label: int) -> Array:
-        """Each window's distance from a class, in multiples of what the class's own held-out windows show."""
+        """Return each window's distance from a class, over that typical of the class's held-out windows."""
         own = slice(2 * label, 2 * label + 2)
         return (self._nearest(scaled)[own] / self.radii[own, None]).min(axis=0)
 
@@ -90,7 +90,7 @@ class Exemplars:
         )
 
     def _nearest(self, scaled: Array) -> Array:
-        """Groups x windows: the distance to the nearest member, or infinity where the group has none."""
+        """Return groups x windows of the distance to the nearest member, or infinity for an empty group."""
         order, present, starts = self._by_group
         nearest = np.full((len(self.radii), len(scaled)), np.inf)
         distances = squared_distances(scaled, self.rows).take(order, axis=1)
@@ -104,7 +104,7 @@ class Exemplars:
 
 
 def _radii(rows: Array, windows: Windows) -> tuple[float, float]:
-    """How far a window typically is from the rest of its class: without its specimen, then with it."""
+    """Return a window's median distance from the rest of its class, without its specimen and with it."""
     distances = np.sqrt(squared_distances(rows, rows))
 
     def without_own(*groupings: Array) -> float:

@@ -1,4 +1,4 @@
-"""A classifier that also knows how far it can be trusted."""
+"""A classifier's vote over a recording's windows, and the calibrated confidence in that vote."""
 
 from dataclasses import dataclass
 
@@ -62,11 +62,11 @@ class CalibratedVoter:
     def fitted(
         cls, classifier: Classifier, rows: Array, windows: Windows, hiss: Array, seed: int, control: Control
     ) -> "CalibratedVoter":
-        """Calibrated on held-out specimens, recordings and stretches: a new file may be like any."""
+        """Fit, and calibrate on held-out specimens, recordings and stretches: a new file may be like any."""
 
         def outcomes(trial: tuple[SplitKind, Fold]) -> list[Outcome]:
             kind, fold = trial
-            # A recording is held out once as a whole, but once for each of its stretches.
+            # A split by time holds out each recording once per stretch, so each outcome weighs less.
             weight = 1 / STRETCHES if kind == "time" else 1.0
             kept = thinned(windows, fold.train, _CALIBRATION_ROWS)
             voter = Voter.fitted(classifier, rows[kept], windows.where(kept), hiss, control)

@@ -1,4 +1,4 @@
-"""Which features best place the fault of a new bearing, judged on held-out specimens alone."""
+"""Chooses the features that best locate a new bearing's fault, judged on held-out specimens alone."""
 
 from typing import get_args
 
@@ -29,9 +29,10 @@ def best_line_classifier(
     seed: int,
     control: Control,
 ) -> LineClassifier | None:
-    """None unless the lines of every place in `train`, a mask over the data set's windows, were measured.
+    """Fit the best line classifier, or return None unless every location in `train` has measured lines.
 
-    `rows` and `windows` are the bench's features, with any noisy copies after the data set's own windows.
+    `train` is a mask over the data set's windows, and must hold two locations or more. `rows` are the kernel
+    classifier's features of `windows`, in which any noisy copies follow the data set's own windows.
     """
     if dataset.strengths is None:
         return None
@@ -64,7 +65,7 @@ def best_line_classifier(
 
 
 def _record(features: Array, truth: Array, folds: list[Fold], control: Control) -> tuple[int, float]:
-    """The held-out windows that are wrong and, to settle ties, how unsure all of them are."""
+    """Return the number of wrong held-out windows and, to break ties, the summed doubt over all of them."""
     errors, doubt = 0, 0.0
     for fold in folds:
         control.check()

@@ -11,7 +11,7 @@ from engine.learning.fault_lines.logistic import chances_of
 from engine.learning.features.v1.line_strengths import ENVELOPES, is_measured
 from engine.learning.reliance import Envelopes
 
-_LEAST_KEPT = 1e-3  # of the machine's output: enough to settle ties within a place
+_LEAST_KEPT = 1e-3  # the kernel machine's least weight: enough to break ties within a location
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,16 +19,16 @@ class LineClassifier:
     envelopes: Envelopes
     weights: Array  # of a logistic regression, with a column per place
     places: Array  # each class's column, or -1
-    for_new_bearings: bool  # whether it beat the bench's own features on held-out specimens
+    for_new_bearings: bool  # whether it beat the kernel classifier on held-out specimens
 
     def has_a_say(self, likeness: Likeness) -> bool:
         return not (likeness.recognised() if self.for_new_bearings else likeness.familiar(healthy=False))
 
     def revised(self, ballot: Ballot, voter: Voter, rows: Array, strengths: Array) -> Ballot:
-        """Blends the chance of each class's place with the kernel machine's output, also from 0 to 1.
+        """Return the ballot after blending the lines' chance of each location with the kernel outputs.
 
-        The less the recording resembles one class, the more the lines count. Within a place, as between
-        sizes, the machine still decides.
+        Both run from 0 to 1. The less the recording resembles one class, the more the lines count. Between
+        classes at one location, such as fault sizes, the kernel machine still decides.
         """
         measured, machine = is_measured(strengths), voter.machine
         if not measured.any():
@@ -39,7 +39,7 @@ class LineClassifier:
         outputs[measured] = kept * outputs[measured] + (1 - kept) * chances[:, self.places[machine.classes]]
         answers = machine.classes[outputs.argmax(axis=1)]
         leading = np.bincount(self.places[answers]).argmax()
-        # Where the lines bear out the place of every window, a span's stray ones take none away from it.
+        # If every window already voted for the leading location, stray spans must not weaken the vote.
         if (self.places[ballot.answers] == leading).all():
             return ballot
         at_leading_place = answers[self.places[answers] == leading]

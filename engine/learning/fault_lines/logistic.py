@@ -11,7 +11,7 @@ _NEVER = -30.0  # the bias of a class that has no examples
 
 def fitted_weights(features: Array, truth: Array, classes: int) -> Array:
     """Return a column for each class, with a row for each feature and a last one for the bias."""
-    from sklearn.linear_model import LogisticRegression  # slow to import, and a diagnosis does without
+    from sklearn.linear_model import LogisticRegression  # slow to import, and diagnosis does not need it
 
     weights, present = np.zeros((features.shape[1] + 1, classes)), np.unique(truth)
     weights[-1] = _NEVER

@@ -1,1 +1,1 @@
-"""The numbers that a model is shown of each window of a recording."""
+"""The features that a model computes from each window of a recording."""

@@ -32,7 +32,7 @@ _BESIDE_MODES: list[tuple[Family, int]] = [
 
 @dataclass(frozen=True)
 class Recipe:
-    """Stored in model files, so what a kind computes never changes; a better recipe gets a new name."""
+    """A choice of features. Models store it, so a kind never changes; a better recipe gets a new name."""
 
     kind: Literal["time", "modes", "broad"]
     modes: int = 0
@@ -51,7 +51,7 @@ class Recipe:
 
     @property
     def families(self) -> list[Family]:
-        """What each column measures."""
+        """Return the feature family of each column."""
         counts: list[tuple[Family, int]] = [("level", 4), ("impulsiveness", 4)]
         if self.kind != "time":
             counts = [(family, self.modes) for family in _OF_MODES]
@@ -64,12 +64,12 @@ class Recipe:
         return len(self.families)
 
     def extract(self, windows: Array, revolutions: Array | None, control: Control) -> Array:
-        """`revolutions` is per window. Without it, the order features measure plain frequencies."""
+        """Return each window's features. Without `revolutions` per window, orders are plain frequencies."""
         return extracted([(self, revolutions)], windows, control)[0]
 
 
 def extracted(wanted: Sequence[tuple[Recipe, Array | None]], windows: Array, control: Control) -> list[Array]:
-    """As `Recipe.extract`, for several recipes of one kind. What they share is computed once."""
+    """Do `Recipe.extract` for several recipes of one kind, computing what they share only once."""
     recipes = [recipe for recipe, _ in wanted]
     turns = [np.full(len(windows), WINDOW_REVOLUTIONS) if each is None else each for _, each in wanted]
     size = max(_FEWEST_ROWS, _CHUNK_SAMPLES // windows.shape[1])

@@ -1,4 +1,4 @@
-"""Limits from held-out good bearings, tried on yet others that were held out of that too."""
+"""Sets limits from held-out good bearings, and tests them in an outer hold-out."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -25,9 +25,9 @@ class Observation:
     """One channel of one good recording."""
 
     row: int
-    duty: tuple[float | None, str]  # its baseline's speed and channel
+    duty: tuple[float | None, str]  # the speed and channel that select its baseline
     levels: ChannelLevels
-    group: int = -1  # what is held out together
+    group: int = -1  # observations with the same number are held out together
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class HeldOut:
 def grouped(
     seen: Sequence[Observation], specimens: Sequence[int], files: Sequence[int]
 ) -> tuple[SplitKind, list[Observation]]:
-    """The strictest way in which a baseline has something to hold out. Both lists go by row."""
+    """Group by the strictest split that leaves something to hold out. `specimens` and `files` are per row."""
     stretches = [
         replace(each, levels=ChannelLevels(part, each.levels.shape), group=number)
         for each in seen
@@ -71,7 +71,7 @@ def fitted(seen: Sequence[Observation]) -> GoodNorm:
 
 
 def tried(seen: Sequence[Observation], control: Control) -> list[HeldOut]:
-    """Each recording against limits that were drawn without its group."""
+    """Test each recording against limits that were fitted without its group."""
     rejected: dict[tuple[int, int], bool] = defaultdict(bool)
     for kept, tested in _held_out(seen):
         control.check()
@@ -87,7 +87,7 @@ def tried(seen: Sequence[Observation], control: Control) -> list[HeldOut]:
 def _held_out(
     seen: Sequence[Observation],
 ) -> Iterator[tuple[list[Observation], list[tuple[Observation, GoodLevels]]]]:
-    """Neighbours go out together, since recordings made one after another are alike."""
+    """Yield each fold's kept and tested observations. Consecutive groups are alike, so they share a fold."""
     groups = sorted({each.group for each in seen})
     for fold in np.array_split(groups, min(_FOLDS, len(groups))):
         out = set(fold.tolist())

@@ -1,4 +1,4 @@
-"""What is compared with the good bearings. Models store it, so what it computes never changes."""
+"""The levels that are compared with good bearings. Models store them, so they must never change."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,7 +20,7 @@ _IMPACT_OCTAVES = 3
 
 @dataclass(frozen=True, eq=False)
 class ChannelLevels:
-    """Of one channel."""
+    """The levels and spectral shape of one channel."""
 
     windows: Array  # a row each, in dB: the level, each octave from the lowest, and the kurtosis
     shape: Array  # the spectrum's peaks and troughs, which are the bench's resonances
@@ -36,7 +36,7 @@ def octave_hz(octave: int, sample_rate_hz: float) -> tuple[float, float]:
 
 
 def levels_of(samples: Array, window: int, control: Control) -> ChannelLevels:
-    """`samples` are at the model's rate, without their mean. Every one of them is in a window."""
+    """Return each window's levels, using every sample. `samples` are at the model's rate, with zero mean."""
     edges = np.linspace(0, len(samples), len(samples) // window + 1).astype(int)
 
     def means(values: Array) -> Array:
@@ -44,7 +44,7 @@ def levels_of(samples: Array, window: int, control: Control) -> ChannelLevels:
         return np.add.reduceat(values, edges[:-1]) / np.diff(edges) + 1e-100
 
     def squares(low: float, high: float) -> Array:
-        from scipy.signal import butter, sosfilt  # slow to import, and other models do without
+        from scipy.signal import butter, sosfilt  # slow to import, and other models do not need it
 
         return sosfilt(butter(3, (low, high), "bandpass", fs=1, output="sos"), samples) ** 2
 

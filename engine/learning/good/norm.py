@@ -7,14 +7,14 @@ import numpy as np
 from engine.core.curve import Array
 from engine.learning.good.levels import COLUMNS, IMPULSIVENESS, SHAPE_POINTS, ChannelLevels
 
-SAME_SPEED = 0.1  # which moves a level by 1 to 2 dB
-_QUIETER_DB = 3  # beyond the margin: a quiet bearing is no worse, but a much quieter signal is another's
-_SAME_BENCH = 0.6  # the correlation of two spectra's shapes
+SAME_SPEED = 0.1  # relative; such a change of speed moves a level by 1 to 2 dB
+_QUIETER_DB = 3  # beyond the margin; a quiet bearing is no worse, but much quieter means another source
+_SAME_BENCH = 0.6  # the least correlation between the spectral shapes of one bench
 
 
 @dataclass(frozen=True, eq=False)
 class GoodLevels:
-    """At one speed, in one channel."""
+    """The baseline of the good bearings at one speed, in one channel."""
 
     rpm: float | None
     channel: str  # "" for recordings of one channel
@@ -27,7 +27,7 @@ class Departure:
     excess: Array  # over the baseline, in dB
     louder: bool
     quieter: bool
-    odd_windows: Array  # a mask
+    odd_windows: Array  # a mask of the windows that exceed their margins
     same_bench: bool  # whether the resonances are the baseline's
 
     @property
@@ -38,7 +38,7 @@ class Departure:
 @dataclass(frozen=True, eq=False)
 class GoodNorm:
     baselines: tuple[GoodLevels, ...]
-    margins: Array  # of a recording over its baseline
+    margins: Array  # how many dB a recording may exceed its baseline
     window_margins: Array
 
     def departure(self, levels: ChannelLevels, baseline: GoodLevels) -> Departure:

@@ -36,7 +36,7 @@ def good_model(
     traits: BenchTraits,
     control: Control,
 ) -> Model:
-    """Of the settings only the window counts: nothing is searched, and nothing is random."""
+    """Return a model of good bearings. Only `settings.window` is used: nothing is searched or random."""
     material = material_of(checked, settings.window, auto=True)
     if len(material.units) > 1:
         raise InputError(
@@ -87,7 +87,7 @@ def _observed(material: Material, control: Control) -> list[Observation]:
 
 
 def _nominal_speeds(speeds: Sequence[float | None]) -> list[float | None]:
-    """For each speed, the middle of those near it."""
+    """Replace each speed by the median of the speeds near it."""
     nominal: dict[float | None, float | None] = {None: None}
     rest = sorted(filter(None, speeds))
     while rest:
@@ -103,7 +103,7 @@ def _acceptance(split: SplitKind, outcomes: list[HeldOut], norm: GoodNorm, mater
     failed = sum(np.mean([each.rejected for each in outcomes if each.group == group]) for group in groups)
 
     def at_most(more: int) -> float:
-        """Clopper and Pearson's bound, if that many more are tried and pass."""
+        """Return the Clopper-Pearson bound on the rejected share, if `more` further groups pass."""
         passed = len(groups) + more - failed
         return float(betaincinv(failed + 1, passed, _SURE)) if passed > 0 else 1.0
 

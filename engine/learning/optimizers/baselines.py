@@ -11,7 +11,7 @@ def random_search(arena: Arena) -> Moves:
 
 
 def pso(arena: Arena) -> Moves:
-    """Global-best particle swarm with the usual constriction coefficients."""
+    """Run a global-best particle swarm with the usual constriction coefficients."""
     particles = arena.scatter()
     bests = particles.copy()
     best_values = yield particles
@@ -26,7 +26,7 @@ def pso(arena: Arena) -> Moves:
 
 
 def ssa(arena: Arena) -> Moves:
-    """Sparrow search: a fifth of the flock finds food, the rest follow, and a tenth watch for danger."""
+    """Run a sparrow search: a fifth of the flock find food, the rest follow, a tenth watch for danger."""
     rng, count = arena.rng, arena.population
     finders, watchers = max(1, count // 5), max(1, count // 10)
     sparrows = arena.scatter()

@@ -33,7 +33,10 @@ def lowest_found(
     seed: int,
     control: Control,
 ) -> float:
-    """A moved optimum lies anywhere in the middle 80 % of the box, at the same place for every algorithm."""
+    """Return the lowest value that one search finds.
+
+    A `moved` optimum lies anywhere in the middle 80 % of the box, at the same place for every algorithm.
+    """
     reach = landscape.bound if moved else 0
     optimum = reach * np.random.default_rng([seed, 1]).uniform(-0.8, 0.8, dimensions)
     axes = [Dimension(-landscape.bound, landscape.bound)] * dimensions

@@ -26,7 +26,7 @@ ALGORITHMS: dict[str, Algorithm] = {
 }
 
 Position = tuple[float, ...]
-Objective = Callable[[Array], Array]  # candidates, a row each, to their values
+Objective = Callable[[Array], Array]  # maps candidates, one per row, to their values
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def search(
     seed: int,
     control: Control,
 ) -> Iterator[Step]:
-    """Minimises with exactly population x iterations evaluations, and yields after each population's worth.
+    """Minimise with exactly population x iterations evaluations, yielding after each population's worth.
 
     A value that is not finite counts as the worst possible.
     """
@@ -77,7 +77,7 @@ def search(
 
 
 def cached_across_cores(value_of: Callable[[Position], float], control: Control) -> Objective:
-    """An objective that evaluates each distinct candidate once, and a population on every core."""
+    """Return an objective that evaluates each distinct candidate once, spread over the cores."""
     known: dict[Position, float] = {}
 
     def objective(candidates: Array) -> Array:

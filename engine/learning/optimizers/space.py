@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.core.curve import Array
 
-# Nearer candidates on a log axis are one candidate, so a converged swarm hits the cache.
+# Candidates on a log axis are rounded to this many digits, so that a converged swarm hits the cache.
 _SIGNIFICANT_DIGITS = 2
 
 
@@ -25,7 +25,7 @@ class Dimension:
 
     @property
     def span(self) -> tuple[float, float]:
-        """In the coordinates that the swarm moves in."""
+        """Return the bounds in the coordinates that the swarm moves in."""
         # Half a step more at each end gives every whole number the same share.
         low, high = (self.low - 0.499, self.high + 0.499) if self.integer else (self.low, self.high)
         return (math.log10(low), math.log10(high)) if self.log else (low, high)
@@ -52,7 +52,7 @@ class Arena:
         return np.clip(positions, self.low, self.high)
 
     def rebound(self, positions: Array, origins: Array) -> Array:
-        """A move that leaves the box stops half way to the wall, so the swarm does not pile up on it."""
+        """Stop a move that leaves the box half way to the wall, so that the swarm does not pile up there."""
         clipped = self.clip(positions)
         return np.where(clipped == positions, positions, (clipped + origins) / 2)
 
@@ -63,6 +63,6 @@ Algorithm = Callable[[Arena], Moves]
 
 
 def keep_better(positions: Array, values: Array, moved: Array, moved_values: Array) -> None:
-    """Ties move too, which lets a swarm cross the plateaus of an error rate."""
+    """Accept, in place, each move that is no worse. Ties let a swarm cross the plateaus of an error rate."""
     better = moved_values <= values
     positions[better], values[better] = moved[better], moved_values[better]

@@ -11,12 +11,12 @@ def woa(arena: Arena) -> Moves:
 
 
 def iwoa_paper(arena: Arena) -> Moves:
-    """Equations 16 to 19 to the letter. They scale the best position itself, so they pull toward zero."""
+    """Follow equations 16 to 19 as printed. They scale the best position itself, so they pull toward zero."""
     return _printed(arena, improved=True)
 
 
 def iwoa(arena: Arena) -> Moves:
-    """The same improvements applied to the offset from the best whale, so no point of the box is special."""
+    """Apply the paper's improvements to the offset from the best whale, so that no point is favoured."""
     rng = arena.rng
     whales = arena.scatter()
     values = yield whales
@@ -61,7 +61,7 @@ def _printed(arena: Arena, improved: bool) -> Moves:
 
 
 def _draws(arena: Arena, shape: tuple[int, ...]) -> tuple[Array, Array, Array]:
-    """The paper's A, C and l."""
+    """Draw the paper's random coefficients A, C and l."""
     a = 2 * (1 - arena.elapsed)
     return arena.rng.uniform(-a, a, shape), arena.rng.uniform(0, 2, shape), arena.rng.uniform(-1, 1, shape)
 

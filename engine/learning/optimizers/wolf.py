@@ -13,12 +13,12 @@ def gwo(arena: Arena) -> Moves:
 
 
 def igwo_paper(arena: Arena) -> Moves:
-    """Equations 8 to 11 to the letter. Their weights sum to far less than one, so they pull toward zero."""
+    """Follow equations 8 to 11 as printed. Their weights sum to far less than one, pulling toward zero."""
     return _printed(arena, improved=True)
 
 
 def igwo(arena: Arena) -> Moves:
-    """The same contraction factor, with leader weights that sum to one and distances measured as offsets."""
+    """Use the paper's contraction factor, with leader weights that sum to one and distances as offsets."""
     rng = arena.rng
     wolves = arena.scatter()
     values = yield wolves
@@ -53,7 +53,7 @@ def _printed(arena: Arena, improved: bool) -> Moves:
 
 
 def _shares(three: Array) -> Array:
-    """Equations 9 and 10. Equal shares where the sum is zero or infinite, which the paper leaves open."""
+    """Apply equations 9 and 10. A zero or infinite sum, which the paper leaves open, gives equal shares."""
     with np.errstate(all="ignore"):
         shares = np.abs(three / three.sum(axis=0))
     return np.where(np.isfinite(shares), shares, 1 / 3)
@@ -64,5 +64,5 @@ def _contraction(arena: Arena) -> float:
 
 
 def _draws(arena: Arena, a: float, shape: tuple[int, ...]) -> tuple[Array, Array]:
-    """The paper's A and C, for each of the three leaders."""
+    """Draw the paper's random coefficients A and C for each of the three leaders."""
     return arena.rng.uniform(-a, a, (3, *shape)), arena.rng.uniform(0, 2, (3, *shape))

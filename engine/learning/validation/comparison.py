@@ -30,7 +30,7 @@ class Entrant:
     trials: tuple[Trial, ...]
 
     def values(self, measure: Measure) -> Array:
-        """One per trial, averaged over the classes where the measure is per class."""
+        """Return one value per trial, averaged over the classes if the measure is per class."""
         return np.array([np.mean(getattr(trial.score, measure)) for trial in self.trials])
 
     @property
@@ -51,20 +51,20 @@ class Comparison:
         return max(self.entrants, key=lambda entrant: entrant.values("accuracy").mean())
 
     def chance(self, entrant: Entrant) -> float | None:
-        """Of a gap to the leader this large between equally good methods. None with a single trial."""
+        """Return the p-value of the entrant's gap to the leader, or None if there is a single trial."""
         gaps = self.leader.values("accuracy") - entrant.values("accuracy")
         if len(gaps) < 2:
             return None
         windows = float(np.mean([trial.score.support.sum() for trial in entrant.trials]))
-        # Bonferroni, because every other method is set against the leader.
+        # The Bonferroni correction applies, because every other method is compared with the leader.
         return min(1.0, (len(self.entrants) - 1) * corrected_p_value(gaps, self.test_ratio, windows))
 
 
 def corrected_p_value(gaps: Array, test_ratio: float, test_windows: float) -> float:
-    """Nadeau and Bengio's paired t-test. Runs share training data, so more of them prove ever less."""
+    """Return the p-value of Nadeau and Bengio's paired t-test, which allows for shared training data."""
     mean = abs(gaps.mean())
     if mean < 1e-12:
         return 1.0
-    # Runs that agree exactly are no more certain than a count of that many windows.
+    # Even if the runs agree exactly, the variance is at least that of counting the test windows.
     variance = max(gaps.var(ddof=1), mean / test_windows)
     return float(2 * stdtr(len(gaps) - 1, -mean / np.sqrt(variance * (1 / len(gaps) + test_ratio))))

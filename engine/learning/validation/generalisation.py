@@ -27,17 +27,17 @@ class _Trial:
     kind: SplitKind
     folds: list[Fold]
     names: tuple[str, ...]  # of what is scored: the labels, or their locations
-    scored_as: Array  # per class, its index among those
+    scored_as: Array  # each class's index in `names`
     held_out: Notice
 
 
 def further_recipes(tuner: Tuner, headline: SplitKind) -> list[Recipe]:
-    """What `further_scores` will measure."""
+    """Return the recipes that `further_scores` will measure."""
     return [_untuned(tuner)] if _trials(tuner, headline) else []
 
 
 def further_scores(tuner: Tuner, headline: SplitKind, control: Control) -> list[Score]:
-    """The model's own parameters have seen these test parts, so each fold is tuned afresh, briefly."""
+    """Score on unseen specimens and speeds. Each fold is retuned briefly, as the model's tuning saw it."""
     if not (trials := _trials(tuner, headline)):
         return []
     recipe, quiet, scores = _untuned(tuner), control.redirected(None), []
@@ -76,7 +76,7 @@ def _trials(tuner: Tuner, headline: SplitKind) -> list[_Trial]:
         folds = answerable_folds(kind, windows, scored_as[windows.label], tuner.settings.seed)
         return _Trial(kind, folds, names, scored_as, notice(code)) if folds and kind != headline else None
 
-    # Labels such as fault sizes often name one bearing each; what is left to score then is the location.
+    # Labels such as fault sizes often have one specimen each. Then only the location can be scored.
     specimens = trial("specimens", dataset.labels, same, "held_out_each_specimen") or trial(
         "specimens", dataset.place_names, dataset.places, BY_PLACE
     )

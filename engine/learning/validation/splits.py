@@ -21,7 +21,7 @@ class Split:
 
 
 def strictest_split(windows: Windows, seed: int) -> Split:
-    """Whole specimens where each class has several, else whole recordings, else stretches of time."""
+    """Hold out whole specimens if each class has several, else whole recordings, else stretches of time."""
     for kind in STRICTEST_FIRST:
         if folds := complete(windows, folds_by(kind, windows, seed)):
             return Split(kind, folds)
@@ -32,7 +32,7 @@ def strictest_split(windows: Windows, seed: int) -> Split:
 
 
 def tuning_folds(windows: Windows, seed: int) -> list[Fold]:
-    """Folds inside a training part, as strict as it allows."""
+    """Return the strictest folds that a training part allows."""
     for kind in STRICTEST_FIRST[:-1]:
         if folds := complete(windows, folds_by(kind, windows, seed)):
             return folds
@@ -47,7 +47,7 @@ def tuning_folds(windows: Windows, seed: int) -> list[Fold]:
 
 
 def complete(windows: Windows, folds: list[Fold]) -> list[Fold]:
-    """Those folds that train and test on every class."""
+    """Return the folds that both train and test on every class."""
     classes = len(np.unique(windows.label))
     return [
         fold
@@ -57,7 +57,7 @@ def complete(windows: Windows, folds: list[Fold]) -> list[Fold]:
 
 
 def answerable_folds(kind: SplitKind, windows: Windows, truth: Array, seed: int) -> list[Fold]:
-    """Folds that test only what their training part still knows. `truth` takes the place of the labels."""
+    """Return folds that test only the classes in their training part. `truth` replaces the labels."""
     folds = [
         Fold(fold.train, fold.test & np.isin(truth, truth[fold.train]))
         for fold in folds_by(kind, replace(windows, label=truth), seed)
@@ -66,7 +66,7 @@ def answerable_folds(kind: SplitKind, windows: Windows, truth: Array, seed: int)
 
 
 def folds_by(kind: SplitKind, windows: Windows, seed: int) -> list[Fold]:
-    """Up to five folds. Classes with a single group stay in training throughout."""
+    """Return up to five folds. A class with a single group always stays in training."""
     rng = np.random.default_rng([seed, 2])
     if kind == "time":
         return _folds(windows, windows.stretch)
@@ -86,7 +86,7 @@ def _folds(windows: Windows, fold_of: Array) -> list[Fold]:
 
 
 def _dealt(groups: Array, labels: Array, rng: np.random.Generator) -> Array:
-    """Each window's fold. A group may hold several classes, so the scarcest classes choose first."""
+    """Return each window's fold. A group may hold several classes, so the scarcest are assigned first."""
     members = sorted((np.unique(groups[labels == label]) for label in np.unique(labels)), key=len)
     count = min([FOLDS, *(len(own) for own in members if len(own) > 1)])
     fold_of = np.full(groups.max() + 1, -2)
@@ -101,7 +101,7 @@ def _dealt(groups: Array, labels: Array, rng: np.random.Generator) -> Array:
 
 
 def _speed_groups(rpm: Array) -> Array:
-    """Speeds count as different across a gap of 5 %: a motor's slip under load is less."""
+    """Return each window's fold by speed. Only a gap over 5 % divides speeds, as a motor's slip is less."""
     speeds, index = np.unique(rpm, return_inverse=True)
     bands = np.append(0, np.cumsum(speeds[1:] > 1.05 * speeds[:-1]))
     if np.isnan(speeds).any() or bands[-1] == 0:

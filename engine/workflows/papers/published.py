@@ -62,7 +62,7 @@ PROTOCOLS = (
             "pso-vmd-kelm": "95.8",
         },
     ),
-    # The paper gives no window length for CWRU. Its 120 samples, and its 80 test samples, give the counts.
+    # The paper gives no window length for CWRU. The counts follow from its 120 samples and 80 test samples.
     Protocol(
         phrase("Second paper, table 3: four CWRU classes, five folds (accuracy / precision / recall / F1)"),
         "cwru-007",

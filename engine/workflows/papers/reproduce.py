@@ -26,7 +26,7 @@ Section = Callable[[Control], list[Block]]
 
 @dataclass(frozen=True)
 class Reproduction:
-    """A data set that is not given is reported as unmeasured."""
+    """The data sets and budgets of a reproduction. A data set that is not given is reported as unmeasured."""
 
     cwru: Sequence[Entry] = ()  # the ten classes
     seu: Sequence[Entry] = ()

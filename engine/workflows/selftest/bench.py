@@ -24,7 +24,7 @@ def bench_probes(folder: Path) -> list[Probe]:
 
 
 def _record(path: Path, control: Control) -> ProbeResult:
-    """The speed must come back from the tacho's input."""
+    """Record from the simulated device, and check that the speed is read back from the tacho input."""
     from engine.reading.load import load
     from engine.workflows.record import plan_for, record
 

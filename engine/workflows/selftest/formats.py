@@ -82,7 +82,7 @@ def _windows_text(path: Path, samples: Array) -> None:
 
 
 def _chinese_text(path: Path, samples: Array) -> None:
-    """Its rate is found only if the encoding is."""
+    """Write GBK text, whose sample rate is found only if the encoding is detected."""
     path.write_text(f"采样频率: {_RATE}\n振动\n" + "".join(f"{value:.8f}\n" for value in samples), "gbk")
 
 

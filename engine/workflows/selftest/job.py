@@ -128,7 +128,7 @@ class WholeJob:
         return _judged(self._fresh, _needed(self._diagnoses))
 
     def _vote_by_lines(self, control: Control) -> ProbeResult:
-        """Faults that ring where none in training did: only features at the fault orders can place them."""
+        """Check that faults at a resonance unseen in training are located, which only fault lines can do."""
         from engine.simulation.signal import Specimen, simulate
 
         model, strangers = self._reloaded(_needed(self._models)[0]), []
@@ -145,7 +145,7 @@ class WholeJob:
         return right == len(strangers), _tally(right, len(strangers))
 
     def _sign_off(self, control: Control) -> ProbeResult:
-        """Overrules a healthy verdict. Stored and reported, the analyst's must stand beside the program's."""
+        """Overrule a healthy verdict, and check that both are stored and the report names the analyst."""
         healthy = _needed(self._diagnoses)[0]
         signed = SignOff("Zoë", datetime.now().astimezone(), "fault", ("cage",), "simulated")  # not shown
         stored = to_json(replace(healthy, findings=replace(healthy.findings, sign_offs=(signed,))))

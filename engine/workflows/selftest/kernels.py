@@ -47,7 +47,7 @@ def _sample_entropy(control: Control) -> ProbeResult:
 
 
 def _sample_entropy_by_definition(window: Array) -> float:
-    """Not antropy's, whose import spends 20 s compiling. The tests compare with that."""
+    """Return the reference sample entropy. The tests use antropy's, but its import compiles for 20 s."""
     from scipy.spatial.distance import pdist
 
     templates = np.lib.stride_tricks.sliding_window_view(window, 3)
@@ -56,7 +56,7 @@ def _sample_entropy_by_definition(window: Array) -> float:
 
 
 def _views(control: Control) -> ProbeResult:
-    """The tone, and noise that swells at the same rate. The detail is that of the worst view."""
+    """Check that each view finds a tone, or noise modulated at its frequency. Report the worst view."""
     from engine.core.recording import Signal
     from engine.diagnosis.views.coherence import Coherence
     from engine.diagnosis.views.excerpt import Excerpt

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from engine.core.control import Control
 from engine.core.language.phrases import Text, phrase
 
-CHINESE = "zh"  # by name, since a build that lost its catalogue would no longer list it
+CHINESE = "zh"  # hard-coded, since a build that lost its catalogue would not list the language
 
 ProbeResult = tuple[bool, Text]  # whether it passed, and what was measured
 
 
 @dataclass(frozen=True)
 class Probe:
-    """A step imports its own libraries, so that a missing one fails that step alone."""
+    """A self-test step. It imports its own libraries, so that a missing one fails this step alone."""
 
     name: Text
     run: Callable[[Control], ProbeResult]
@@ -21,7 +21,7 @@ class Probe:
 
 
 def near(found: float, true: float, unit: str, within: float = 0.01) -> ProbeResult:
-    """`within` is a share of the true value."""
+    """Check that `found` is near `true`. The tolerance `within` is a share of the true value."""
     detail = phrase("{found:,.5g} {unit} where {true:,.5g} is right", found=found, true=true, unit=unit)
     return abs(found / true - 1) < within, detail
 

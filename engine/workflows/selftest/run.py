@@ -26,7 +26,7 @@ from engine.workflows.selftest.probe import Probe
 
 
 def selftest(export: Exporter, control: Control, qt_probes: Sequence[Probe] = ()) -> SelfTest:
-    """`export` and `qt_probes` bring the Qt that the engine lacks. Nothing of the user's is changed."""
+    """Run all checks, changing none of the user's data. `export` and `qt_probes` supply the Qt parts."""
     with tempfile.TemporaryDirectory(prefix="bearinglab-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch, "Prüfstand 轴承")  # labs have such names
         folder.mkdir()

@@ -19,29 +19,29 @@ from engine.learning.reliance import LINES
 
 ENVELOPES = ("plain", "whitened", "modes")
 # Saved models rely on what is measured here, so these never change.
-_SPAN_REVOLUTIONS = 16.0  # parts a fault's order from a shaft harmonic a tenth of an order away
+_SPAN_REVOLUTIONS = 16.0  # resolves a fault order from a shaft harmonic a tenth of an order away
 _FEWEST_REVOLUTIONS = 4.0
 _FEWEST_SAMPLES, _MOST_SAMPLES = 256, 2**21
 _HARMONICS = np.arange(1, 4)
 _SIDEBAND_SHARE = 0.3
 _SPEED_POINTS = 65
 _SLIPS: dict[Place, float] = {"outer": 0.03, "inner": 0.02, "element": 0.02, "cage": 0.03}
-_SLIP_OF_ESTIMATE = 0.01  # whose own range is wide already
+_SLIP_OF_ESTIMATE = 0.01  # for estimated geometry, whose range of orders is wide already
 
 
 @dataclass(frozen=True, eq=False)
 class LineMeter:
-    """For one recording, at the model's rate."""
+    """Measures the fault lines of one recording, at the model's sample rate."""
 
     bearing: Bearing
     speed: Speed
     rate: float
 
     def strengths(self, samples: Array, middles: Array, most_spans: int, control: Control) -> Array:
-        """Windows x `ENVELOPES` x `LINES`, or NaN where the recording is too short.
+        """Return strengths as windows x `ENVELOPES` x `LINES`, or NaN if the recording is too short.
 
         Each window, given by its middle in samples, takes the nearest span. A span reaches beyond its
-        windows, so these values must never serve a split that divides a recording.
+        windows, so these values must never be used with a split that divides a recording.
         """
         per_revolution = 60 * self.rate / self.speed.mean_rpm
         wanted = max(_FEWEST_SAMPLES, round(_SPAN_REVOLUTIONS * per_revolution))
@@ -60,7 +60,7 @@ class LineMeter:
         rpm = self.speed.at(seconds)
         turns = np.append(0, np.cumsum(np.diff(seconds) * (rpm[1:] + rpm[:-1]) / 120))
         span = samples[start : start + length]
-        if turns[-1] < _FEWEST_REVOLUTIONS / 2 or not np.ptp(span):  # the shaft all but stands, or a dropout
+        if turns[-1] < _FEWEST_REVOLUTIONS / 2 or not np.ptp(span):  # a near standstill, or a dropout
             return unmeasured(1)[0]
         sought = [_sought(self.bearing, place) for place in LINES]
         top_order = _HARMONICS[-1] * max(high for ranges, _ in sought for _, high in ranges) + 1
@@ -90,7 +90,7 @@ def _sought(bearing: Bearing, place: Place) -> tuple[list[Range], float]:
 
 
 def _strength(levels: Array, bins_per_order: float, ranges: list[Range], spacing: float) -> float:
-    """The mean level of the place's lines, in the band and at the slip where it is highest."""
+    """Return the mean level of one fault's lines, in the band and at the slip where it is highest."""
     step = 1 / (_HARMONICS[-1] * bins_per_order)
     orders = np.concatenate([np.arange(low, high, step) for low, high in ranges])
     harmonics = orders[:, None] * _HARMONICS

@@ -15,7 +15,7 @@ from engine.dsp.tapers import tukey
 from engine.dsp.vmd import vmd
 
 _LOWEST = 0.02  # cycles per sample; below lie the shaft's tones
-_BANDS = 7  # that overlap by half, beside the whole range
+_BANDS = 7  # bands that overlap by half; the whole range is one more
 _MODES, _ALPHA, _ITERATIONS, _POOLS = 4, 2000.0, 40, 256
 _PADDING = 3  # so that a line between two bins loses little
 _FLOOR_ORDERS = 3
@@ -23,16 +23,19 @@ _FLOOR_ORDERS = 3
 
 @dataclass(frozen=True, eq=False)
 class OrderEnvelopes:
-    """Rows of log(1 + power / noise floor), so blind to level and to which resonance rings."""
+    """Envelope spectra as rows of log(1 + power / noise floor), independent of level and of resonance."""
 
-    plain: Array  # of bands
+    plain: Array  # a row per frequency band
     whitened: Array  # of the same bands, with tones and resonances levelled
     modes: Array  # of VMD modes
     bins_per_order: float
 
 
 def order_envelopes(samples: Array, turns: Array, top_order: float) -> OrderEnvelopes:
-    """`turns` is the shaft's angle from the start, in revolutions, at evenly spaced times up to the end."""
+    """Return the envelope order spectra. `turns` is the shaft angle in revolutions since the start.
+
+    It is given at evenly spaced times from the start to the end of `samples`.
+    """
     size, revolutions = len(samples), float(turns[-1])
     centred = samples - samples.mean()
     spectrum = rfft((centred / centred.std()).astype(np.float32))[: int(USABLE_BAND * size)]
@@ -49,9 +52,9 @@ def order_envelopes(samples: Array, turns: Array, top_order: float) -> OrderEnve
 
 
 def _modes(spectrum: Array, size: int) -> Array:
-    """VMD's centres follow from the power spectrum alone, so a short signal with the same one finds them.
+    """Return the spectra of the VMD modes, by applying the filters on which the iteration would settle.
 
-    Given the centres, the iteration settles on these filters.
+    The centres depend only on the power spectrum, so they are found from a short signal with the same one.
     """
     frequencies = np.arange(len(spectrum), dtype=np.float32) / size
     pooled = np.bincount((2 * _POOLS * frequencies).astype(int), np.abs(spectrum) ** 2, _POOLS)
@@ -84,5 +87,5 @@ def _over_floor(envelopes: Array, bins_per_order: float, top_order: float) -> Ar
     medians = np.sort(power.reshape(len(power), blocks, width))[..., width // 2]
     bins, middles = np.arange(blocks * width), (np.arange(blocks) + 0.5) * width
     floor = np.array([np.interp(bins, middles, row) for row in medians]) / np.log(2)
-    # Rounding error is not noise.
+    # The floor has a lower limit, so that rounding error is not taken for the noise floor.
     return np.log1p(power / np.maximum(floor, 1e-7 * power.max(axis=1, keepdims=True) + 1e-20))

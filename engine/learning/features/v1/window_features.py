@@ -1,4 +1,4 @@
-"""Numbers that describe windows. Each function takes a window per row and gives a row of features each."""
+"""The features of windows. Each function takes a window per row and returns a row for each."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -27,7 +27,7 @@ SHAFT_ORDERS = tuple(range(1, 17))
 
 
 def band_limited(windows: Array) -> Array:
-    """Without what lies above the usable band, where a resampled file differs from a native one."""
+    """Remove what lies above the usable band, where a resampled file differs from a native one."""
     coefficients = dct(windows)
     coefficients[:, int(2 * USABLE_BAND * windows.shape[1]) :] = 0
     return idct(coefficients, overwrite_x=True)
@@ -39,7 +39,7 @@ def standardised(windows: Array) -> Array:
 
 
 def time_features(windows: Array) -> Array:
-    """The second paper's eight: mean, peak to peak, RMS, deviation, margin, pulse, crest and kurtosis."""
+    """Return the second paper's mean, peak to peak, RMS, deviation, margin, pulse, crest and kurtosis."""
     mean, deviation, size = windows.mean(axis=1), windows.std(axis=1), np.abs(windows)
     peak, rms = size.max(axis=1), np.hypot(mean, deviation)
     margin = peak / np.sqrt(size).mean(axis=1) ** 2
@@ -52,9 +52,9 @@ def time_features(windows: Array) -> Array:
 
 
 def mode_features(standard: Array, modes: int, alpha: float, max_iterations: int) -> Array:
-    """Of every mode: centre frequency, and the logarithms of its share of the energy and its kurtosis."""
+    """Return each mode's centre frequency, and the logarithms of its energy share and its kurtosis."""
     rows = np.empty((len(standard), 3, modes))
-    # As `vmd` would, but these are standardised already, and several windows transform faster than one.
+    # This bypasses `vmd`: the windows are standardised already, and transform faster together.
     for row, coefficients in zip(rows, dct(standard), strict=True):
         spectra, row[0], _, _ = iterate(coefficients, modes, float(alpha), TOLERANCE, max_iterations)
         row[1:] = _log_moments(idct(spectra, overwrite_x=True))
@@ -62,9 +62,9 @@ def mode_features(standard: Array, modes: int, alpha: float, max_iterations: int
 
 
 def broad_features(standard: Array, revolutions: Sequence[Array]) -> list[Array]:
-    """The spectrum's shape and the impulsiveness, then the envelope and the tones against shaft orders.
+    """Return spectral shape and impulsiveness, then the envelope spectrum and tones at shaft orders.
 
-    Once for each array of `revolutions`, which has a value per window. The transforms are shared.
+    There is one result for each array in `revolutions`, which has a value per window. Transforms are shared.
     """
     power, envelopes = _power(standard), _squared_envelopes(standard)
     bands = (_band_weights(standard.shape[1]) @ power.T).T
@@ -77,7 +77,7 @@ def broad_features(standard: Array, revolutions: Sequence[Array]) -> list[Array]
 
 
 def _against_orders(power: Array, modulation: Array, revolutions: Array) -> Array:
-    """Against multiples of shaft speed, so they stay put when it changes."""
+    """Pool the envelope spectrum and the spectrum by shaft order, so that lines stay put as speed changes."""
     rows = np.empty((len(power), len(ENVELOPE_ORDERS) + len(SHAFT_ORDERS)))
     for turns in set(revolutions.tolist()):
         same = revolutions == turns
@@ -112,14 +112,14 @@ def _band_weights(length: int) -> csr_array:
 
 
 def _triangles(places: Array, centres: Array, width: float) -> Array:
-    """A column per band. A line that drifts a little changes such bands a little."""
+    """Return triangular weights, a column per band, so that a line's small drift changes a band little."""
     width = max(width, places[1])
     reach = np.searchsorted(places, centres[-1] + width)
     return np.maximum(0, 1 - np.abs(places[:reach, None] - centres) / width).astype(np.float32)
 
 
 def _squared_envelopes(standard: Array) -> Array:
-    """Bands x windows x time: of equal bands above the shaft's tones, each with a mean of one."""
+    """Return squared envelopes with mean one, as bands x windows x time, in equal bands above shaft tones."""
     edges, length = _envelope_bands(standard.shape[1])
     bands = [slice(low, high) for low, high in pairwise(edges)]
     envelopes = np.square(band_envelopes(rfft(standard), bands, length).swapaxes(0, 1), order="C")
@@ -128,7 +128,7 @@ def _squared_envelopes(standard: Array) -> Array:
 
 @lru_cache(maxsize=16)
 def _envelope_bands(length: int) -> tuple[list[int], int]:
-    """Their edges in bins, and the samples in an envelope."""
+    """Return the bands' edges in bins, and the number of samples in an envelope."""
     edges = (np.linspace(0.02, USABLE_BAND, _ENVELOPE_BANDS + 1) * length).astype(int)
     return edges.tolist(), next_fast_len(2 * int(np.diff(edges).max()))
 
@@ -137,6 +137,6 @@ def _log_moments(modes: Array) -> Array:
     """Return a row with the logarithm of each mode's mean square, and one with that of its kurtosis."""
     squares, count = np.square(modes), modes.shape[1]
     second = squares.sum(axis=1).astype(float) + 1e-30
-    # Against its own energy, even a faint mode's fourth powers fit float32.
+    # Once divided by its own energy, even a faint mode's fourth powers fit float32.
     squares *= (1 / second).astype(np.float32)[:, None]
     return np.log([second / count, np.square(squares).sum(axis=1) * count + 1e-30])
