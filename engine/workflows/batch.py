@@ -35,7 +35,7 @@ def diagnose_batch(
     specimens: Sequence[str] | None = None,
     band_hz: tuple[float, float] | None = None,
 ) -> Iterator[Diagnosis]:
-    """In input order, a few in memory at a time. `specimens`, one per source, go to the history only."""
+    """Yield diagnoses in order, holding few in memory. `specimens`, one per source, are for the history."""
     for _, diagnosis in recorded_batch(sources, model, bench, control, specimens, band_hz):
         yield diagnosis
 
