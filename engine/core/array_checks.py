@@ -1,4 +1,4 @@
-"""Checks of the numbers that a script hands over."""
+"""Validation of the numbers that a script passes in."""
 
 from typing import Any
 

@@ -7,17 +7,17 @@ from engine.core.curve import Array
 from engine.core.language.phrases import Text
 
 Tone = Literal["good", "warning", "danger", "unusual", "muted", "accent"]
-Colour = str | int  # a Tone, in the window any role of its theme, or the number of a series colour
+Colour = str | int  # a Tone, the number of a series colour, or (in the window) any theme role
 
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """With x rising. NaN leaves a gap. A report draws bold and dashed lines plain."""
+    """One curve of a plot, with x rising. NaN leaves a gap. A report draws bold and dashed lines plain."""
 
     x: Array
     y: Array
     name: Text = ""  # for the legend
-    colour: Colour | None = None  # None: by its place among the plot's series
+    colour: Colour | None = None  # None picks the colour by the series' position in the plot
     style: Literal["line", "bold", "dashed", "dots", "line+dots"] = "line"  # keep bold for short curves
 
     def colour_at(self, place: int) -> Colour:
@@ -26,7 +26,7 @@ class Series:
 
 @dataclass(frozen=True)
 class Mark:
-    """A labelled upright line at x, a level at y, or, with `until`, a shaded band."""
+    """A labelled vertical line, a horizontal line (with `level`) or a shaded band (with `until`)."""
 
     at: float
     label: Text = ""
@@ -34,7 +34,7 @@ class Mark:
     level: bool = False
     until: float | None = None
     faint: bool = False
-    height: float = 0.95  # of a level's label in the window, along the line
+    height: float = 0.95  # where the window labels a horizontal line, as a share of the plot's width
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,4 +50,4 @@ class PinnedView:
     marks: tuple[Mark, ...] = ()
     backdrop: bytes = b""  # a map, as a PNG that fills both ranges
     caption: str = ""
-    conditions: Text = ""  # the channel, stretch, band and speed that it holds for
+    conditions: Text = ""  # the channel, stretch, band and speed that the plot shows

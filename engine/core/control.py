@@ -16,15 +16,15 @@ class Progress:
 
 
 class Control:
-    """A stop token and an outlet for events. The listener is called on the job's thread."""
+    """Cancels a job and carries its events to a listener, which is called on the job's thread."""
 
     def __init__(self, listener: Callable[[object], None] | None = None) -> None:
         self._listener = listener
         self._stop = threading.Event()
-        self._language = language()  # of whoever watches the job, which may be writing a report in another
+        self._language = language()  # the watcher's language; the job may write a report in another
 
     def __reduce__(self) -> tuple[type["Control"], tuple[()]]:
-        """Another process gets a control of its own. It is cancelled by being sent no more work."""
+        """Pickle as a fresh control. Another process is cancelled by sending it no more work."""
         return Control, ()
 
     def cancel(self) -> None:
@@ -48,7 +48,7 @@ class Control:
             self.emit(Progress(str(stage), fraction))
 
     def part(self, start: float, end: float, prefix: str = "") -> "Control":
-        """A control for a step that counts from 0 to 1 but covers only `start` to `end` of this job."""
+        """Return a control for a step whose progress from 0 to 1 covers `start` to `end` of this job."""
 
         def forward(event: object) -> None:
             if isinstance(event, Progress):
@@ -58,7 +58,7 @@ class Control:
         return self.redirected(forward)
 
     def redirected(self, listener: Callable[[object], None] | None) -> "Control":
-        """A control that stops with this one and sends its events elsewhere."""
+        """Return a control that stops with this one but sends its events to `listener`."""
         child = Control(listener)
         child._stop, child._language = self._stop, self._language
         return child

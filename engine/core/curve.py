@@ -15,7 +15,7 @@ class Curve:
 
 
 def peaks_kept(x: Array, y: Array, points: int) -> Curve:
-    """At most `points` points: the highest of each run, so that no spectral line is lost."""
+    """Thin a curve to at most `points` points, keeping each run's highest so no spectral line is lost."""
     run = -(-len(y) // points)
     if run == 1:
         return Curve(x.astype(np.float32), y.astype(np.float32))
@@ -25,7 +25,7 @@ def peaks_kept(x: Array, y: Array, points: int) -> Curve:
 
 
 def outline(samples: Array, sample_rate_hz: float, points: int) -> Curve:
-    """A waveform against seconds in at most `points` points: each run's lowest and highest sample."""
+    """Thin a waveform to at most `points` points against seconds, keeping each run's lowest and highest."""
     if len(samples) <= points:
         return Curve(
             (np.arange(len(samples)) / sample_rate_hz).astype(np.float32), samples.astype(np.float32)

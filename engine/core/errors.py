@@ -1,4 +1,4 @@
-"""Failures that are the user's to read, as opposed to bugs."""
+"""Errors that are meant for the user to read, as opposed to bugs."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,11 +30,11 @@ class InputError(Exception):
 
     @property
     def explanation(self) -> Phrase:
-        """For where the file's name stands beside it."""
+        """Return the cause and remedy without the path, for places that already show the file's name."""
         return together(self.cause, self.remedy)
 
     def detached(self) -> Self:
-        """For keeping: without its traceback, which would keep the samples alive."""
+        """Return this error without its traceback, so that storing it does not keep the samples in memory."""
         self.__cause__ = self.__context__ = None
         return self.with_traceback(None)
 
@@ -59,11 +59,11 @@ class Cancelled(Exception):
 
 @contextmanager
 def within_memory(path: Path) -> Iterator[None]:
-    """Makes running out of memory this file's error, so that a batch goes on."""
+    """Turn running out of memory into an InputError for this file, so that a batch can go on."""
     try:
         yield
     except Exception as error:
-        # Some libraries catch it, and raise an error of their own.
+        # Some libraries catch MemoryError and raise an error of their own.
         ran_out = any(isinstance(each, MemoryError) for each in (error, error.__context__))
         if isinstance(error, InputError) or not ran_out:
             raise

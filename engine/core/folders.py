@@ -7,6 +7,6 @@ import platformdirs
 
 
 def data_folder() -> Path:
-    """History, models, profiles and the log. It may not exist yet. BEARINGLAB_HOME moves it."""
+    """Return the folder of history, models, profiles and log. BEARINGLAB_HOME moves it. It may not exist."""
     chosen = os.environ.get("BEARINGLAB_HOME")
     return Path(chosen) if chosen else platformdirs.user_data_path("BearingLab", appauthor=False)

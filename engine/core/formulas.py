@@ -1,4 +1,4 @@
-"""A spreadsheet would run a CSV cell such as `=1+1` as a formula. An apostrophe in front keeps it text."""
+"""Escapes CSV cells such as `=1+1` with an apostrophe, so that a spreadsheet does not run them."""
 
 import re
 

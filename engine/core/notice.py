@@ -7,7 +7,7 @@ from engine.core.language.phrases import Value
 
 @dataclass(frozen=True)
 class Notice:
-    """Histories and models store these, so a code keeps its meaning and the names of its values."""
+    """A message's code and values. Histories and models store them, so codes and value names are fixed."""
 
     code: str
     values: dict[str, Value] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Work spread over every core. Threads, because the kernels release the GIL and nothing need be copied."""
+"""Spreads work over every core. It uses threads, since the kernels release the GIL and nothing is copied."""
 
 import os
 import threading
@@ -20,14 +20,14 @@ _worker = threading.local()
 
 
 def thread_count() -> int:
-    """Every core that this process may use, unless BEARINGLAB_THREADS says otherwise."""
+    """Return the number of cores that this process may use, unless BEARINGLAB_THREADS overrides it."""
     chosen = os.environ.get("BEARINGLAB_THREADS", "")
     return max(1, int(chosen)) if chosen.isdecimal() else _cores()
 
 
 @contextmanager
 def on_one_thread() -> Iterator[None]:
-    """Keep the work inside on this thread, where the other cores are busy with its like already."""
+    """Run the block's parallel work on this thread, for when similar work already fills the other cores."""
     before, _worker.active = getattr(_worker, "active", False), True
     try:
         yield
@@ -36,19 +36,19 @@ def on_one_thread() -> Iterator[None]:
 
 
 def size_of(path: Path) -> int:
-    """Nothing for a file that cannot be reached; its reader says what is wrong."""
+    """Return the file's size in bytes, or 0 if it cannot be reached. Its reader reports the problem."""
     with suppress(OSError, ValueError):
         return path.stat().st_size
     return 0
 
 
 def are_short(paths: Iterable[Path]) -> bool:
-    """Whether these files can be worked on side by side. Memory would otherwise grow with the cores."""
+    """Return whether all the files are small enough to work on at once, since each core needs memory."""
     return all(size_of(path) <= _SHORT_BYTES for path in paths)
 
 
 def parallel_map(work: Callable[[Item], Result], items: Sequence[Item], control: Control) -> list[Result]:
-    """Results in the order of `items`. A cancel is noticed before each item."""
+    """Run `work` on the items in parallel and return the results in order. Each checks for a cancel."""
     if len(items) == 1:  # left on this thread, so that the work itself can use the pool
         control.check()
         return [work(items[0])]
@@ -58,7 +58,7 @@ def parallel_map(work: Callable[[Item], Result], items: Sequence[Item], control:
 def parallel_stream(
     work: Callable[[Item], Result], items: Iterable[Item], control: Control
 ) -> Iterator[Result]:
-    """As `parallel_map`, but the caller makes items and uses results while the others are being worked on."""
+    """Work like `parallel_map`, but let the caller make items and use results while others are running."""
 
     def checked(item: Item) -> Result:
         control.check()
@@ -80,5 +80,5 @@ def _cores() -> int:
 
 @cache
 def _pool(threads: int) -> ThreadPoolExecutor:
-    # Kept alive: a search maps hundreds of batches that take a few milliseconds each.
+    # The pool is cached because a search maps hundreds of batches that take a few milliseconds each.
     return ThreadPoolExecutor(threads, "bearinglab", initializer=setattr, initargs=(_worker, "active", True))

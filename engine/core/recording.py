@@ -16,7 +16,7 @@ from engine.core.speed import Speed
 from engine.core.units import conversion, signal_unit
 
 ALL_CHANNELS = "all"
-_MOST_SPEEDS = 20_000  # that are kept of a series
+_MOST_SPEEDS = 20_000  # the most points kept from a series of speeds
 
 
 @dataclass(frozen=True)
@@ -39,23 +39,23 @@ class Setup:
 
 @dataclass(frozen=True)
 class Wiring:
-    """What a bench records from. Inputs count from 1."""
+    """The device and inputs that a bench records from. Inputs count from 1."""
 
     device: str
     sample_rate_hz: int | None = None  # None for the device's own
-    inputs: tuple[int, ...] = (1,)  # those with a vibration sensor
+    inputs: tuple[int, ...] = (1,)  # the inputs with a vibration sensor
     tacho_input: int | None = None
     full_scale_v: float | None = None  # the peak voltage at which an input clips
 
     @property
     def kept(self) -> tuple[int, ...]:
-        """The inputs that a file holds, in its order."""
+        """Return the inputs that are saved to the file, in the order of its channels."""
         return (*self.inputs, self.tacho_input) if self.tacho_input else self.inputs
 
 
 @dataclass(frozen=True)
 class BenchProfile:
-    """A bench's standing answers. They fill only what both the user and the file leave open."""
+    """A bench's saved settings. They fill in only what neither the user nor the file states."""
 
     name: str
     setup: Setup
@@ -69,10 +69,10 @@ class Source:
     """All that diagnosis may know of a file. It holds no label, so none can leak into a verdict."""
 
     path: Path
-    setup: Setup = Setup()  # the user's word, which outranks the file's
+    setup: Setup = Setup()  # what the user stated, which overrides the file
     start_s: float | None = None
     end_s: float | None = None
-    overruled: Setup = Setup()  # what the user also said, but `setup` outranks
+    overruled: Setup = Setup()  # other values that the user stated, which `setup` overrides
 
 
 @dataclass(frozen=True)
@@ -117,9 +117,9 @@ class Recording:
     signals: tuple[Signal, ...]  # equal in rate and length
     speed: Speed | None = None
     recorded_at: datetime | None = None
-    notices: tuple[Notice, ...] = ()  # on how it was read
+    notices: tuple[Notice, ...] = ()  # remarks on how the file was read
     source: Source | None = None
-    setup: Setup = Setup()  # every answer that it was read with, whoever gave it
+    setup: Setup = Setup()  # all the settings that it was read with, whatever their source
     sha256: str = ""
 
     @classmethod

@@ -13,7 +13,7 @@ SpeedSource = Literal["tacho", "logged", "measured", "stated"]
 
 @dataclass(frozen=True, eq=False)
 class Speed:
-    """Straight between its points, which span the recording. A steady speed has one point."""
+    """A speed curve, linear between points that span the recording. A steady speed has one point."""
 
     source: SpeedSource
     seconds: Array
@@ -29,7 +29,7 @@ class Speed:
 
     @cached_property
     def turns(self) -> Array:
-        """Revolutions made by each point."""
+        """Return the number of revolutions made up to each point."""
         return np.append(0, np.cumsum(np.diff(self.seconds) * (self.rpm[1:] + self.rpm[:-1]) / 120))
 
     @property
@@ -38,7 +38,7 @@ class Speed:
 
     @property
     def range_rpm(self) -> tuple[float, float]:
-        """Over time, without the briefest extremes."""
+        """Return the lowest and highest speed, ignoring the extreme 1 % of the time at each end."""
         low, high = np.quantile(self.at(np.linspace(self.seconds[0], self.seconds[-1], 200)), [0.01, 0.99])
         return float(low), float(high)
 
@@ -53,7 +53,7 @@ class Speed:
         return Speed(source, self.seconds, self.rpm * (rpm / self.mean_rpm))
 
     def between(self, start_s: float, end_s: float) -> "Speed":
-        """With its time counted from `start_s`."""
+        """Return the speed over this stretch, with time counted from `start_s`."""
         if self.is_steady:
             return self
         inside = self.seconds[(self.seconds > start_s) & (self.seconds < end_s)]

@@ -18,7 +18,7 @@ _maps: list[weakref.ref[mmap.mmap]] = []
 
 
 def room_for(count: int, in_all: int) -> Array:
-    """Return an empty float64 array, which is on disk if it is one of many with `in_all` values in all."""
+    """Return an empty float64 array. It is on disk if `in_all`, the size of all channels, is too large."""
     if in_all <= MOST_HELD_VALUES or not count:
         return np.empty(count)
     try:
@@ -35,7 +35,7 @@ def room_for(count: int, in_all: int) -> Array:
 
 
 def in_turn(items: Iterable[Item]) -> Iterator[Item]:
-    """Yield the items. After each, what was read from disk for it leaves the memory again."""
+    """Yield the items, releasing the memory of disk-backed arrays after each one."""
     for item in items:
         yield item
         for reference in tuple(_maps):

@@ -19,7 +19,7 @@ Quantity = Literal["vibration", "voltage", "time", "speed", "frequency", "temper
 class Unit:
     name: str
     quantity: Quantity
-    base: str  # what it is converted to
+    base: str  # the unit that it is converted to
     factor: float  # from this unit to `base`
 
 
@@ -75,7 +75,7 @@ _UNITS = {
                                                              "MPa", "psi", "Ohms", "ml", "deg", "%")},
 }  # fmt: skip  # not shown
 
-# What a user may say that a signal is in.
+# A user may state any of these as a signal's unit.
 SIGNAL_UNITS = tuple(
     dict.fromkeys(unit.name for unit in _UNITS.values() if unit.quantity in ("vibration", "voltage", "sound"))
 )
@@ -86,14 +86,14 @@ def find_unit(text: str | None) -> Unit | None:
 
 
 def unit_of_size(base: str, factor: float) -> Unit | None:
-    """The unit that is `factor` times `base`."""
+    """Return the unit that is `factor` times `base`, or None."""
     return next(
         (u for u in _UNITS.values() if u.base == base and math.isclose(u.factor, factor, rel_tol=1e-4)), None
     )
 
 
 def conversion(unit: str | None, sensitivity_mv_per_g: float | None) -> tuple[float, str | None]:
-    """The factor to the unit that the program works in, and that unit: g wherever it can be reached."""
+    """Return the factor to the program's working unit, and that unit, which is g wherever possible."""
     known = find_unit(unit)
     if known is None:
         return 1.0, None

@@ -1,4 +1,4 @@
-"""The one way that kernels are compiled, and where their machine code is kept.
+"""The decorators that compile every Numba kernel, and the cache of their machine code.
 
 Numba notices changes in a kernel's own file only, so a kernel must use nothing from another.
 """
@@ -24,7 +24,7 @@ _OPTIONS: dict[str, Any] = {"fastmath": _FAST_MATH, "error_model": "numpy", "no_
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compiled on first use, cached on disk where that is possible, and run without the GIL."""
+    """Make a kernel that compiles on first use, is cached on disk if possible, and runs without the GIL."""
     compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # no folder is writable
         compiled._cache = _OptionalCache(function)
@@ -32,20 +32,20 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def kernel_part(function: Callable[..., Any]) -> Callable[..., Any]:
-    """For kernels to call, and never Python, so it compiles sooner. It is cached within them."""
+    """Make a helper that only kernels can call. It compiles faster, and is cached inside its callers."""
     options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
     part: Callable[..., Any] = numba.njit(**options)(function)
     return part
 
 
 class _FrozenLocator(caching.UserWideCacheLocator):
-    """Numba's own choice for a frozen program depends on the working folder, so it would seldom be found."""
+    """A fixed cache folder for the frozen program. Numba's own would change with the working folder."""
 
     def get_cache_path(self) -> str:
         moved = os.environ.get("BEARINGLAB_HOME")
         usual = platformdirs.user_cache_path("BearingLab", appauthor=False)
         cache = data_folder() / "Cache" if moved else usual  # not shown
-        # Computers that share a home folder, and Windows' two executables, each keep their own.
+        # Computers that share a home folder, and the two Windows executables, each get their own cache.
         owner = (llvmlite.binding.get_host_cpu_name(), os.environ.get("NUMBA_CPU_NAME"), sys.executable)
         return str(cache / f"kernels-{VERSION}-{hashlib.sha256(ascii(owner).encode()).hexdigest()[:12]}")
 
@@ -55,14 +55,14 @@ class _FrozenFiles(caching.CompileResultCacheImpl):
 
 
 class _OptionalCache(caching.FunctionCache):
-    """A full disk or a damaged cache costs a compilation, never the result."""
+    """A kernel cache that recompiles instead of failing when the disk is full or the cache is damaged."""
 
     _impl_class = _FrozenFiles if getattr(sys, "frozen", False) else caching.CompileResultCacheImpl
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
             return super().load_overload(sig, target_context)
-        except Exception:  # damage can raise any kind
+        except Exception:  # a damaged cache can raise any exception
             with suppress(OSError):
                 self.flush()
             return None

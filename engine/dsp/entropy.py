@@ -11,7 +11,7 @@ from engine.dsp.envelope import band_envelopes
 
 
 def sample_entropy(signal: Array) -> float:
-    """With m = 2 and r = 0.2 standard deviations. Infinite where no three-sample template repeats."""
+    """Return the sample entropy (m = 2, r = 0.2 SD), or infinity if no three-sample template repeats."""
     samples = np.ascontiguousarray(signal, dtype=np.float64)
     if samples.ndim != 1 or len(samples) < 4:
         raise ValueError("Sample entropy needs a one-dimensional signal of at least four samples")
@@ -24,7 +24,7 @@ def sample_entropy(signal: Array) -> float:
 
 
 def envelope_entropy(signal: Array) -> float:
-    """Shannon entropy of the envelope as a distribution over time, 0 to 1. Impacts lower it."""
+    """Return the Shannon entropy, 0 to 1, of the envelope as a distribution over time. Impacts lower it."""
     envelope = band_envelopes(rfft(signal), [slice(None)], len(signal))[0]
     share = envelope / envelope.sum()
     return float(-np.sum(share * np.log(share + 1e-30)) / np.log(len(share)))
@@ -32,7 +32,10 @@ def envelope_entropy(signal: Array) -> float:
 
 @kernel
 def _matches(samples: Array, order: Array) -> tuple[int, int, float]:
-    """With templates sorted by first value, those that can match are one run: no branch inside it."""
+    """Return the counts of matching two-sample and three-sample templates, and the radius r.
+
+    Sorting templates by first value puts all possible matches in one run, which is scanned without branches.
+    """
     radius, count = 0.2 * (samples - samples[0]).std(), len(order)
     first, second, third = np.empty(count), np.empty(count), np.empty(count)
     for i in range(count):

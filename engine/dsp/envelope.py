@@ -9,7 +9,7 @@ from engine.core.curve import Array
 
 
 def band_envelopes(spectrum: Array, bands: Sequence[slice], points: int) -> Array:
-    """Return the magnitude of each band's analytic signal, at so many even steps of time.
+    """Return the magnitude of each band's analytic signal at `points` evenly spaced times.
 
     The bands are slices of the last axis, and get an axis of their own before it. Shifting a band down to
     zero leaves its envelope as it is, so a short transform is enough.
@@ -22,5 +22,5 @@ def band_envelopes(spectrum: Array, bands: Sequence[slice], points: int) -> Arra
 
 
 def whitened(spectrum: Array) -> Array:
-    """Keep the phase alone (cepstral pre-whitening), so that tones and resonances weigh as noise does."""
+    """Keep only the phase (cepstral pre-whitening), so tones and resonances count no more than noise."""
     return spectrum * (1 / (np.abs(spectrum) + np.float32(1e-18)))

@@ -1,4 +1,4 @@
-"""Cutting signals into frames, and the power spectra of those."""
+"""Cuts signals into frames and computes the frames' power spectra."""
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
@@ -7,7 +7,7 @@ from engine.core.curve import Array
 
 
 def even_starts(last: int, count: int) -> Array:
-    """Return that many whole numbers, evenly spaced from 0 to `last`."""
+    """Return `count` whole numbers, evenly spaced from 0 to `last`."""
     return np.arange(count) * last // max(1, count - 1)
 
 

@@ -12,7 +12,7 @@ from engine.core.units import STANDARD_GRAVITY
 from engine.dsp.framing import even_starts
 
 _VELOCITY_BAND_HZ = (10, 1000)
-# The scale, and the power of angular frequency, that take each unit to mm/s.
+# Each unit converts to mm/s by a scale factor and a power of the angular frequency.
 TO_VELOCITY = {"g": (1000 * STANDARD_GRAVITY, -1), "mm/s": (1.0, 0), "µm": (1e-3, 1)}
 _HANN_BINS = 1.5  # the window's noise bandwidth
 _CHUNK = 2**20  # long recordings are summed in pieces, which needs no second copy of them
@@ -20,7 +20,7 @@ _CHUNK = 2**20  # long recordings are summed in pieces, which needs no second co
 
 @dataclass(frozen=True)
 class Indicators:
-    """Of the signal less its mean, in the recording's unit."""
+    """The overall levels of a signal with its mean removed, in the recording's unit."""
 
     rms: float
     peak: float
@@ -46,7 +46,7 @@ def indicators(signal: Signal) -> Indicators:
 
 
 def _velocity_rms(samples: Array, sample_rate_hz: float, unit: str | None) -> float | None:
-    """None also where the recording is too short or too slow to hold the whole band."""
+    """Return the RMS velocity in mm/s, or None if the unit, length or sample rate does not allow it."""
     from engine.dsp.spectrum import summed_power  # the window opens without SciPy, and needs `Indicators`
 
     low, high = _VELOCITY_BAND_HZ

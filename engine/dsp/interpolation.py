@@ -8,7 +8,7 @@ _CATMULL_ROM = np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3
 
 
 def interpolated(series: Array, places: Array) -> Array:
-    """Return each row at those places, by cubic convolution. It is good up to a quarter of the rate."""
+    """Interpolate each row at `places` by cubic convolution, good up to a quarter of the sample rate."""
     places = np.clip(places, 1, series.shape[1] - 3)
     whole = places.astype(np.intp)
     part = (places - whole).astype(np.float32)

@@ -21,21 +21,21 @@ from engine.dsp.tapers import hann
 
 _TAPS = 1024
 _BAND = 0.2  # cycles per sample: low enough to interpolate, and to pass any exporter's filter
-_SPACING = 64  # a landmark is the highest peak this far either way
+_SPACING = 64  # a landmark is the highest peak within this many samples on each side
 _AROUND = 3 * np.r_[-1:-65:-1, 1:65].reshape(2, 64).T.ravel()  # where the signs are taken, nearest first
 _BLOCK = 1 << 20
 _BRIEF, _MOST_COMPARED = 1 << 12, 1 << 16  # samples
-_LEAST_AGREEMENT, _BRIEF_AGREEMENT = 0.5, 0.8  # of the phases, from 0 to 1
+_LEAST_AGREEMENT, _BRIEF_AGREEMENT = 0.5, 0.8  # phase agreement, from 0 to 1
 _MOST_DIFFERENT = 30  # of the 128 signs; unrelated landmarks differ in half
-_REPEATED = 6  # signs that differ, at most, where a signal repeats itself
-_MOST_TRIES = 3  # offsets for one pair; a periodic signal suggests hundreds
+_REPEATED = 6  # the most signs that differ where a signal repeats itself
+_MOST_TRIES = 3  # offsets tried for one pair; a periodic signal suggests hundreds
 _FEWEST_SHARED, _LEAST_SHARE = 4, 0.25
 
 
 @dataclass(frozen=True, eq=False)
 class Landmarks:
     length: int  # of the signal
-    at: Array  # rising
+    at: Array  # sample indices, rising
     signs: Array  # four 32-bit words each
 
 
@@ -44,7 +44,7 @@ class Match:
     first: int
     second: int
     offset: int  # where the second signal starts in the first
-    whole: bool  # neither holds anything that the other lacks
+    whole: bool  # neither signal holds anything that the other lacks
 
 
 def landmarks_of(samples: Array, control: Control) -> Landmarks:
@@ -66,7 +66,7 @@ def landmarks_of(samples: Array, control: Control) -> Landmarks:
 def matches(
     signals: Sequence[Landmarks], samples_of: Callable[[int], Array], control: Control
 ) -> Iterator[Match]:
-    """Enough of the matching pairs to connect every group, with `first` before `second`.
+    """Yield enough matching pairs to connect every group of copies, with `first` before `second`.
 
     Samples are asked for only where the landmarks agree.
     """
@@ -82,7 +82,7 @@ def matches(
 
 
 def _whitener(samples: Array) -> Array:
-    """Presses tones and resonances down to the noise, and lifts nothing, which would lift rounding too."""
+    """Return a filter that lowers tones and resonances to the noise. A boost would amplify rounding error."""
     segments = frames_at(
         samples, even_starts(len(samples) - _TAPS, min(128, 2 * len(samples) // _TAPS)), _TAPS
     )
@@ -95,18 +95,18 @@ def _whitener(samples: Array) -> Array:
 
 
 def _taper(length: int) -> Array:
-    """Its side lobes lie 92 dB down, so that no tone hides the noise beside it."""
+    """Return a taper with side lobes 92 dB down, so that no tone hides the noise beside it."""
     return blackmanharris(length, sym=False)
 
 
 def _marked(white: Array) -> tuple[Array, Array]:
     height, margin = np.abs(white), _AROUND.max() + 2
-    # The floor leaves out digital silence.
+    # The height threshold leaves out digital silence.
     peaks = np.flatnonzero(
         (height == maximum_filter1d(height, 2 * _SPACING + 1)) & (height > 1e-4 * height.max())
     )
     peaks = peaks[(peaks >= margin) & (peaks < len(white) - margin)]
-    # The peak's place between samples, which a resampled copy shares.
+    # Each peak is located between samples, so that a resampled copy gives the same position.
     before, top, after = (height[peaks + step] for step in (-1, 0, 1))
     between = peaks + 0.5 * (after - before) / np.maximum(2 * top - before - after, 1e-30)
     whole, rest = np.floor(between).astype(int)[:, None] + _AROUND, (between % 1)[:, None]
@@ -115,7 +115,10 @@ def _marked(white: Array) -> tuple[Array, Array]:
 
 
 def _distinct(signs: Array) -> Array:
-    """A landmark that comes again in its own signal is the machine's, and would be in any recording of it."""
+    """Mark the landmarks that do not recur in their own signal.
+
+    One that recurs comes from the machine itself, and would appear in any recording of it.
+    """
     distinct = np.ones(len(signs), bool)
     for lag in range(1, min(32, len(signs))):
         differs = _differences(signs[lag:], signs[:-lag]) > _REPEATED
@@ -129,7 +132,7 @@ def _differences(signs: Array, others: Array) -> Array:
 
 
 def _candidates(signals: Sequence[Landmarks], control: Control) -> Array:
-    """Rows of (first, second, offset), the likeliest first. Landmarks are sorted on each word in turn."""
+    """Return rows of (first, second, offset), likeliest first, by sorting landmarks on each word of signs."""
     found = [np.empty((0, 3), int)]
     if sum(len(each.at) for each in signals):
         owner = np.repeat(np.arange(len(signals), dtype=np.int32), [len(each.at) for each in signals])
@@ -140,7 +143,7 @@ def _candidates(signals: Sequence[Landmarks], control: Control) -> Array:
             keyed = np.sort(word.astype(np.uint64) << np.uint64(32) | np.arange(len(word), dtype=np.uint64))
             order, keys = keyed.astype(np.uint32), (keyed >> np.uint64(32)).astype(np.uint32)
             later = np.flatnonzero(keys[1:] == keys[:-1]) + 1
-            # Each with its neighbour and with the first of its kind, so that pairs grow only linearly.
+            # Pairing each landmark only with its neighbour and its group's first keeps the count linear.
             one = order[np.r_[later - 1, np.searchsorted(keys, keys[later])]]
             other = order[np.r_[later, later]]
             alike = (owner[one] != owner[other]) & (_differences(signs[one], signs[other]) <= _MOST_DIFFERENT)
@@ -163,7 +166,7 @@ def _confirmed(
     if len(shared) < _FEWEST_SHARED:
         return None
     throughout = len(shared) >= _LEAST_SHARE * np.count_nonzero((places >= start) & (places < end))
-    # Or a long stretch between two that differ, as where files were spliced.
+    # A long shared stretch between differing parts also counts, as in spliced files.
     if not throughout and len(shared) < max(4 * _FEWEST_SHARED, _LEAST_SHARE * np.ptp(shared)):
         return None
     begin = max(start, places[shared[0]] - _SPACING)
@@ -179,7 +182,7 @@ def _confirmed(
 
 
 def _agreement(one: Array, other: Array) -> float:
-    """Two runs of a steady machine can agree at its tones. Only copies agree at the frequencies between."""
+    """Return the mean phase agreement, 0 to 1. Separate runs can agree at tones, only copies between them."""
     taper = _taper(len(one))
     cross = rfft((one - one.mean()) * taper) * rfft((other - other.mean()) * taper).conj()
     return abs(np.exp(1j * np.angle(cross[rfftfreq(len(one)) < _BAND])).mean())

@@ -1,4 +1,4 @@
-"""A recorder's pops and brief dropouts, which cost their stretch and not the whole signal."""
+"""Bridges a recorder's pops and brief dropouts, so that they do not spoil the whole signal."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,18 +11,18 @@ from engine.core.recording import Signal
 from engine.dsp.quality import Quality, assess
 from engine.dsp.statistics import median
 
-_SHORTEST_S = 1.0  # in less, a pop cannot be told from a slow train of impacts
+_SHORTEST_S = 1.0  # in a shorter signal, a pop cannot be told from a slow train of impacts
 _FRAME_S = 0.005
 _PARTS = 16
-_TOWERING = 8  # times the peak that recurs in those parts
+_TOWERING = 8  # a pop exceeds this multiple of the parts' median peak
 _MOST_POPS = 2
-_LONGEST_SHARE, _LONGEST_S = 0.025, 0.1  # of one burst; anything longer is the bearing's to answer for
-_MOST_LOST = 0.15  # of the signal, with the recovery after each
+_LONGEST_SHARE, _LONGEST_S = 0.025, 0.1  # limits on one burst; a longer one is attributed to the bearing
+_MOST_LOST = 0.15  # the share of the signal that pops and their recovery may take
 _MOST_GAPS, _MOST_DROPPED = 5, 0.02  # beyond these, the cable or the recorder cannot be trusted at all
 
 
 def mended(signal: Signal) -> tuple[Signal, Quality]:
-    """Return the signal with those stretches bridged, and its quality, whose remarks name them."""
+    """Return the signal with pops and brief dropouts bridged, and its quality, whose remarks list them."""
     rate, pops = signal.sample_rate_hz, _pops(signal.samples, signal.sample_rate_hz)
     said = [notice("pop", start_s=pop.start / rate, end_s=pop.stop / rate) for pop in pops]
     signal = _bridged(signal, pops)
@@ -36,7 +36,7 @@ def mended(signal: Signal) -> tuple[Signal, Quality]:
 
 
 def _pops(samples: Array, sample_rate_hz: float) -> list[slice]:
-    """Return one or two brief bursts that tower over all else, each with the input's time to recover."""
+    """Return up to two brief bursts far above the rest, each extended over the input's recovery time."""
     frame = round(_FRAME_S * sample_rate_hz)
     if len(samples) < _SHORTEST_S * sample_rate_hz or frame < 4:
         return []
@@ -55,7 +55,7 @@ def _pops(samples: Array, sample_rate_hz: float) -> list[slice]:
     calm = np.flatnonzero((swings <= usual) & (offsets <= np.quantile(offsets, 0.5) + 0.15 * usual))
     edges = np.concatenate([[-1], calm, [len(frames)]])
     spans = {(edges[edges < burst[0]][-1] + 1, edges[edges > burst[-1]][0]) for burst in bursts}
-    # A zero line takes its time to come back, but a pop's ringing soon dies.
+    # The DC offset may recover slowly, but a pop's ringing must die away soon.
     if any(np.count_nonzero(swings[first:last] > usual) > 2 * longest for first, last in spans):
         return []
     pops = [slice(int(first) * frame, int(last) * frame) for first, last in sorted(spans)]
@@ -67,7 +67,7 @@ def _length(stretches: Sequence[slice]) -> int:
 
 
 def _bridged(signal: Signal, stretches: Sequence[slice]) -> Signal:
-    """Put the signal from just beside each stretch in its place, so that all the rest keeps its timing."""
+    """Fill each stretch with the samples just beside it, so that the rest of the signal keeps its timing."""
     if not stretches:
         return signal
     clean, bridged, lost = np.delete(signal.samples, np.r_[tuple(stretches)]), signal.samples.copy(), 0

@@ -5,11 +5,11 @@ from scipy.ndimage import median_filter
 
 from engine.core.curve import Array
 
-_MEDIAN_OF = 40  # about so many bins of a longer block; neighbours under a taper tell little more
+_MEDIAN_OF = 40  # about this many bins of a long block are used; a taper correlates neighbours
 
 
 def over_floor(power: Array, width: int, averages: float) -> Array:
-    """Return the power in multiples of the noise's mean over about `width` bins."""
+    """Return the power divided by the mean noise power over about `width` bins."""
     block = max(1, width // 2)
     return power / floor_from(block_medians(power, block, averages), block, power.shape[-1])
 

@@ -1,4 +1,4 @@
-"""Whether a signal can be judged at all."""
+"""Checks whether a signal is good enough to be diagnosed."""
 
 import math
 from dataclasses import dataclass
@@ -19,26 +19,26 @@ _STILL_G = 1e-4  # RMS; below the electrical noise of a general-purpose accelero
 _QUIET_G = 3e-3  # a slow bearing can be this quiet, but its spectrum has a shape
 _HEAVY_CLIPPING = 0.02  # share of the samples
 _BLOCKS = 32
-_LONG_RUN = 8  # equal samples
+_LONG_RUN = 8  # equal samples in a row
 
 
 @dataclass(frozen=True)
 class Quality:
-    problem: Notice | None = None  # why it cannot be judged
+    problem: Notice | None = None  # why the signal cannot be diagnosed
     remarks: tuple[Notice, ...] = ()
-    gaps: tuple[slice, ...] = ()  # where it drops out
+    gaps: tuple[slice, ...] = ()  # the signal's dropouts
 
 
 @dataclass(frozen=True, eq=False)
 class _Survey:
-    """One pass over the samples."""
+    """The statistics of the samples that the quality checks share."""
 
     low: float
     high: float
     at_limits: int  # samples at the lowest or highest value
     inside_limits: int  # samples just inside them
     step: float  # the smallest change between neighbours: the converter's resolution
-    repeat_share: float  # of samples equal to the one before, outside the longest runs
+    repeat_share: float  # the share of samples equal to the one before, outside the long runs
     runs: Array  # the start and length of each long run of equal samples, clipped ones aside
     means: Array  # per block
     deviations: Array  # per block
@@ -78,7 +78,7 @@ def _survey(samples: Array, low: float, high: float) -> _Survey:
     changes[repeats] = np.inf
     step, runs = float(changes.min()), _runs(repeats)
     del changes
-    # A clipped signal passes close by its limit. An extreme value far from all others fills a gap instead.
+    # A clipped signal has values near its limit. An extreme far from all others is a dropout's filler.
     limits, at_limits, inside = [], 0, 0
     for limit in (low, high):
         margin = 0.2 * (high - low)
@@ -149,7 +149,7 @@ def _stopped(signal: Signal, survey: _Survey) -> Notice | None:
 
 
 def _featureless(signal: Signal) -> bool:
-    """White noise and mains hum alone: no tone of a turning shaft, and no resonance that anything excites."""
+    """Return whether the signal is only white noise and mains hum, with no shaft tone or resonance."""
     lines = min(2048, prev_fast_len(len(signal.samples) // 64 // 16, real=True) * 16)
     if lines < 64:
         return False
@@ -161,7 +161,7 @@ def _featureless(signal: Signal) -> bool:
 
 
 def _settling(survey: _Survey) -> Notice | None:
-    """A zero line that moves one way, by far more than the vibration on it."""
+    """Return a notice if the DC offset drifts one way by far more than the vibration's level."""
     swing = abs(survey.means[0] - survey.means[-1])
     travelled = np.abs(np.diff(survey.means)).sum()
     if swing < 3 * median(survey.deviations) or travelled > 2 * swing:

@@ -15,7 +15,7 @@ _BLOCK = 2**20
 
 
 def resample(samples: Array, from_hz: float, to_hz: float, control: Control) -> Array:
-    """Without the mean, flat over the usable band, and with nothing folded into it."""
+    """Resample the signal and remove its mean. The usable band stays flat and free of aliasing."""
     ratio = _ratio(from_hz, to_hz)
     centred = samples - samples.mean()
     if ratio == 1:
@@ -24,7 +24,7 @@ def resample(samples: Array, from_hz: float, to_hz: float, control: Control) -> 
 
     up, down = ratio.numerator, ratio.denominator
     taps = _low_pass(max(up, down))
-    # In blocks that overlap by more than the filter's length, so that a long recording can be cancelled.
+    # Working in blocks lets a long job be cancelled. They overlap by more than the filter's length.
     margin, block = len(taps) // (up * down) + 1, _BLOCK // down + 1  # in steps of `down` samples
     parts = []
     for step in range(0, -(-len(centred) // down), block):
@@ -40,7 +40,7 @@ def resampled_length(length: int, from_hz: float, to_hz: float) -> int:
 
 
 def _ratio(from_hz: float, to_hz: float) -> Fraction:
-    # Within 0.05 %, a small part of one spectral line of a window.
+    # The ratio is right within 0.05 %, a small part of one spectral line of a window.
     return 1 / Fraction(from_hz / to_hz).limit_denominator(1000)
 
 

@@ -10,7 +10,7 @@ _MOST_SEGMENTS = 256
 
 
 def amplitude_spectrum(samples: Array, sample_rate_hz: float, lines: int = 4096) -> Curve:
-    """RMS amplitude against Hz, averaged over Hann segments spread across the whole signal."""
+    """Return RMS amplitude against Hz, averaged over Hann segments spread across the whole signal."""
     length = min(2 * lines, len(samples))
     count = min(_MOST_SEGMENTS, 2 * len(samples) // length - 1)
     power = summed_power(samples, even_starts(len(samples) - length, count), length)
@@ -18,7 +18,7 @@ def amplitude_spectrum(samples: Array, sample_rate_hz: float, lines: int = 4096)
 
 
 def summed_power(samples: Array, starts: Array, length: int) -> Array:
-    """A tone's mean square in each bin, summed over Hann segments that are each less their mean."""
+    """Return the power summed over zero-mean Hann segments, each scaled to give a tone's mean square."""
     segments = frames_at(samples, starts, length).astype(float, copy=False)
     segments -= segments.mean(axis=1, keepdims=True)
     peak = float(max(segments.max(), -segments.min())) or 1.0

@@ -12,7 +12,7 @@ from engine.dsp.framing import even_starts, frames_at, power_spectra
 
 _BLOCK_REVOLUTIONS = 1.5  # so that what happens once a revolution is in every block
 _FEWEST_BLOCKS, _MOST_BLOCKS, _FEWEST_SAMPLES, _MOST_SAMPLES = 8, 1000, 256, 2**15
-_EDGES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 3 / 8, 1 / 2, 3 / 4)  # of the bands, as shares of the range
+_EDGES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 3 / 8, 1 / 2, 3 / 4)  # band edges, as shares of the Nyquist rate
 _BATCH_SAMPLES = 2**18
 _LOUDER_DB = 6
 PASSING_DB = 10  # steady rigs swing by nearly this much in some band
@@ -26,7 +26,7 @@ class LoudStretch:
 
 
 def loud_stretch(channels: Sequence[Array], sample_rate_hz: float, shaft_hz: float) -> LoudStretch | None:
-    """The one that stands out most. A single knock is no stretch."""
+    """Return the loud stretch that stands out most, or None. A single knock does not count."""
     count = len(channels[0])
     length = max(
         _FEWEST_SAMPLES, round(_BLOCK_REVOLUTIONS / shaft_hz * sample_rate_hz), count // _MOST_BLOCKS
@@ -39,7 +39,7 @@ def loud_stretch(channels: Sequence[Array], sample_rate_hz: float, shaft_hz: flo
     levels = np.hstack(
         [np.vstack([_band_levels(each, some, length) for some in batches]) for each in in_turn(channels)]
     )
-    # Two blocks running, in the same band, over what a quarter of the blocks stay below.
+    # Two blocks in a row must exceed the lower quartile of the same band.
     excess = levels - np.quantile(levels, 0.25, axis=0)
     lasting = np.minimum(excess[:-1], excess[1:]).max(axis=1)
     loud = np.flatnonzero(lasting > max(_LOUDER_DB, lasting.max() / 2))
@@ -52,10 +52,10 @@ def loud_stretch(channels: Sequence[Array], sample_rate_hz: float, shaft_hz: flo
 
 
 def _band_levels(samples: Array, starts: Array, length: int) -> Array:
-    """A row for the block at each start."""
+    """Return the band levels in dB, with a row for the block at each start."""
     size = min(length, _MOST_SAMPLES)
     blocks = frames_at(samples, starts, length // size * size).reshape(-1, size)
-    # Differences, so that strong tones low down leak nothing into the bands.
+    # Differencing keeps strong low-frequency tones from leaking into the bands.
     steps = blocks[:, 1:] - blocks[:, :-1]
     power = power_spectra(steps, 1.0, next_fast_len(size, real=True))
     power = power.reshape(len(starts), -1, power.shape[1]).sum(axis=1)

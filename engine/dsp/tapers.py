@@ -15,7 +15,7 @@ def hann(length: int) -> Array:
 
 @lru_cache(maxsize=16)
 def tukey(length: int, share: float) -> Array:
-    """Return a flat window whose ends fade like a Hann window's, over that share of its length."""
+    """Return a flat window whose ends fade like a Hann window's, over `share` of its length in all."""
     from_end = np.minimum(np.arange(length), np.arange(length)[::-1]) / max(1, length - 1)
     return _read_only(np.sin(np.pi * np.minimum(from_end / share, 0.5)) ** 2)
 

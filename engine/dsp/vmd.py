@@ -13,7 +13,7 @@ from scipy.fft import dct, idct
 from engine.core.curve import Array
 from engine.dsp.vmd_loop import iterate
 
-# vmdpy's stopping rule, applied to the signal at unit variance so that the unit does not matter.
+# This is vmdpy's stopping rule, applied at unit variance so that the signal's unit does not matter.
 TOLERANCE = 1e-7
 MAX_ITERATIONS = 499
 

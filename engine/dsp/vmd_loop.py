@@ -15,18 +15,18 @@ from numba.core import cgutils
 from engine.core.curve import Array
 from engine.dsp.compiled import kernel, kernel_part
 
-intrinsic: Any = extending.intrinsic  # whose types count an argument that callers do not give
+intrinsic: Any = extending.intrinsic  # its type hints include an argument that callers do not pass
 
-_FEWEST_VECTORS = 8  # in a block: as many as AVX2 has registers to spare for; AVX-512 has twice that
+_FEWEST_VECTORS = 8  # per block: the registers that AVX2 can spare; AVX-512 has twice as many
 _POWER, _MOMENT, _CHANGE = range(3)  # the sums that are kept for each mode
-_LONGEST_WAIT, _SLOWEST_FALL = 12, 0.02  # iterations, and nats in each
+_LONGEST_WAIT, _SLOWEST_FALL = 12, 0.02  # in iterations, and in nats per iteration
 
 
 @kernel
 def iterate(
     coefficients: Array, count: int, alpha: float, tolerance: float, max_iterations: int
 ) -> tuple[Array, Array, int, bool]:
-    """The modes' coefficients and centres by rising centre, the iterations made, and if they converged."""
+    """Return the modes' coefficients and centres (rising), the iteration count and whether it converged."""
     size, lanes = len(coefficients), _lanes()
     width = max(_FEWEST_VECTORS, lanes) * lanes
     blocks = -(-size // width)
@@ -50,7 +50,7 @@ def iterate(
         iterations += 1
         measure = iterations >= min(due, max_iterations)
         for turn in range(blocks):
-            # To and fro, so that each sweep begins with what the last one left in the cache.
+            # Sweeps alternate in direction, so each begins with what the last one left in the cache.
             block = turn if iterations % 2 else blocks - 1 - turn
             _update(work, frequencies, sums, rounded, block, step, measure)
         change = 0.0
@@ -62,7 +62,7 @@ def iterate(
                 change += _taken(sums, 3 * k + _CHANGE)
         if measure:
             converged, before, excess = change <= limit, excess, np.log(change / limit)
-            # Measuring slows a sweep, so the next waits until the change may be halfway down to the limit.
+            # Measuring slows a sweep, so it waits until the change may be halfway down to the limit.
             fall = (before - excess) / wait
             halfway = excess / 2 / (fall if fall > _SLOWEST_FALL else _SLOWEST_FALL)
             wait = 1 if halfway < 1 else int(halfway) if halfway < _LONGEST_WAIT else _LONGEST_WAIT
@@ -105,7 +105,7 @@ class _Vectors:
         self.in_block = max(_FEWEST_VECTORS, self.lanes)
         # Intel's divider takes longer than three multiplications, and AMD's does not.
         self.divides_slowly = triple.startswith("x86") and not name.startswith("znver")
-        # Zen 4's divider holds up the rest by a little, so it is spared some of the vectors.
+        # Zen 4's divider is a slight bottleneck, so some vectors use a reciprocal estimate instead.
         self.spares_divider = name == "znver4" and self.lanes == 16
         self._type = ir.VectorType(ir.FloatType(), self.lanes)
         self.one, self.zero = self._type([1.0] * self.lanes), self._type(None)
@@ -118,7 +118,7 @@ class _Vectors:
         return self.add(self.multiply(one, other), addend)
 
     def divide_by_estimate(self, numerator: Any, divisor: Any) -> Any:
-        """AVX-512's reciprocal of 14 bits, and one Newton step."""
+        """Divide using AVX-512's 14-bit reciprocal estimate and one Newton step."""
         every_lane = ir.IntType(self.lanes)(-1)
         kind = ir.FunctionType(self._type, [self._type, self._type, every_lane.type])
         function = cgutils.get_or_insert_function(self._builder.module, kind, "llvm.x86.avx512.rcp14.ps.512")
@@ -134,7 +134,7 @@ class _Vectors:
         return self._context.make_array(kind)(self._context, self._builder, value)
 
     def place(self, start: Any, row: Any, row_vectors: int = 1, vector: int = 0) -> Any:
-        """Of a vector, in rows that hold `row_vectors` each."""
+        """Return a pointer to one vector, in rows that hold `row_vectors` vectors each."""
         builder = self._builder
         index = builder.add(builder.mul(row, row.type(row_vectors)), row.type(vector))
         floats = builder.gep(start, [builder.mul(index, row.type(self.lanes))])
@@ -157,7 +157,7 @@ def _lanes(_: Any) -> Any:
 
 @intrinsic
 def _taken(_: Any, sums: Any, row: Any) -> Any:
-    """The total of one vector of sums, which is left at zero."""
+    """Return the total of one vector of sums, and reset that vector to zero."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         vectors = _Vectors(context, builder)
@@ -173,7 +173,7 @@ def _taken(_: Any, sums: Any, row: Any) -> Any:
 def _update(
     _: Any, work: Any, frequencies: Any, sums: Any, centres: Any, block: Any, step: Any, measure: Any
 ) -> Any:
-    """One Wiener step of each mode in one block. The change is summed too if `measure` says so.
+    """Apply one Wiener step to each mode in one block. With `measure`, also sum the change.
 
     `step` is the rise in frequency from one vector to the next.
     """
@@ -221,7 +221,7 @@ def _emit_mode(
     sums: list[Any],
     measure: bool,
 ) -> None:
-    """new = (residual + old) / (1 + offset^2), where `offset` is the frequency less the mode's centre."""
+    """Emit new = (residual + old) / (1 + offset^2), where `offset` is frequency minus the mode's centre."""
     add, multiply, multiply_add = vectors.add, vectors.multiply, vectors.multiply_add
     # The even and the odd vectors each keep sums of their own, so that no step waits for its neighbour.
     offsets, stride = [offset, add(offset, step)], add(step, step)
@@ -229,7 +229,7 @@ def _emit_mode(
         offsets.append(add(offsets[-2], stride))
     divisors = [multiply_add(each, each, vectors.one) for each in offsets]
     powers: list[Any] = []  # running sums
-    earlier = None  # their own sum, but for the last two
+    earlier = None  # the sum of `powers`, except the last two
     changed = builder.load(sums[_CHANGE])
     for j, (place, held) in enumerate(zip(mode, residual, strict=True)):
         old = builder.load(place)

@@ -16,13 +16,13 @@ from engine.core.errors import InputError
 from engine.core.language.phrases import phrase
 
 _DRAFTS = f".{'[0-9a-f]' * 32}.part"
-_ABANDONED_S = 3600  # no writer, on this computer or another, leaves its draft alone for so long
+_ABANDONED_S = 3600  # no running writer, on any computer, leaves its draft untouched this long
 _LOCK_WAITS_S = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
 
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
-    """A stream that replaces `path`, or the file that it links to, once the block ends without an error."""
+    """Yield a stream that replaces `path`, or its link's target, once the block ends without an error."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f".{uuid.uuid4().hex}.part"
     try:
@@ -46,23 +46,23 @@ def _mode_of(path: Path) -> int | None:
 
 @contextmanager
 def _drafting(draft: Path, mode: int | None) -> Iterator[BinaryIO]:
-    """On Linux the draft has no name until it is whole, so a kill leaves nothing behind."""
+    """Open the draft. On Linux it has no name until it is complete, so a kill leaves nothing behind."""
     nameless = None
     if sys.platform == "linux":
         with suppress(OSError):  # FAT and network drives have no such files
             nameless = os.open(draft.parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
     with draft.open("xb") if nameless is None else os.fdopen(nameless, "wb") as stream:
         if mode is not None:
-            with suppress(OSError):  # nor have they modes
+            with suppress(OSError):  # FAT and network drives have no modes either
                 os.chmod(draft if nameless is None else nameless, mode)  # noqa: PTH101
         yield stream
         if nameless is not None:
-            # Only with a descriptor does Python follow the link in /proc.
+            # Python follows the link in /proc only when it is given a descriptor.
             os.link(f"/proc/self/fd/{nameless}", draft, src_dir_fd=nameless)
 
 
 def _replace(draft: Path, target: Path) -> None:
-    """On Windows, a virus scanner or the indexer holds a new file for a moment."""
+    """Replace the target, retrying because a Windows virus scanner or indexer may briefly hold a new file."""
     for wait in _LOCK_WAITS_S:
         with suppress(PermissionError):
             draft.replace(target)

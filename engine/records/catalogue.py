@@ -1,4 +1,4 @@
-"""The user's own bearings, which come before those that the program knows."""
+"""The catalogue of bearings, in which the user's own take precedence over the built-in ones."""
 
 import hashlib
 import math
@@ -21,7 +21,7 @@ MOST_ELEMENTS = 200
 
 
 def list_bearings() -> list[Bearing]:
-    """By name. A saved bearing that cannot be read is left out here; `find_bearing` says why."""
+    """Return the bearings sorted by name. An unreadable one is left out; `find_bearing` says why."""
     bearings = {name_key(bearing.name): bearing for bearing in built_in_bearings()}
     for path in _folder().glob("*.json"):
         with suppress(InputError):
@@ -31,11 +31,11 @@ def list_bearings() -> list[Bearing]:
 
 
 def find_bearing(name: str) -> Bearing:
-    """The user's own bearing, else published geometry, else an estimate from the designation or size."""
+    """Return the user's own bearing, else published geometry, else an estimate from designation or size."""
     if own := read_bearing(_path(name)) or read_bearing(_path(plain_text(name))):
         return own
     if bearing := identify(name):
-        # What is stored is the name found here, so it must not lead to another bearing next time.
+        # The name found here gets stored, so looking it up later must give the same bearing.
         return read_bearing(_path(bearing.name)) or bearing
     own_names = [bearing.name for bearing in list_bearings() if is_users_own(bearing.name)]
     remedy = phrase(
@@ -59,9 +59,9 @@ def bearing_in(setup: Setup) -> Bearing | None:
 
 
 def save_bearing(bearing: Bearing) -> None:
-    """Replaces the user's bearing of the same name."""
+    """Save the bearing, replacing any of the user's own with the same name."""
     check_bearing(bearing)
-    # One that was saved before its name was built in stays the user's to change.
+    # A bearing saved before its name became built in can still be changed by the user.
     if published_named(bearing.name) and not is_users_own(bearing.name):
         raise InputError(
             phrase("The catalogue already has a bearing called '{name}'.", name=bearing.name),
@@ -84,7 +84,7 @@ def read_bearing(path: Path) -> Bearing | None:
 
 
 def check_bearing(bearing: Bearing) -> None:
-    """Refuses a blank name, and numbers that no bearing can have."""
+    """Raise InputError for a blank name, or for numbers that no bearing can have."""
     if not name_key(bearing.name):
         raise InputError(
             phrase("The bearing has no name."), phrase("Give it one, such as its maker and size.")
@@ -110,7 +110,7 @@ def _check_geometry(geometry: Geometry) -> None:
             phrase("No bearing has this geometry."),
             phrase("Give 3 to {most} elements and a contact angle of 0 to 90 degrees.", most=MOST_ELEMENTS),
         )
-    # A little over touching, for rounded sizes of full-complement bearings.
+    # The elements may overlap slightly, since the sizes of full-complement bearings are rounded.
     if not 0 < geometry.element_mm <= 1.02 * geometry.pitch_mm * math.sin(math.pi / geometry.elements):
         raise InputError(
             phrase(
@@ -132,5 +132,5 @@ def _folder() -> Path:
 
 
 def _path(name: str) -> Path:
-    # One file each, so that two open copies of the program never overwrite each other's bearings.
+    # Each bearing has its own file, so two running copies of the program never overwrite each other's.
     return _folder() / f"{hashlib.sha256(name_key(name).encode(errors='replace')).hexdigest()[:16]}.json"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def digest_of(path: Path) -> str | None:
-    """Its SHA-256, or None where it cannot be read."""
+    """Return the file's SHA-256, or None if it cannot be read."""
     try:
         with path.open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()

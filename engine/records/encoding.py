@@ -11,12 +11,12 @@ Stored = TypeVar("Stored")
 
 
 def to_json(value: object) -> bytes:
-    """Arrays inside `value` are kept as float32 vectors: enough for a curve, not for a model's weights."""
+    """Encode `value` as JSON. Arrays become float32 vectors: enough for a curve, not for model weights."""
     return msgspec.json.encode(value, enc_hook=_encode)
 
 
 def from_json(text: bytes | str, kind: type[Stored]) -> Stored:
-    """Raises ValueError where `text` is not a `kind`."""
+    """Decode JSON as a `kind`, or raise ValueError if it is not one."""
     return msgspec.json.decode(text, type=kind, dec_hook=_decode)
 
 

@@ -1,4 +1,4 @@
-"""Every stored format, and its steps from the first version to today's. A released step never changes."""
+"""Every stored format, and its migration steps from version 1 on. A released step never changes."""
 
 from engine.core.language.phrases import phrase
 from engine.records.migration import Format, Plain
@@ -62,7 +62,7 @@ def _evidence_2(evidence: Plain) -> None:
     clear = [each["location"] for each in places if each["strength"] == "clear"]
     evidence |= {
         "named": clear or list(filter(None, [location])),
-        "margin": 0.0,  # it was not kept
+        "margin": 0.0,  # version 1 did not store it
         "notices": [_verbatim(evidence.pop("sentence"))],
         "channel": 0,
         "places": places,
@@ -70,7 +70,7 @@ def _evidence_2(evidence: Plain) -> None:
     for each in places:
         each["place"] = each.pop("location")
         for line in each["lines"]:
-            # Such as "BPFI", "3 × BPFI − 1 × shaft", or "4 × BSF", which is the second harmonic.
+            # A name may be "BPFI", "3 × BPFI − 1 × shaft", or "4 × BSF", which is the second harmonic.
             multiple = int(line["name"].split()[0]) if line["name"][0].isdecimal() else 1
             line["harmonic"] = multiple // 2 if each["place"] == "element" else multiple
             line["side"] = ("+" in line["name"]) - ("−" in line["name"])
@@ -90,14 +90,14 @@ def _limits_2(limits: Plain) -> None:
 
 
 def _defaults_added(content: Plain) -> None:
-    """Only fields with defaults were added, which an earlier release must not drop by saving over them."""
+    """Change nothing. The version rises so that an older release cannot save over the added fields."""
 
 
-# Its steps get "model" of model.json, in which an array is its name.
+# A model's steps get the "model" object of model.json, in which each array is given by its name.
 MODEL = Format(phrase("model"), (_model_2, _model_3))
-# Its steps get a few rows at a time: see history_upgrade.py.
+# The history's steps get one row at a time: see history_upgrade.py.
 HISTORY = Format(phrase("history"), (_history_2, _defaults_added))
-# Its steps get one row's text, by column.
+# A manifest's steps get one row's text, keyed by column.
 MANIFEST = Format(phrase("manifest"))
 PROFILE = Format(phrase("bench profile"), (_defaults_added, _defaults_added))
 BEARING = Format(phrase("bearing"))

@@ -46,19 +46,19 @@ class Record:
 @dataclass(frozen=True)
 class Search:
     text: str = ""  # every word must occur in the specimen, the path or the file's hash, in any letter case
-    verdict: Outcome | None = None  # the one that stands
+    verdict: Outcome | None = None  # the verdict after any sign-off
     since: datetime | None = None
     before: datetime | None = None
 
 
 def keep(diagnoses: Sequence[Diagnosis], specimens: Sequence[str]) -> list[int]:
-    """Stores all of them or none, and returns their ids."""
+    """Store all the diagnoses or none, and return their ids."""
     with opened() as database, transaction(database):
         return [_insert(database, *pair) for pair in zip(diagnoses, specimens, strict=True)]
 
 
 def search(wanted: Search, limit: int) -> list[Record]:
-    """The newest `limit` that match, newest first."""
+    """Return the newest `limit` matching records, newest first."""
     if not history_path().exists():
         return []
     tests: list[tuple[str, object]] = [(_HOLDS_WORD, word) for word in wanted.text.casefold().split()[:20]]
@@ -85,7 +85,7 @@ def search(wanted: Search, limit: int) -> list[Record]:
 
 
 def signed_findings(ids: Sequence[int]) -> dict[int, Findings]:
-    """Of those among them that have been signed off."""
+    """Return the findings, by id, of those diagnoses in `ids` that have been signed off."""
     with opened(to_read=True) as database:
         rows = database.execute(
             "SELECT id, finding FROM diagnoses WHERE id IN (SELECT value FROM json_each(?))",
@@ -95,14 +95,14 @@ def signed_findings(ids: Sequence[int]) -> dict[int, Findings]:
 
 
 def recall(ids: Sequence[int]) -> Generator[Diagnosis, None, None]:
-    """The diagnoses as they were made, one at a time; the recordings and models need no longer exist."""
+    """Yield the diagnoses as they were made. Their recordings and models need not exist any more."""
     with opened(to_read=True) as database:
         for id in ids:
             yield _recalled(database, id)
 
 
 def sign_off(id: int, signed: SignOff) -> Diagnosis:
-    """Beside the program's verdict and any earlier sign-off, none of which changes."""
+    """Add a sign-off to a diagnosis. The program's verdict and earlier sign-offs stay unchanged."""
     check_sign_off(signed)
 
     def added(old: Diagnosis) -> Diagnosis:
@@ -124,7 +124,7 @@ def pin(id: int, view: PinnedView) -> Diagnosis:
 
 
 def unpin(id: int, view: PinnedView) -> Diagnosis:
-    """By its content, since another window may have pinned or removed others meanwhile."""
+    """Remove a pinned view, matched by content since another window may have changed the list meanwhile."""
     gone = to_json(view)
     return _amend(id, lambda old: replace(old, pins=tuple(pin for pin in old.pins if to_json(pin) != gone)))
 
@@ -165,7 +165,7 @@ def _amend(id: int, change: Callable[[Diagnosis], Diagnosis]) -> Diagnosis:
 
 def _body(diagnosis: Diagnosis) -> bytes:
     source = replace(diagnosis.source, path=diagnosis.source.path.absolute())
-    # Curves hold few repeats, and the search for them would take three times as long.
+    # Curves hold few repeats, and searching for them would make compression three times slower.
     packer = zlib.compressobj(1, strategy=zlib.Z_HUFFMAN_ONLY)
     return packer.compress(to_json(replace(diagnosis, source=source, model=None))) + packer.flush()
 

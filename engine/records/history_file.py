@@ -19,7 +19,7 @@ from engine.records.history_upgrade import stored_version, upgrade
 
 _WAIT_S = 10  # for another copy of the program to finish writing
 _READ_ONLY = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
-# The curves are a table apart, so that a search reads none of them.
+# The curves have a table of their own, so that a search reads none of them.
 _SCHEMA = (
     "CREATE TABLE models (key TEXT PRIMARY KEY, card BLOB NOT NULL)",
     """CREATE TABLE diagnoses (
@@ -79,7 +79,7 @@ def _connected(path: Path) -> sqlite3.Connection:
 
 @lru_cache(maxsize=1)
 def _private_copy(path: Path, written_ns: int) -> TemporaryDirectory[str]:
-    """Of a history that cannot be upgraded where it lies. Removed once the cache lets go of it."""
+    """Copy a history that cannot be upgraded in place. The copy is removed when the cache drops it."""
     folder = TemporaryDirectory(ignore_cleanup_errors=True)
     for part in path.parent.glob(f"{path.name}*"):  # with its write-ahead log
         shutil.copyfile(part, Path(folder.name, part.name))
@@ -93,7 +93,7 @@ def _prepare(database: sqlite3.Connection, path: Path) -> None:
     if version == 0:
         _use_write_ahead_log(database)
         with transaction(database):
-            if stored_version(database) == 0:  # or another copy was quicker
+            if stored_version(database) == 0:  # unless another copy of the program just created it
                 for statement in _SCHEMA:
                     database.execute(statement)
     elif version < HISTORY.version:
@@ -101,7 +101,7 @@ def _prepare(database: sqlite3.Connection, path: Path) -> None:
 
 
 def _use_write_ahead_log(database: sqlite3.Connection) -> None:
-    """Lets one copy search while another writes. This one statement does not wait for a lock by itself."""
+    """Turn on WAL, so one program can search while another writes. Retry, as it does not wait for a lock."""
     deadline = time.monotonic() + _WAIT_S
     while True:
         try:

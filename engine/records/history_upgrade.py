@@ -21,13 +21,13 @@ def stored_version(database: sqlite3.Connection) -> int:
 
 
 def upgrade(database: sqlite3.Connection, path: Path) -> None:
-    """A copy of the old file lies beside it meanwhile, and stays if a damaged row could not be migrated."""
+    """Upgrade the history. A backup is made beside it, and kept if a damaged row could not be migrated."""
     database.execute(f"PRAGMA busy_timeout = {_WAIT_MS}")
     database.execute("BEGIN IMMEDIATE")
     with database:
         version = stored_version(database)
         HISTORY.refuse_newer(version, path)
-        if version == HISTORY.version:  # another copy was quicker
+        if version == HISTORY.version:  # another copy of the program has just upgraded it
             return
         backup = path.with_name(f"{path.stem}-version-{version}{path.suffix}")
         with closing(sqlite3.connect(path)) as old, closing(sqlite3.connect(backup)) as copy:
@@ -37,7 +37,7 @@ def upgrade(database: sqlite3.Connection, path: Path) -> None:
             for (row,) in database.execute(f"SELECT rowid FROM {table}").fetchall():
                 try:
                     migrate(database, row, version, path)
-                except (ValueError, zlib.error):  # one bad row must not close the whole history
+                except (ValueError, zlib.error):  # one bad row must not make the whole history unusable
                     damaged += 1
         database.execute(f"PRAGMA user_version = {HISTORY.version}")
     if not damaged:

@@ -1,4 +1,4 @@
-"""What heads every report, kept between runs."""
+"""The letterhead of every report, kept between runs."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,7 +25,7 @@ def letterhead_path() -> Path:
 
 
 def load_letterhead() -> Letterhead:
-    """A blank one until one has been saved."""
+    """Return the saved letterhead, or a blank one if none has been saved."""
     return read_versioned(letterhead_path(), Letterhead, LETTERHEAD) or Letterhead()
 
 

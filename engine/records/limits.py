@@ -20,7 +20,7 @@ def find_limits(name: str) -> Limits:
 
 
 def save_limits(limits: Limits, overwrite: bool) -> Limits:
-    """Returns them as they were saved."""
+    """Check and save the limits, and return them as they were saved."""
     limits.check()
     if not overwrite and _SHELF.holds(limits.name):
         raise InputError(

@@ -78,7 +78,7 @@ def read_manifest(path: Path) -> list[Entry]:
 
 
 def write_manifest(entries: Sequence[Entry], path: Path, origin: Path | None = None) -> None:
-    """Keeps the title and comment lines of `origin`, or else of the manifest that it replaces."""
+    """Write a manifest, keeping the title and comment lines of `origin`, or else of the file it replaces."""
     title, comments, closing = _remarks_of(
         origin or path, {entry.source.path.absolute() for entry in entries}
     )
@@ -110,7 +110,7 @@ def write_manifest(entries: Sequence[Entry], path: Path, origin: Path | None = N
 def _remarks_of(
     path: Path, kept: set[Path]
 ) -> tuple[list[TextRow], dict[Path, list[TextRow]], list[TextRow]]:
-    """The lines above the header, the comments above each of the `kept` files, and those at the end."""
+    """Return the lines above the header, the comments above each `kept` file, and the closing comments."""
     try:
         title, header, rows = manifest_rows(path, keep_spaces=True)
     except InputError:
@@ -133,7 +133,7 @@ def _is_comment(cells: TextRow) -> bool:
 
 
 def _is_filler(cells: TextRow, file_column: int) -> bool:
-    """An empty row, a row of units or totals, or a remark on a line of its own."""
+    """Return whether a row is empty, or holds only units, totals or a comment."""
     filled = [cell for cell in cells if cell]
     if _is_comment(cells):
         return True
@@ -175,7 +175,7 @@ def _read_path(text: str, folder: Path) -> Path:
 
 
 def _written_path(path: Path, folder: Path) -> str:
-    """Relative where the two are near each other, so that they can be moved together."""
+    """Return the path to write: relative if the file is near the manifest, so both can be moved together."""
     if PureWindowsPath(path).drive and not path.is_absolute():
         return path.as_posix()
     path = path.absolute()

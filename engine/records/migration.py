@@ -11,7 +11,7 @@ from engine.core.errors import InputError
 from engine.core.language.phrases import Text, phrase
 
 Plain = dict[str, Any]  # decoded JSON or a table's row: never a class, since classes change
-Migration = Callable[[Plain], None]  # changes its argument, from one version to the next
+Migration = Callable[[Plain], None]  # upgrades its argument in place by one version
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Format:
             )
 
     def migrate(self, content: Plain, version: int, path: Path | None) -> None:
-        """Raises ValueError where `content` is not what that version stored."""
+        """Upgrade `content` in place. Raise ValueError if it is not what `version` stored."""
         self.refuse_newer(version, path)
         if version < 1:
             raise ValueError(f"there is no format {version}")

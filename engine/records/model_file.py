@@ -63,7 +63,7 @@ def save_model(model: "Model", path: Path) -> None:
 
 
 def load_model(path: Path) -> "Model":
-    from engine.learning.model import Model  # brings in SciPy and Numba, which listing cards does without
+    from engine.learning.model import Model  # loads SciPy and Numba, which listing cards does not need
 
     with _opened(path) as (archive, contents):
 
@@ -87,7 +87,7 @@ def read_card(path: Path) -> ModelCard:
 
 
 def is_model(path: Path) -> bool:
-    """By its content, in this format or an earlier one."""
+    """Return whether the file's content is a model, in this format or an earlier one."""
     try:
         with _opened(path):
             return True
@@ -97,7 +97,7 @@ def is_model(path: Path) -> bool:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, bytes]]:
-    """An old model is migrated in memory. The user's file is never rewritten."""
+    """Yield the archive and the model's JSON, migrated in memory. The user's file is never rewritten."""
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:

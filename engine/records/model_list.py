@@ -19,7 +19,7 @@ def load_model_list() -> ModelList:
 
 
 def set_current_model(path: Path | None) -> None:
-    """Lists `path`, and makes it the model that is loaded at the next start."""
+    """Add `path` to the list, and make it the model that is loaded at the next start."""
     path = path.absolute() if path else None
     others = tuple(each for each in load_model_list().paths if each != path)
     write_versioned(_file(), ModelList((path, *others) if path else others, path), MODEL_LIST)

@@ -15,7 +15,7 @@ class Session:
     manifest: Path | None = None
     edited: bool = False  # whether the entries differ from the manifest's
     bench: BenchProfile | None = None
-    manifest_digest: str | None = None  # of that file when it was opened; None where that is not known
+    manifest_digest: str | None = None  # the manifest's SHA-256 when it was opened, or None if unknown
     unsaved_model: bool = False  # whether the model in use is this slot's unsaved one
 
     @property
@@ -24,7 +24,7 @@ class Session:
 
 
 def session_folder(slot: int) -> Path:
-    """Each running copy of the program takes a slot of its own, from 1."""
+    """Return a slot's folder. Each running copy of the program takes its own slot, counted from 1."""
     return data_folder() / "sessions" / str(slot)
 
 

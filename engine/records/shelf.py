@@ -24,7 +24,7 @@ class Shelf(Generic[Named]):
     form: Format
 
     def all(self) -> list[Named]:
-        """By name. One that cannot be read is left out here, and explained by `find`."""
+        """Return all the items sorted by name. An unreadable one is left out; `find` says why."""
         found = []
         for path in (data_folder() / self.folder).glob("*.json"):
             with suppress(InputError):
@@ -45,7 +45,7 @@ class Shelf(Generic[Named]):
         return self._path(name).exists()
 
     def save(self, thing: Named) -> Named:
-        """Replaces one of the same name, in any letter case."""
+        """Save and return the item, replacing any with the same name in any letter case."""
         thing = replace(thing, name=" ".join(thing.name.split()))
         if not thing.name:
             raise InputError(phrase("A {kind} needs a name.", kind=self.form.name), phrase("Type one."))
@@ -53,6 +53,6 @@ class Shelf(Generic[Named]):
         return thing
 
     def _path(self, name: str) -> Path:
-        # A digest, because a name may hold anything, and a file name may not.
+        # The file is named by a digest, because a name may hold characters that a file name cannot.
         digest = hashlib.sha256(" ".join(name.casefold().split()).encode(errors="replace")).hexdigest()
         return data_folder() / self.folder / f"{digest[:16]}.json"

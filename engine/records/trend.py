@@ -1,4 +1,4 @@
-"""What lets an endurance run be picked up again: its settings, and the files already dealt with."""
+"""The saved state for resuming an endurance run: its settings, and the files already handled."""
 
 import hashlib
 import os
@@ -23,7 +23,7 @@ from engine.records.encoding import to_json
 from engine.records.formats import TREND_ANNOUNCED, TREND_CHOICES, TREND_LEDGER, TREND_MEASURED
 from engine.records.versioned import read_versioned, write_versioned
 
-# Of Setup and Bearing, as the first release named its ledgers.
+# The first release named its ledgers from these fields of Setup and Bearing, even when they were empty.
 _FIRST_FIELDS = (
     "channel",
     "sample_rate_hz",
@@ -40,7 +40,7 @@ _FIRST_FIELDS = (
 class Choices:
     """What the user chose for a folder."""
 
-    answers: Setup  # to what the files leave open
+    answers: Setup  # fills in what the files do not state
     settings: TrendSettings = field(default_factory=TrendSettings)
 
 
@@ -48,9 +48,9 @@ class Choices:
 class Handled:
     stamp: Stamp
     points: list[Point]
-    # Its first diagnosis's time, until the history has them all, so that a crash between repeats nothing.
+    # This is the first diagnosis's time, kept until the history has them all, so a crash repeats none.
     begun_at: datetime | None = None
-    release: str = ""  # that measured it; blank for those that kept no run beyond its files
+    release: str = ""  # the release that measured it; blank if that release forgot removed files
 
     @property
     def path(self) -> Path:
@@ -76,7 +76,7 @@ class _Measured:
 
 
 def load_measured(folder: Path, conditions: tuple[object, ...]) -> dict[Path, Handled]:
-    """What this release last measured in the folder under these conditions. It only saves time."""
+    """Return what this release last measured in the folder under these conditions. It is only a cache."""
     try:
         stored = read_versioned(_home(folder) / "measured.json", _Measured, TREND_MEASURED)
     except InputError:
@@ -103,7 +103,7 @@ def save_choices(folder: Path, choices: Choices) -> None:
 
 
 def load_announced(folder: Path) -> list[str]:
-    """The events for which the user's command has been run."""
+    """Return the events for which the user's alarm command has been run."""
     return read_versioned(_home(folder) / "announced.json", list[str], TREND_ANNOUNCED) or []
 
 
@@ -113,7 +113,7 @@ def save_announced(folder: Path, events: list[str]) -> None:
 
 @contextmanager
 def sole_watcher(folder: Path, wait_s: float) -> Iterator[None]:
-    """Two watchers would diagnose each file twice. The lock dies with its holder."""
+    """Lock the folder so that no second watcher diagnoses its files too. The lock ends with its process."""
     with ExitStack() as held:
         try:
             held.enter_context(FileLock(_home(folder) / "watch.lock", wait_s, thread_local=False))
@@ -127,14 +127,14 @@ def sole_watcher(folder: Path, wait_s: float) -> Iterator[None]:
 
 
 class Ledger:
-    """One small file for each recording, so that adding one never rewrites the others."""
+    """The handled recordings, stored as one small file each so that adding one never rewrites the others."""
 
     def __init__(self, folder: Path, conditions: tuple[object, ...]) -> None:
         """`conditions` is whatever the measurements depend on. Other conditions have their own ledger."""
         self._folder = _home(folder) / _key(conditions)
 
     def entries(self) -> dict[tuple[str, str], Handled]:
-        """By each file's identity, in the order of arrival, whether or not the file is still there."""
+        """Return the entries by file identity, in order of arrival, including files that are gone."""
         found: list[Handled] = []
         for place in self._folder.glob("*.json"):
             with suppress(InputError):  # at worst a file is diagnosed again
@@ -146,7 +146,7 @@ class Ledger:
 
 
 def forget_removed(folder: Path, wait_s: float = 0) -> None:
-    """For a new test in an old folder: the files that are no longer there as they were leave the run."""
+    """Drop removed or changed files from the run, so that a new test can start in an old folder."""
     with sole_watcher(folder, wait_s):
         for place in _home(folder).glob("*/*.json"):
             with suppress(InputError, OSError):
@@ -160,7 +160,7 @@ def _key(conditions: tuple[object, ...]) -> str:
 
 
 def _as_named(condition: object) -> object:
-    """Without the later fields that are not in use, so that a new one renames no ledger."""
+    """Return a condition without its unused later fields, so that adding a field renames no ledger."""
     if not is_dataclass(condition):
         return condition
     return {name: value for name, value in vars(condition).items() if value or name in _FIRST_FIELDS}

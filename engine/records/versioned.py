@@ -21,7 +21,7 @@ class _Envelope(msgspec.Struct):
 
 
 def read_versioned(path: Path, kind: type[Stored], form: Format) -> Stored | None:
-    """None where there is no such file."""
+    """Read the file and migrate its content, or return None if there is no such file."""
     try:
         envelope = from_json(path.read_bytes(), _Envelope)
         return from_json(form.migrated_json(bytes(envelope.content), envelope.version, path), kind)
@@ -38,7 +38,7 @@ def read_versioned(path: Path, kind: type[Stored], form: Format) -> Stored | Non
 
 
 def write_versioned(path: Path, content: object, form: Format) -> None:
-    """Never over a newer release's file."""
+    """Write the content with its format number, but never over a newer release's file."""
     with suppress(OSError, ValueError):
         form.refuse_newer(from_json(path.read_bytes(), _Envelope).version, path)
     try:

@@ -1,6 +1,6 @@
 """Random simulated benches, which the scorer is fitted to. To mend a wrong verdict, add its cause here.
 
-Levels in dB are those over the bench's own noise, in the band where they stand highest.
+A level in dB is relative to the bench's own noise, in the band where the source stands highest.
 """
 
 from dataclasses import dataclass, field, replace
@@ -29,12 +29,12 @@ class Bench:
     shaft_hz: float
     bearing: Bearing
     faults_hz: dict[Place, float] = field(default_factory=dict)
-    impacts_hz: tuple[float, ...] = ()  # of whatever else strikes regularly
-    foreign_hz: float | None = None  # of impacts like a defect's that are not this bearing's
+    impacts_hz: tuple[float, ...] = ()  # the rates of other regular impacts
+    foreign_hz: float | None = None  # the rate of defect-like impacts that come from elsewhere
 
 
 def random_bearing(dice: Dice) -> Bearing:
-    """Deep-groove ball bearings are the commonest. Rollers and thin sections have more elements."""
+    """Return a random bearing, most often a deep-groove one. Rollers and thin sections have more elements."""
     balls = dice.chance(0.58)
     count = int(dice.pick(7, 8, 8, 8, 9, 9, 9, 10) if balls else dice.rng.integers(11, 27))
     slenderness = min(dice.between(1.6, 2.1) if balls else dice.between(1.7, 2.8), 0.29 * count) / count
@@ -156,7 +156,7 @@ def _beside_a_neighbour(parts: Parts, bench: Bench, noise: Array) -> Bench:
 
 
 def _faint_lines(parts: Parts, bearing: Bearing, orders: dict[Place, float], noise: Array) -> Array:
-    """Return what puts lines at a sound bearing's fault frequencies. None of it is a sharp, hard impact."""
+    """Return the faint lines that a healthy bearing has at its fault frequencies. None is a hard impact."""
     samples = np.zeros_like(noise)
     for place, chance in zip(_PLACES, (0.25, 0.14, 0.04, 0.1), strict=True):
         if parts.chance(chance):  # specks and roughness

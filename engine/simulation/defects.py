@@ -85,7 +85,7 @@ def swelling(parts: Parts) -> Array:
 
 
 def bursts(parts: Parts, order: float) -> Array:
-    """A few impacts at a time, which come back out of step."""
+    """Return short bursts of impacts at `order`, each burst starting at a random phase."""
     length = int(parts.rng.integers(3, 9))
     count = int(parts.turns[-1] * order / length * parts.spread(0.08, 0.7)) + 2
     turns = parts.rng.uniform(0, parts.turns[-1], (count, 1)) + np.arange(length) / order
@@ -94,7 +94,7 @@ def bursts(parts: Parts, order: float) -> Array:
 
 
 def _spalled(parts: Parts, struck: Array, period: float, kind: Kind) -> Array:
-    """A pit gives one click, a spall a second as the element leaves it, and a long one a rush of noise."""
+    """Shape the impacts: a pit gives one click, a spall adds an exit click, and a long spall gives noise."""
     longest = 0.08 if kind == "cage" else parts.pick(0.25, 0.6)
     length = max(2, int(parts.between(0.05, 1) * longest * period))
     if parts.chance(0.3):

@@ -1,4 +1,4 @@
-"""What a simulated bench does that is not the bearing's damage. Each function returns an RMS of about 1."""
+"""A simulated bench's vibration other than bearing damage. Each signal has an RMS of about 1."""
 
 import numpy as np
 from scipy import fft
@@ -34,12 +34,12 @@ def shaft(parts: Parts) -> Array:
 
 
 def second_shaft(parts: Parts) -> Array:
-    """A belt, a fan or a neighbouring machine."""
+    """Return the tones of a belt, a fan or a neighbouring machine."""
     return parts.tones(parts.spread(0.2, 4), int(parts.spread(2, 40)), parts.between(0, 1.2))
 
 
 def gears(parts: Parts, mate: float) -> Array:
-    """Return a mesh with the sidebands of this shaft and of its mate, which turns `mate` times as fast."""
+    """Return a gear mesh with sidebands of this shaft and of its mate, which turns `mate` times as fast."""
     teeth = int(parts.rng.integers(11, 60)) * parts.pick(1, 1, mate)
     swelling = (
         1 + parts.between(0, 0.5) * parts.tones(1, 8, 1) + parts.between(0, 0.4) * parts.tones(mate, 8, 0.7)
@@ -65,14 +65,14 @@ def supply_order(parts: Parts) -> float:
 
 
 def whine(parts: Parts) -> Array:
-    """A motor's slots or a drive's carrier, with sidebands at multiples of the supply."""
+    """Return the tone of a motor's slots or a drive's carrier, with sidebands at multiples of the supply."""
     carrier = parts.tones(parts.between(0.08, 0.44) * parts.per_turn, 1, 0, steady=True)
     supply = supply_order(parts) * parts.pick(1, 2, 2)
     return unit(carrier * (1 + parts.between(0.2, 2) * parts.tones(supply, 6, 0.7, steady=True)))
 
 
 def motor(parts: Parts) -> Array:
-    """Noise that swells with a motor's field, whose harmonics lie just above those of the shaft."""
+    """Return noise modulated by a motor's field, whose harmonics lie just above those of the shaft."""
     field = parts.pick(1, 1, 2) / (1 - parts.spread(0.004, 0.04))
     gain = np.exp(parts.spread(0.1, 0.7) * parts.tones(field, int(parts.spread(2, 10)), 0.5, steady=True))
     return parts.ringing(parts.noise() * gain, 2, direct=0.05)
@@ -83,7 +83,7 @@ def drive_pickup(
 ) -> Array:
     """Return the edges of an inverter's line-to-line voltage, as a sensor's cable picks them up.
 
-    They swell at twice `supply_hz`. With no `oversampling`, they alias as on an input with no filter.
+    They swell at twice `supply_hz`. With an `oversampling` of 1, they alias as on an input with no filter.
     """
     seconds = np.arange(count * oversampling + 1) / (sample_rate_hz * oversampling)
     triangle = (4 * np.abs(seconds * switching_hz % 1 - 0.5) - 1).astype(np.float32)
@@ -102,7 +102,7 @@ def drive(parts: Parts) -> Array:
 
 
 def striking(parts: Parts, order: float) -> Array:
-    """Looseness, vanes or a broken tooth, which keep exact step with a shaft."""
+    """Return impacts in exact step with a shaft, as from looseness, vanes or a broken tooth."""
     cycle = parts.rng.standard_normal(max(1, round(order))) * parts.spread(0.1, 0.7)
     struck = parts.impacts(order, 0, parts.spread(0.05, 0.6), parts.spread(0.001, 0.04), cycle)
     if parts.chance(0.15):  # a motor's slip makes it come and go, which puts lines beside the shaft's
@@ -113,7 +113,7 @@ def striking(parts: Parts, order: float) -> Array:
 
 
 def knocks(parts: Parts) -> Array:
-    """Impacts at random, from one in a recording to a rattle."""
+    """Return impacts at random times, from a single one to a rattle."""
     count = int(parts.turns[-1] * parts.spread(0.005, 10)) + 1
     sizes = np.exp(parts.between(0, 1) * parts.rng.standard_normal(count))
     return parts.ringing(parts.clicks(parts.rng.uniform(0, parts.turns[-1], count), sizes), 2)

@@ -32,12 +32,12 @@ class Dice:
 
 @dataclass(frozen=True, eq=False)
 class Parts(Dice):
-    """Each method returns `count` new samples. Orders are multiples of the shaft's speed."""
+    """Random signals of `count` samples for one turning shaft. Orders are multiples of shaft speed."""
 
     count: int
     sample_rate_hz: float
     shaft_hz: float
-    wander: float = 0.0  # of the speed, as a share of it
+    wander: float = 0.0  # the speed's variation, as a share of the speed
 
     @property
     def per_turn(self) -> float:
@@ -50,25 +50,25 @@ class Parts(Dice):
 
     @cached_property
     def clock(self) -> Array:
-        """Counts turns as a shaft with no wander would, for what the mains or a drive sets going."""
+        """Return the turns of a shaft with no wander, which time whatever the mains or a drive causes."""
         return np.arange(self.count) / self.per_turn
 
     def noise(self) -> Array:
         return self.rng.standard_normal(self.count, np.float32)
 
     def drift(self, revolutions: float) -> Array:
-        """Noise that takes about so many revolutions to change."""
+        """Return slow noise that takes about `revolutions` revolutions to change."""
         knots = self.rng.standard_normal(int(self.count / self.per_turn / revolutions) + 2)
         return np.interp(np.arange(self.count), np.linspace(0, self.count, len(knots)), knots).astype(
             np.float32
         )
 
     def swell(self, order: float, sharpness: float = 1.0) -> Array:
-        """Rises from 0 to 1 once in each period."""
+        """Return a wave that rises from 0 to 1 and falls back once in each period of `order`."""
         return self._periodic(np.hanning(_TABLE).astype(np.float32) ** sharpness, order * self.turns)
 
     def tones(self, order: float, harmonics: int, decay: float, steady: bool = False) -> Array:
-        """Harmonics of random height, with an RMS of 1."""
+        """Return harmonics of `order` with random amplitudes, and an RMS of 1."""
         numbers = np.arange(1, max(1, min(harmonics, int(0.45 * self.per_turn / order), 300)) + 1)
         heights = self.rng.normal(0, 0.9, len(numbers)) + 2j * np.pi * self.rng.random(len(numbers))
         period = fft.irfft(np.append(0, numbers ** -float(decay) * np.exp(heights)), 4 * _TABLE)
@@ -77,9 +77,9 @@ class Parts(Dice):
     def impacts(
         self, order: float, jitter: float, scatter: float, spread: float, cycle: Array | float = 0.0
     ) -> Array:
-        """Return clicks whose timing errs by `jitter`, which adds up, and by `spread`, which does not.
+        """Return clicks with a cumulative timing error (`jitter`) and an independent one (`spread`).
 
-        Their sizes vary by `scatter`, and follow `cycle` again and again, both as logarithms.
+        The logarithm of their size varies at random by `scatter`, plus the repeating pattern `cycle`.
         """
         steps, offsets, sizes = self.rng.standard_normal((3, int(self.turns[-1] * order * 1.2) + 3))
         turns = (np.cumsum(1 + jitter * steps) - self.rng.random() + spread * offsets) / order
@@ -96,7 +96,7 @@ class Parts(Dice):
     def ringing(
         self, samples: Array, resonances: int, span: Range = (0.02, 0.44), direct: float = 0.0
     ) -> Array:
-        """The samples through random resonances, within `span` times the sample rate, with an RMS of 1."""
+        """Pass the samples through random resonances within `span` times the sample rate, to an RMS of 1."""
         response = np.zeros(len(_RINGING), np.float32)
         for _ in range(resonances):
             centre = self.between(*span) if self.chance(0.65) else self.spread(*span)
@@ -115,7 +115,7 @@ def unit(samples: Array) -> Array:
 
 
 def over(samples: Array, background: Array, decibels: float) -> Array:
-    """Scale the samples to stand so far over the background, in the band where they stand highest."""
+    """Scale the samples to stand `decibels` over the background, in the band where they stand highest."""
     frames = np.stack([samples, background])[:, : len(samples) // 64 * 64].reshape(2, -1, 64)
     power = (np.abs(fft.rfft(frames * np.hanning(64).astype(np.float32))) ** 2).mean(axis=1)[:, 1:27]
     return samples * np.float32(10 ** (decibels / 20) / np.sqrt((power[0] / power[1]).max() + 1e-20))

@@ -17,14 +17,14 @@ CONDITIONS: tuple[Condition, ...] = ("healthy", "inner", "outer", "element")
 class SimulatedRun:
     condition: Condition
     specimen: str
-    rpm: int | Array  # steady, or at even steps of time
+    rpm: int | Array  # one steady speed, or speeds at even steps of time
     samples: Array
 
 
 def simulated_runs(
     specimens: range, speeds: tuple[int | Array, ...], seconds: float
 ) -> Iterator[SimulatedRun]:
-    """A specimen's number fixes how it differs from the others, so other numbers are new bearings."""
+    """Yield a run for each condition, specimen and speed. A specimen's number seeds its properties."""
     for kind, condition in enumerate(CONDITIONS):
         for number in specimens:
             rng = np.random.default_rng([kind, number])

@@ -28,9 +28,9 @@ def simulate(
     bearing: Bearing = SIMULATED_BEARING,
     seed: int = 0,
 ) -> Array:
-    """Acceleration in g: impacts through a resonance, on top of shaft tones and noise.
+    """Return acceleration in g: impacts through a resonance, on top of shaft tones and noise.
 
-    Several speeds are passed through at even steps of time. The resonances stay put meanwhile.
+    An array of `rpm` gives the speeds at even steps of time. The resonances do not move with speed.
     """
     rng = np.random.default_rng(seed)
     count = round(seconds * sample_rate_hz)
@@ -52,13 +52,13 @@ def simulate(
 def tacho(
     rpm: float | Array, sample_rate_hz: float = 12_000, seconds: float = 4, pulses_per_rev: int = 1
 ) -> Array:
-    """The volts of a tacho on the shaft that `simulate` turns."""
+    """Return the voltage of a tacho on the shaft that `simulate` models."""
     turns = _turns(rpm, sample_rate_hz, round(seconds * sample_rate_hz))
     return np.where((turns * pulses_per_rev + 0.5) % 1 < 0.2, 5.0, 0.0)
 
 
 def _turns(rpm: float | Array, sample_rate_hz: float, count: int) -> Array:
-    """Made by each sample."""
+    """Return the number of revolutions made up to each sample."""
     if np.ndim(rpm) == 0:
         return np.arange(count) * (rpm / 60 / sample_rate_hz)
     steps = np.interp(np.linspace(0, 1, count), np.linspace(0, 1, np.size(rpm)), rpm) / 60 / sample_rate_hz
@@ -66,7 +66,7 @@ def _turns(rpm: float | Array, sample_rate_hz: float, count: int) -> Array:
 
 
 def _impact_trains(specimen: Specimen, bearing: Bearing) -> list[tuple[float, float, float]]:
-    """Each train's order, the order that modulates it, and the depth of that modulation."""
+    """Return each impact train's order, the order that modulates it, and the depth of that modulation."""
     grip = 1 - specimen.slip
     outer = (bearing.bpfo * grip, 0.0, 0.0)
     inner = (bearing.bpfi + bearing.bpfo * specimen.slip, 1.0, 0.85)  # passes through the load zone
@@ -82,7 +82,7 @@ def _impact_trains(specimen: Specimen, bearing: Bearing) -> list[tuple[float, fl
 
 
 def _ring(excitation: Array, frequency: float, damping: float) -> Array:
-    """The response of one resonance, scaled to unit RMS."""
+    """Return the response of one resonance, scaled to unit RMS."""
     angle = 2 * np.pi * frequency
     decay = np.exp(-damping * angle)
     response = lfilter([1, 0, -1], [1, -2 * decay * np.cos(angle), decay**2], excitation)

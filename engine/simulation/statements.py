@@ -1,4 +1,4 @@
-"""What people say about a bench, which is often not quite true."""
+"""The speed and bearing that a user states for a simulated bench, which are often not quite true."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,7 @@ class Statement:
 
 
 def random_statement(dice: Dice, bench: Bench, misleading: float) -> Statement:
-    """Mistakes are far commoner here than in a lab, and aimed at turning one fault into another.
+    """Return a stated speed and bearing, wrong far more often than in a lab and in ways that confuse faults.
 
     `misleading` is the chance of naming a bearing that has another place's order where the fault strikes.
     """
@@ -60,7 +60,7 @@ def _orders(bearing: Bearing) -> dict[Place, float]:
 
 
 def _misleading(dice: Dice, place: Place, order: float) -> Bearing:
-    """Return the bearing, of many, that has another place's order nearest to this one."""
+    """Draw many bearings and return the one whose order for another place is nearest to `order`."""
     others = [other for other in _MISTAKEN_FOR if other != place]
     mistaken = others[dice.rng.integers(len(others))]
     bearings = [random_bearing(dice) for _ in range(int(dice.pick(20, 150)))]
@@ -68,7 +68,7 @@ def _misleading(dice: Dice, place: Place, order: float) -> Bearing:
 
 
 def _estimated(dice: Dice, bearing: Bearing) -> Bearing:
-    """Return what the rings' sizes alone would say of the bearing, where that includes its count."""
+    """Return an estimate from the ring sizes alone if it covers the true element count, else the bearing."""
     inside: Geometry | None = bearing.geometry
     if not inside or bearing.outer_ring_turns:
         return bearing

@@ -8,11 +8,11 @@ from engine.core.language.phrases import Text
 
 @dataclass(frozen=True)
 class Geometry:
-    """The insides of a bearing that the catalogue lacks.
+    """The internal geometry of a bearing, for one that the catalogue lacks.
 
     Attributes:
         elements: The balls or rollers in one row.
-        element_mm, pitch_mm: Their diameter, and that of the circle through their centres.
+        element_mm, pitch_mm: The elements' diameter, and that of the circle through their centres.
         contact_angle_deg: Zero for a radial bearing.
 
     Example:
@@ -37,7 +37,7 @@ class Bearing:
     ftf: float
     geometry: Geometry | None = None
     source: Text = ""
-    # Of an estimate: for each plausible element count, the geometries with the slimmest and the stoutest
+    # An estimate lists, for each plausible element count, the geometries with the smallest and largest
     # elements. The fields above then describe the likeliest one.
     alternatives: tuple[Geometry, ...] = ()
     outer_ring_turns: bool = False
@@ -47,7 +47,7 @@ class Bearing:
         return bool(self.alternatives)
 
     def with_outer_ring_turning(self) -> "Bearing":
-        """The rings move against each other as before, so only the cage's speed changes."""
+        """Return this bearing with its outer ring turning, which changes only the cage frequency."""
         return self if self.outer_ring_turns else replace(self, ftf=1 - self.ftf, outer_ring_turns=True)
 
     @classmethod

@@ -8,7 +8,7 @@ import resources
 
 @cache
 def outside_diameters() -> dict[str, dict[float, float]]:
-    """In mm, by diameter series from the lightest to the heaviest, then by bore."""
+    """Return the outside diameters in mm, keyed by diameter series (lightest first) and then by bore."""
     rows = list(csv.DictReader((resources.FOLDER / "bearing_sizes.csv").read_text("utf-8").splitlines()))
     return {
         series: {float(row["bore"]): float(row[series]) for row in rows if row[series]}

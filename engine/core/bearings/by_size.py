@@ -12,7 +12,7 @@ from engine.core.language.phrases import phrase
 _LENGTH = r"([0-9]{1,4}(?:[.,][0-9]{1,4})?) ?(?:MM)?"
 _BY = " ?[X×*\u0425] ?"  # the last is Cyrillic
 _SIZE = re.compile(f"([A-Z -]*){_LENGTH}{_BY}{_LENGTH}(?:{_BY}{_LENGTH})?([A-Z ,-]*)")
-# The word for a kind in a tidy name, how else it is written, and its designs with the likeliest first.
+# Each row gives a kind's standard name, a pattern of its spellings, and its designs, likeliest first.
 _KINDS = (
     ("roller", "ROLLER", (designs.CYLINDRICAL, designs.TAPERED, designs.SPHERICAL)),
     ("cylindrical", "CYLINDRICAL(ROLLER)?", (designs.CYLINDRICAL,)),
@@ -26,7 +26,7 @@ _OUTSIDE_OVER_BORE = (1.1, 4.5)
 
 
 def bearing_of_size(name: str) -> Bearing | None:
-    """None where `name` is not a size. A width may follow, but says too little of the insides to be used."""
+    """Estimate the bearing, or return None if `name` is not a size. A width says too little to be used."""
     if not (size := _SIZE.fullmatch(split_maker(name)[1])):
         return None
     bore_mm, outside_mm = (float(length.replace(",", ".")) for length in size.group(2, 3))

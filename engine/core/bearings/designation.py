@@ -14,7 +14,7 @@ from engine.core.language.phrases import phrase
 
 _INSERT = "(UC|UK|UEL|HC|SA|SB)(P|PA|F|FA|FC|FL|T)?|UER|SER|YAR|YAT|YET|YEL"
 _VARIANT = "W|S|SS|F|B|HR|4T"  # stainless, flanged, or a maker's own line
-# The letters before the number, the series, and the design. A series ends in its diameter series.
+# Each row gives prefix letters, series and a design. A series' last digit is its diameter series.
 _SERIES = (
     (
         f"({_VARIANT})?",
@@ -42,13 +42,13 @@ _CONTACT_ANGLES = {
     "A": Span(25, 30, 30),
     "B": Span(40, 40, 40),
 }
-_OLD_CODES = ("", "HRB", "ZWZ", "LYC", "C&U")  # the makers whose bearings may carry one
+_OLD_CODES = ("", "HRB", "ZWZ", "LYC", "C&U")  # the makers whose bearings may carry an old code
 _LONGEST_NAME = 80
 
 
 @dataclass(frozen=True)
 class Insides:
-    """All that a designation says of what is inside. Seals, clearance and cage are no part of it."""
+    """What a designation says about the internal geometry. Seals, clearance and cage are left out."""
 
     letters: str
     series: str
@@ -67,7 +67,7 @@ class Designation:
 
 
 def read_designation(name: str) -> Designation | None:
-    """None for what is no known designation. Raises InputError for one with a doubtful ending."""
+    """Parse a designation, or return None if it is unknown. An unclear suffix raises InputError."""
     maker, text = split_maker(name)
     today = in_todays_code(text)
     return _designation(name, maker, text) or (_designation(name, maker, today) if today else None)
@@ -78,14 +78,14 @@ def _designation(name: str, maker: str, text: str) -> Designation | None:
     if not parts or len(text) > _LONGEST_NAME:
         return None
     letters, rest = parts.groups()
-    # Spaces may stand inside the number as well as after it, so the first group that completes it ends it.
+    # The number may contain spaces, so it ends at the first group of digits that makes it valid.
     number_part = re.split("[^0-9/ ]", rest)[0]
     for group in re.finditer("[0-9]+", number_part):
         if re.match(rf"/({_WRITTEN_BORES})(?![0-9])", rest[group.end() :]):
-            continue  # 628/4 is no 628
+            continue  # 628/4 must not be read as 628
         ends = [group.end()]
         if re.match("2(RS|RZ|Z)", rest[group.end() - 1 :]):
-            ends.append(group.end() - 1)  # 62052RS
+            ends.append(group.end() - 1)  # 62052RS may be 6205-2RS
         readings = [_reading(maker, letters, rest[:end].replace(" ", ""), rest[end:]) for end in ends]
         found = [reading for reading in readings if reading]
         if len(found) > 1:
@@ -130,7 +130,7 @@ def _reading(maker: str, letters: str, number: str, ending: str) -> Designation 
 
 
 def _medium_insert(letters: str, number: str) -> Insides | None:
-    """UCX05 has the insides of the next larger UC206."""
+    """Read a medium-duty insert, which has the geometry of the next larger size: UCX05 that of UC206."""
     if not (letters.endswith("X") and re.fullmatch(r"0[5-9]|1[0-8]|20", number)):
         return None
     return _insides(letters[:-1], f"2{int(number) + 1:02}")

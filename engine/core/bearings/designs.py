@@ -20,7 +20,7 @@ _RADIAL = Span(0, 0, 0)
 class Design:
     kind: Phrase
     share: Span  # element diameter over (outside - bore), with the pitch circle taken midway between them
-    arc_deg: Span  # of the pitch circle, taken up by one row's elements when pushed together
+    arc_deg: Span  # the arc of the pitch circle that one row's elements fill when pushed together
     angle_deg: Span = _RADIAL
     # Conrad assembly: the balls go in through the crescent between the offset rings, which holds about
     # half a circle of them. The arc then runs from the first ball's centre to the last one's.
@@ -35,7 +35,7 @@ ANGULAR = Design(
 )
 # The light series are also made with small balls, for spindles.
 LIGHT_ANGULAR = replace(ANGULAR, share=Span(0.18, 0.29, 0.34), angle_deg=Span(15, 15, 40))
-# Made both with and without a filling slot.
+# Double-row bearings are made both with and without a filling slot.
 DOUBLE_ROW = Design(
     phrase("double-row angular-contact ball"), Span(0.24, 0.29, 0.325), Span(190, 215, 310), Span(20, 30, 45)
 )
@@ -53,7 +53,10 @@ SPHERICAL = Design(phrase("spherical roller"), Span(0.2, 0.255, 0.29), Span(260,
 
 
 def deep_groove(bore_mm: float, outside_mm: float, may_be_narrow: bool) -> Design:
-    """Makers agree closely on the common sizes, and much less on miniature, large, thin and narrow ones."""
+    """Return the deep-groove design for a size.
+
+    Makers agree closely on the common sizes, and much less on miniature, large, thin and narrow ones.
+    """
     series = {name for name, sizes in outside_diameters().items() if sizes.get(bore_mm) == outside_mm}
     if 10 < bore_mm <= 120:
         if series & {"2", "3", "4"}:

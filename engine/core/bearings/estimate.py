@@ -10,14 +10,14 @@ from engine.core.bearings.designs import Design
 from engine.core.language.phrases import Text, phrase, together
 
 _COUNTS = range(5, 201)
-# A count with less leeway in its element size needs both proportions at their extremes at once.
+# An element count with less leeway in size is dropped: both proportions would have to be at their extremes.
 _LEAST_LEEWAY = 1.02
 
 
 def estimate(
     name: str, bore_mm: float, outside_mm: float, designs: Sequence[Design], assumption: Text = ""
 ) -> Bearing | None:
-    """Covers all the `designs`, of which the first is the likeliest. None where that one cannot be built."""
+    """Estimate a bearing over all `designs`. Return None if the first, the likeliest, cannot be built."""
     pitch_mm, room_mm = (outside_mm + bore_mm) / 2, outside_mm - bore_mm
     if not (likeliest := _likeliest(designs[0], pitch_mm, room_mm)):
         return None
@@ -45,7 +45,7 @@ def estimate(
 
 
 def _element_sizes(design: Design, pitch_mm: float, room_mm: float) -> Iterator[tuple[int, float, float]]:
-    """Each count, with the least and greatest diameter that suits both the rings and the pitch circle."""
+    """Yield each element count with the least and greatest diameter that fit the rings and pitch circle."""
     for count in _COUNTS:
         slimmest = max(design.share.least * room_mm, pitch_mm * _filling(design.arc_deg.least, count, design))
         stoutest = min(design.share.most * room_mm, pitch_mm * _filling(design.arc_deg.most, count, design))
@@ -64,7 +64,7 @@ def _likeliest(design: Design, pitch_mm: float, room_mm: float) -> Geometry | No
 
 
 def _filling(arc_deg: float, count: int, design: Design) -> float:
-    """Element over pitch diameter, where `count` touching elements take up the arc."""
+    """Return element diameter over pitch diameter when `count` touching elements fill the arc."""
     return math.sin(math.radians(arc_deg) / (2 * (count - 1 if design.conrad else count)))
 
 

@@ -1,4 +1,4 @@
-"""Where the geometry puts the lines of each place. Orders are multiples of shaft speed."""
+"""The fault orders of each place in a bearing. Orders are multiples of shaft speed."""
 
 from dataclasses import dataclass
 from itertools import groupby
@@ -7,7 +7,7 @@ from engine.core.bearings.bearing import Bearing
 from engine.core.bearings.places import Place
 from engine.core.curve import Range
 
-LOWEST_ORDER = 2.3  # of a race or an element, in any bearing
+LOWEST_ORDER = 2.3  # the lowest fault order of a race or an element in any bearing
 USUAL_CAGE_ORDER = 0.4
 _USUAL_FASTEST_ORDER = 7.0  # for a bearing that is not named
 
@@ -23,7 +23,7 @@ def fastest_order(bearing: Bearing | None) -> float:
 
 
 def sideband_order(bearing: Bearing, place: Place) -> float:
-    """Return how often the damage passes through the load, or 0 if it stays put."""
+    """Return the order at which the damage passes through the load zone, or 0 if it stays put."""
     turning = "outer" if bearing.outer_ring_turns else "inner"
     return {turning: 1.0, "element": bearing.ftf}.get(place, 0.0)
 
@@ -45,8 +45,8 @@ def order_ranges(bearing: Bearing, place: Place) -> list[Range]:
 
 @dataclass(frozen=True)
 class Impacts:
-    """Regular ones that no fault of the bearing explains."""
+    """Regular impacts that no fault of the bearing explains."""
 
     hz: float
     order: float | None  # None where the speed is not known
-    with_shaft: bool  # a whole or half multiple of its speed, as from vanes or looseness
+    with_shaft: bool  # at a whole or half multiple of shaft speed, as from vanes or looseness

@@ -1,4 +1,4 @@
-"""From a name to published geometry, or else to an estimate."""
+"""Finds a bearing's published geometry from its name, or else estimates it."""
 
 import re
 
@@ -12,7 +12,7 @@ from engine.core.language.phrases import phrase
 
 
 def identify(name: str) -> Bearing | None:
-    """None for an unknown name. Raises InputError where more can be said of what is wrong with it."""
+    """Return the named bearing, or None if it is unknown. A recognisable mistake raises InputError."""
     if bearing := published_named(name) or published_model(name) or bearing_of_size(name):
         return bearing
     if not (designation := read_designation(name)):

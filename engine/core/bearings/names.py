@@ -1,4 +1,4 @@
-"""What does not matter in a bearing's name, and the maker in it."""
+"""Normalises a bearing's name and finds the maker in it."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ _MAKERS = (
     "SKF|FAG|INA|SCHAEFFLER|NSK|NTN|SNR|KOYO|JTEKT|NACHI|TIMKEN|FAFNIR|NMB|EZO|RHP|NKE|ZKL|ZVL|URB|FYH|ASAHI|"
     "IBU|IBC|MTK|LDK|HRB|ZWZ|LYC|C&U|KBC|KG|NBC|FBJ|CRAFT|REXNORD"
 )
-# After the number, MB is a brass cage.
+# MB is a maker only before the number. After it, MB means a brass cage.
 _MAKER = re.compile(rf"^(?P<before>{_MAKERS}|MB)[ -]*|[ ,(]+(?P<after>{_MAKERS})\)?$")
 
 _IN_CHINESE = {"哈轴": "HRB ", "瓦轴": "ZWZ ", "洛轴": "LYC ", "人本": "C&U "}
@@ -18,18 +18,18 @@ _WORDS_AROUND = re.compile(
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ in letter case, spaces and hyphens. Saved bearings are filed under it."""
+    """Return the key that a saved bearing is filed under. It ignores letter case, spaces and hyphens."""
     return "".join(name.casefold().replace("-", " ").split())
 
 
 def plain_text(name: str) -> str:
-    """In capitals, without full-width characters, typographic dashes or runs of spaces."""
+    """Return the name in capitals, without full-width characters, typographic dashes or runs of spaces."""
     text = re.sub("[\u2010-\u2015\u2212_]", "-", unicodedata.normalize("NFKC", name))
     return " ".join(text.upper().split())
 
 
 def split_maker(name: str) -> tuple[str, str]:
-    """The maker, or "" where none is named, and the rest as plain text."""
+    """Return the maker ("" if none is named) and the rest of the name as plain text."""
     text = re.sub("|".join(_IN_CHINESE), lambda found: _IN_CHINESE[found[0]], plain_text(name))
     text = " ".join(_WORDS_AROUND.sub(" ", text).split())
     if found := _MAKER.search(text):

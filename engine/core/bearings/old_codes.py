@@ -1,4 +1,4 @@
-"""The old Chinese and Soviet codes, such as 205 and 180205, in today's designations."""
+"""Translates old Chinese and Soviet codes, such as 205 and 180205, into today's designations."""
 
 import re
 

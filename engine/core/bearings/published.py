@@ -16,7 +16,7 @@ class _Listed:
     name: str
     geometry: Geometry
     source: str
-    maker: str = ""  # where it is known but not part of the name
+    maker: str = ""  # set if the maker is known but is not part of the name
 
     @property
     def made_by(self) -> str:
@@ -38,7 +38,7 @@ def published_named(name: str) -> Bearing | None:
 
 
 def published_model(name: str) -> Bearing | None:
-    """One maker's own model, such as ER-10K, with or without that maker."""
+    """Return the bearing with a maker's own model name, such as ER-10K. The maker may be left out."""
     maker, model = split_maker(name)
     for entry in _listed():
         same_model = name_key(split_maker(entry.name)[1]) == name_key(model)
@@ -48,7 +48,10 @@ def published_model(name: str) -> Bearing | None:
 
 
 def published_like(wanted: Designation) -> Bearing | None:
-    """The same insides from the same maker. Only of deep-groove bearings does one maker's stand for any."""
+    """Return a published bearing with the same internal design and maker.
+
+    If no maker is named, any maker's bearing will do, but only for deep-groove bearings.
+    """
     for entry in _listed():
         listed = read_designation(entry.name)
         right_maker = wanted.maker == entry.made_by if wanted.maker else wanted.insides.design.conrad

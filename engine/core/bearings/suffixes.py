@@ -27,7 +27,7 @@ _MOST_SUFFIXES = 10
 
 
 def read_suffixes(text: str) -> tuple[str, ...] | None:
-    """None where `text` is not made of known suffixes, each at most once."""
+    """Split `text` into known suffixes, each used at most once, or return None if that is impossible."""
     return _read(re.sub(r"[-/.,+ ]", "", text), ())
 
 

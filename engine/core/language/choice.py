@@ -1,4 +1,4 @@
-"""Which language is spoken, and whose numbers and dates go with it."""
+"""The current language, and the regional format of numbers and dates that goes with it."""
 
 import gettext
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from io import BytesIO
 from resources import FOLDER
 
 ENGLISH = "en"
-FOR_SCRIPTS = "C"  # to be `speaking`: English, with the neutral numbers and dates in any region
+FOR_SCRIPTS = "C"  # for `speaking`: English with neutral numbers and dates, whatever the region
 CATALOGUES = FOLDER / "languages"
 
 
@@ -39,7 +39,7 @@ def languages() -> list[str]:
 
 
 def set_locale(locale: Locale) -> None:
-    """For the whole program, before it shows anything."""
+    """Set the whole program's locale. Call this before anything is shown."""
     global _program
     _program = locale
 
@@ -49,13 +49,13 @@ def language() -> str:
 
 
 def region() -> Region:
-    """The user's own. Text in another language is for a reader elsewhere, and gets the neutral forms."""
+    """Return the user's region, or neutral formats for text in another language, which is read elsewhere."""
     return _program.region if language() == _program.language else Region()
 
 
 @contextmanager
 def speaking(other: str | None) -> Iterator[None]:
-    """Another language for this thread alone, as for one report. None changes nothing."""
+    """Use another language on this thread only, such as for one report. None changes nothing."""
     token = _for_now.set(other or _for_now.get())
     try:
         yield
@@ -69,7 +69,7 @@ def catalogue() -> gettext.NullTranslations:
 
 @cache
 def _catalogue(code: str) -> gettext.NullTranslations:
-    """Compiled as it is read, so that a corrected .po file needs no tool."""
+    """Load a language's catalogue, compiling its .po file here so that a correction needs no build tool."""
     if code in (ENGLISH, FOR_SCRIPTS):
         return gettext.NullTranslations()
     import polib

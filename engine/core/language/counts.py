@@ -1,4 +1,4 @@
-"""The things that are counted all over the program. For any other, use `plural`."""
+"""Singular and plural phrases for commonly counted things. For anything else, use `plural`."""
 
 from engine.core.language.phrases import plural
 

@@ -6,7 +6,7 @@ from engine.core.language.choice import region
 
 
 def number(value: float, spec: str = "g") -> str:
-    """`spec` is Python's, such as ",.0f"."""
+    """Format a number with the region's marks. `spec` is a Python format spec, such as ",.0f"."""
     marks = region()
     return format(value, spec).translate({ord("."): marks.decimal_mark, ord(","): marks.group_mark})
 
@@ -16,7 +16,7 @@ def hertz(hz: float) -> str:
 
 
 def percent(share: float, decimals: int = 0) -> str:
-    """Never rounds up to 100 %, which would claim that nothing was wrong."""
+    """Format a share as a percentage. It never rounds up to 100 %, which would claim a perfect result."""
     highest = 1 if share == 1 else 1 - 10 ** -(decimals + 2)
     return number(min(share, highest), f".{decimals}%").replace("%", "\N{NO-BREAK SPACE}%")
 

@@ -10,17 +10,17 @@ from typing import Any
 from engine.core.language.choice import catalogue
 from engine.core.language.numbers import day, hertz, moment, number, percent
 
-# Not str.format: phrases are also read from files, which must not reach attributes or blow up in size.
+# str.format is avoided: a phrase read from a file must not reach attributes or blow up in size.
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]{1,24}))?\}")
 _HUGE = re.compile(r"\d{3}")
 _MOST_PLACEHOLDERS, _LONGEST = 40, 200_000
-# Such a mark holds its own space.
+# A full-width punctuation mark already includes the space after it.
 _AFTER_FULL_WIDTH = re.compile("(?<=[。：，\N{FULLWIDTH SEMICOLON}\N{FULLWIDTH QUESTION MARK}]) ")
 
 
 @dataclass(frozen=True)
 class Phrase:
-    """Text that takes its language when it is shown, with `str`. It can be stored."""
+    """Text that is translated only when it is shown with `str`. It can be stored."""
 
     text: str
     values: "dict[str, Value]" = field(default_factory=dict, hash=False)
@@ -37,7 +37,7 @@ class Phrase:
         return replace(self, values=self.values | {name: storable(value) for name, value in values.items()})
 
     def translated(self) -> str:
-        """With its placeholders still open."""
+        """Return the translated text with its placeholders unfilled."""
         if self.many and isinstance(count := self.values.get("count"), int):
             return catalogue().ngettext(self.text, self.many, count)
         return (
@@ -54,7 +54,7 @@ def phrase(text: str, /, **values: object) -> Phrase:
 
 
 def phrase_as(context: str, text: str, /, **values: object) -> Phrase:
-    """For English words with two meanings, such as "Record"."""
+    """Return a phrase with a context, for an English word with two meanings, such as "Record"."""
     return Phrase(text, context=context).given(**values)
 
 
@@ -63,7 +63,7 @@ def plural(one: str, many: str, count: int, /, **values: object) -> Phrase:
 
 
 def tr(text: str, /, **values: object) -> str:
-    """A phrase in the present language. Never at a module's top level, where none is chosen yet."""
+    """Translate and fill `text` at once. Never call this at import time, before a language is chosen."""
     return filled(catalogue().gettext(text), values)
 
 
@@ -75,12 +75,12 @@ def listed(names: Sequence[Text], most: int | None = None) -> str:
 
 
 def clauses(*parts: Text | None) -> str:
-    """As in "1,797 rpm, as stated", which Chinese punctuates unlike a list. Empty parts are left out."""
+    """Join the non-empty parts, as in "1,797 rpm, as stated". Chinese punctuates this unlike a list."""
     return str(phrase_as("between the parts of a statement", ", ")).join(map(str, filter(None, parts)))
 
 
 def joined(names: Sequence[Text], word: str = "and") -> str:
-    """As in "a, b and c". `word` is "and" or "or"."""
+    """Join names as in "a, b and c". `word` is "and" or "or"."""
     if len(names) < 2:
         return listed(names)
     pair = phrase("{first} or {last}") if word == "or" else phrase("{first} and {last}")
@@ -92,18 +92,18 @@ def paragraph(sentences: Iterable[Text]) -> str:
 
 
 def capitalized(text: Text) -> str:
-    """For the start of a line. `str.capitalize` would also lower the rest, such as a German noun."""
+    """Capitalise the first letter only. `str.capitalize` would lower the rest, such as a German noun."""
     shown = str(text)
     return shown[:1].upper() + shown[1:]
 
 
 def together(*sentences: Text) -> Phrase:
-    """A `paragraph` that takes its language later."""
+    """Join sentences like `paragraph`, but into a phrase that is translated when it is shown."""
     return verbatim(list(sentences), "sentences")
 
 
 def verbatim(value: object, spec: str = "") -> Phrase:
-    """A value with no words around it, so nothing to translate."""
+    """Return a phrase that holds only a value, and so has nothing to translate."""
     return Phrase(f"{{value:{spec}}}" if spec else "{value}").given(value=value)
 
 
@@ -118,7 +118,7 @@ def storable(value: Any) -> Value:
 
 
 def filled(template: str, values: Mapping[str, Any]) -> str:
-    """A placeholder that cannot be filled stays visible: a slip in a catalogue must not stop a job."""
+    """Fill the placeholders. Any that fail stay visible, so a translation's mistake cannot stop a job."""
     values = {name: _spoken(value) for name, value in values.items()}
 
     def fill(placeholder: re.Match[str]) -> str:

@@ -1,4 +1,4 @@
-"""What can be recorded from. PortAudio is loaded only when this is first asked."""
+"""The devices that can record. PortAudio is loaded only when it is first needed."""
 
 import re
 import threading
@@ -11,9 +11,9 @@ from engine.core.language.phrases import Text, phrase
 from engine.reading.formats.digiducer import full_scales
 
 SIMULATED_RATE_HZ = 25_600
-# Held while a device is open: a job that was cancelled may not have let go of it yet.
+# This lock is held while a device is open, since a cancelled job may not have released the device yet.
 IN_USE = threading.Lock()
-PLAYING = threading.Lock()  # to hold while a sound plays, which starting PortAudio afresh would cut off
+PLAYING = threading.Lock()  # held while a sound plays, since restarting PortAudio would cut it off
 # These always pass through Windows' mixer, and every device is also reached by another interface.
 _MIXING_INTERFACES = ("MME", "Windows DirectSound")  # not shown
 
@@ -23,7 +23,7 @@ class Device:
     name: str  # profiles and recordings store it, so it is never translated
     inputs: int
     usual_rate_hz: int
-    index: int | None = None  # PortAudio's
+    index: int | None = None  # PortAudio's device index
     interface: str = ""
     simulates: Condition | None = None
 
@@ -35,12 +35,12 @@ class Device:
 
     @property
     def direct(self) -> bool:
-        """Whether nothing between its converter and this program can resample."""
+        """Return whether the samples come straight from the converter, with nothing that could resample."""
         return self.interface != "ALSA" or bool(re.search(r"\(hw:\d+,\d+\)", self.name))
 
     @property
     def calibration(self) -> tuple[float, ...]:
-        """Each input's full scale in m/s2, where the device knows it."""
+        """Return each input's full scale in m/s2, or () if the device does not report it."""
         return full_scales(self.name) if "333D" in self.name else ()
 
 
@@ -66,7 +66,7 @@ def portaudio() -> ModuleType:
 
 
 def list_devices(look_again: bool = False) -> tuple[list[Device], InputError | None]:
-    """The direct ones first and the simulated ones last, and why there are no others."""
+    """Return the devices, direct first and simulated last, and the error if PortAudio cannot be loaded."""
     try:
         audio = portaudio()
     except InputError as error:
@@ -90,7 +90,7 @@ def list_devices(look_again: bool = False) -> tuple[list[Device], InputError | N
 
 
 def find_device(name: str) -> Device:
-    """By its whole name, or a part that fits no other. "simulated" is the healthy simulated bearing."""
+    """Find a device by its name or a unique part of it. "simulated" means the healthy simulated bearing."""
     if name.casefold() == "simulated":
         return SIMULATED[0]
     devices, trouble = list_devices()

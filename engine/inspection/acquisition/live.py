@@ -17,7 +17,7 @@ _SHOWN_S, _EVERY_S, _POINTS = 0.25, 0.1, 600
 
 @dataclass(frozen=True, eq=False)
 class Live:
-    peaks: dict[int, float]  # by input, as shares of full scale, since the last of these
+    peaks: dict[int, float]  # by input, as shares of full scale, since the previous `Live`
     clipped: list[int]  # the inputs that have clipped since the device was opened
     waveform: Curve  # of the first input
     spectrum: Curve
@@ -25,7 +25,7 @@ class Live:
 
 
 class Meter:
-    """Emits a `Live` some ten times a second."""
+    """A level meter that emits a `Live` about ten times a second."""
 
     def __init__(self, plan: Plan, control: Control) -> None:
         self.clipped: list[int] = []

@@ -10,7 +10,7 @@ _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  
 
 
 def next_serial(serial: str) -> str:
-    """Its last number goes up by one, and keeps its width."""
+    """Return the serial with its last number raised by one, keeping that number's width."""
     stepped, found = re.subn(r"\d+(?=\D*$)", lambda number: f"{int(number[0]) + 1:0{len(number[0])}}", serial)
     return stepped if found else f"{serial} 2".strip()
 
@@ -21,7 +21,7 @@ def safe_name(serial: str) -> str:
 
 
 def free_path(folder: Path, name: str, suffix: str = ".wav") -> Path:
-    """A recording cannot be made again, so none takes another's name."""
+    """Return a path that is not in use, since an overwritten recording could not be made again."""
     names = chain([name], (f"{name} ({number})" for number in count(2)))
     paths = (folder / (each + suffix) for each in names)
     return next(path for path in paths if not os.path.lexists(path))

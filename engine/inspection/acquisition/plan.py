@@ -1,4 +1,4 @@
-"""A bench's wiring checked against its device, and what a file recorded with it will say."""
+"""A bench's wiring checked against its device, and the setup to store in each recorded file."""
 
 import re
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ class Plan:
 
     @property
     def shown_scale(self) -> tuple[float, str | None]:
-        """The first input's full scale in the unit that the program works in, and that unit."""
+        """Return the first input's full scale in the program's working unit, and that unit."""
         factor, unit = conversion(self.setup.unit, self.setup.sensitivity_mv_per_g)
         return factor * self.full_scales[0], unit
 
@@ -51,7 +51,7 @@ class Plan:
 
 
 def checked_plan(wiring: Wiring, bench: Setup, named: Bearing | None) -> Plan:
-    """`named` is the bench's bearing, as the catalogue has it."""
+    """Check the wiring against its device and return the plan. `named` is the bench's catalogue bearing."""
     device = find_device(wiring.device)
     rate = wiring.sample_rate_hz or device.usual_rate_hz
     _check(wiring, device, rate)
@@ -79,7 +79,7 @@ def checked_plan(wiring: Wiring, bench: Setup, named: Bearing | None) -> Plan:
 
 
 def inputs_in(text: str) -> tuple[int, ...]:
-    """From "1, 3" or "1-4"."""
+    """Parse input numbers written as "1, 3" or "1-4"."""
     numbers: list[int] = []
     for part in re.split(r"[\s,;，、]+", re.sub(r"\s*[-–]\s*", "-", text.strip(" ,;"))):
         found = re.fullmatch(r"(\d{1,3})(?:-(\d{1,3}))?", part)

@@ -25,21 +25,21 @@ Blocks = Generator[Array, None, None]  # int32, a column for each kept input
 
 _BLOCK_S = 0.05
 _DRIVER_BUFFER_S = 0.5  # rides out a busy moment of the window
-_QUEUED_S = 20  # and this a slow disk
+_QUEUED_S = 20  # rides out a slow disk
 _SILENT_S = 4
 _SLOW_CLOCK = 1.001  # no converter's crystal is further off
-_SIMULATED_S = 10  # made at a time
+_SIMULATED_S = 10  # seconds simulated at a time
 
 
 class BrokenOff(Exception):
-    """No sample can follow the last without a gap."""
+    """The stream cannot go on without a gap in the samples."""
 
     def __init__(self, code: str) -> None:
         self.code = code  # of a notice
 
 
 class _Clock:
-    """A sound server drops what waits too long and says nothing, and so does a computer that sleeps."""
+    """Detects lost samples by the clock, since a sound server or a sleeping computer drops them silently."""
 
     def __init__(self, rate: int) -> None:
         self._rate = rate
@@ -52,7 +52,7 @@ class _Clock:
 
 
 def blocks_of(plan: Plan, control: Control) -> Blocks:
-    """Endless. The device is open from the first block until this is closed."""
+    """Yield blocks without end. The device is open from the first block until the generator is closed."""
     columns = [number - 1 for number in plan.wiring.kept]
     source, held = (_simulated, nullcontext()) if plan.device.simulates else (_from_device, IN_USE)
     with held, closing(source(plan, control)) as blocks:
@@ -65,7 +65,7 @@ def _from_device(plan: Plan, control: Control) -> Blocks:
     arrived: queue.SimpleQueue[Array | None] = queue.SimpleQueue()  # None where samples were lost
     clock = _Clock(plan.rate)
 
-    # A callback, since Windows' WDM-KS has no other way.
+    # A callback is used because Windows' WDM-KS offers no other way to read.
     def receive(block: Array, frames: int, times: object, status: Any) -> None:
         while arrived.qsize() > _QUEUED_S / _BLOCK_S and not closed.wait(0.01):
             pass  # the driver says so if this wait costs samples
@@ -132,14 +132,14 @@ def _started(audio: ModuleType, plan: Plan, receive: object) -> Any:
 
 
 def _simulated(plan: Plan, control: Control) -> Blocks:
-    """In real time. Whichever input is said to be the tacho carries its pulses."""
+    """Yield simulated blocks in real time, with pulses on the input that is wired as the tacho."""
     setup, rate, rpm, condition = plan.setup, plan.rate, plan.setup.rpm, plan.device.simulates
     assert condition and rpm
     bearing, seeds = plan.bearing or SIMULATED_BEARING, np.random.default_rng()
     seconds = np.ceil(_SIMULATED_S * rpm / 60) * 60 / rpm  # whole turns, so that the tacho runs on
 
     def vibration() -> Array:
-        """At the rig's own rate first, so that its resonances stay where its model knows them."""
+        """Simulate at the rig's rate and resample, so the resonances stay where the rig's model expects."""
         seed = int(seeds.integers(2**32))
         made = simulate(Specimen(condition, 1.5), rpm, SAMPLE_RATE_HZ, seconds, bearing, seed)
         return resample(made, round(seconds * rate))

@@ -15,7 +15,7 @@ _PCM, _SAMPLE_BYTES = 1, 4
 
 
 class WavWriter:
-    """Never replaces a file. Raises OSError."""
+    """A writer of a new WAV file. It never replaces a file, and raises OSError on failure."""
 
     def __init__(self, path: Path, rate: int, channels: int, chunk: SetupChunk) -> None:
         self.frames = 0
@@ -29,13 +29,13 @@ class WavWriter:
         self._file = path.open("xb", buffering=0)
 
     def append(self, block: Array) -> None:
-        """The samples go first, so the header never declares more than the file holds."""
+        """Append a block. The header is written last, so it never declares more than the file holds."""
         self._write(self._end(), block.astype("<i4").tobytes())
         self._write(0, self._header(self.frames + len(block)))
         self.frames += len(block)
 
     def close(self) -> None:
-        """Drops a block that did not fit, and a file that got none."""
+        """Close the file, dropping a partly written block. A file with no samples is deleted."""
         with self._file, suppress(OSError):
             self._file.truncate(self._end())
             os.fsync(self._file.fileno())

@@ -12,13 +12,13 @@ _SPEED_TOLERANCE = (0.98, 1.01)
 
 @dataclass(frozen=True)
 class Limits:
-    """Stored by these field names."""
+    """A named set of noise limits. The field names are part of the stored format."""
 
     name: str
-    rpm: float  # the nominal speed, at which they hold
-    most: dict[str, float]  # by quantity; one that is absent is not limited
-    derived_from: int = 0  # the number of good bearings; 0 where they were typed
-    full_bands: bool = False  # whatever the speed, as in the releases that never halved them
+    rpm: float  # the nominal speed at which the limits apply
+    most: dict[str, float]  # the upper limit of each quantity; an absent one is not limited
+    derived_from: int = 0  # the number of good bearings used; 0 if the limits were typed in
+    full_bands: bool = False  # never halve the band edges, as for limits saved by early releases
 
     @property
     def band_scale(self) -> float:

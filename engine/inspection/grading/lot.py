@@ -1,4 +1,4 @@
-"""Measured bearings against limits, and limits from measured bearings."""
+"""Grades measured bearings against limits, and derives limits from good bearings."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -20,13 +20,13 @@ from engine.learning.good.margins import margin_db
 GradeOutcome = Literal["fail", "not_graded", "measured", "pass"]
 WORST_FIRST: tuple[GradeOutcome, ...] = ("fail", "not_graded", "measured", "pass")
 FEWEST_GOOD = 5
-_READS_LOW = ("grade_rate_too_low", "clipped_in_places")  # problems that leave the readings standing
-_NOT_TURNING = 0.05  # of derived limits, in every band: no bearing is so much quieter than a good lot
+_READS_LOW = ("grade_rate_too_low", "clipped_in_places")  # these can only lower a reading, so it still counts
+_NOT_TURNING = 0.05  # a share of the derived limits; no turning bearing is below it in every band
 
 
 @dataclass(frozen=True)
 class NoiseMeasured:
-    """One recording, whatever the limits."""
+    """The noise measured in one recording, before any limits are applied."""
 
     path: Path
     specimen: str  # recordings that share one are positions on one bearing
@@ -35,8 +35,8 @@ class NoiseMeasured:
     remarks: tuple[Notice, ...] = ()
     rpm_range: tuple[float, float] | None = None
     speed_source: SpeedSource | None = None
-    sha256: str = ""  # blank where it could not be read
-    fault: Location | None = None  # where a diagnosis locates one
+    sha256: str = ""  # blank if the file could not be read
+    fault: Location | None = None  # the damage, if a diagnosis located any
 
     @property
     def rpm(self) -> float | None:
@@ -45,7 +45,7 @@ class NoiseMeasured:
 
 @dataclass(frozen=True)
 class Grade:
-    """Of one bearing."""
+    """The grade of one bearing."""
 
     recordings: tuple[NoiseMeasured, ...]
     by_noise: GradeOutcome
@@ -54,7 +54,7 @@ class Grade:
 
     @property
     def outcome(self) -> GradeOutcome:
-        """A quiet bearing can be a damaged one."""
+        """Return the noise grade, or "fail" if a fault was diagnosed: a quiet bearing can be damaged."""
         return "fail" if any(each.fault for each in self.recordings) else self.by_noise
 
     @property
@@ -77,7 +77,7 @@ class Lot:
 
 
 def largest(recordings: Sequence[NoiseMeasured]) -> dict[str, float]:
-    """Each quantity at its worst position."""
+    """Return each quantity's largest value over all positions."""
     readings = [reading.values for each in recordings for reading in each.readings]
     found = {name: [values[name] for values in readings if name in values] for name in QUANTITIES}
     return {name: max(values) for name, values in found.items() if values}
@@ -91,7 +91,7 @@ def graded(recordings: Sequence[NoiseMeasured], limits: Limits | None) -> Lot:
 
 
 def derived(name: str, recordings: Sequence[NoiseMeasured], rpm: float | None) -> Limits:
-    """From good bearings, with the margins of a model from good bearings. `rpm` is the nominal speed."""
+    """Derive limits at the nominal `rpm` from good bearings, with the margins of a good-bearing model."""
     speeds = [each.rpm for each in recordings if each.rpm]
     if not (rpm := rpm or (round(float(np.median(speeds))) if speeds else None)):
         raise InputError(
@@ -121,7 +121,7 @@ def derived(name: str, recordings: Sequence[NoiseMeasured], rpm: float | None) -
 
 
 def _grade(recordings: list[NoiseMeasured], limits: Limits | None) -> Grade:
-    """A reading that stands can fail a bearing. Only all of them can pass it."""
+    """Grade one bearing. Any valid reading can fail it, but it passes only if no recording has a problem."""
     problems: list[Notice] = []
     standing: list[NoiseReading] = []
     for each in recordings:

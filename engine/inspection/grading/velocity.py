@@ -16,14 +16,14 @@ from engine.dsp.tapers import tukey
 from engine.inspection.grading.bands import BANDS_HZ, SHORTEST_S
 
 _SEGMENT_S = 0.5
-_STOP_BELOW, _STOP_ABOVE = 0.8, 1.6  # of the outer edges; steep enough below to keep out the shaft's tone
+_STOP_BELOW, _STOP_ABOVE = 0.8, 1.6  # times the outer band edges; steep enough below to block shaft tones
 _PIECE_S, _FADE_S = 2.0, 0.1
 _OVERSAMPLING = 4  # a peak lies between samples
 _RATE_TOLERANCE = 0.99
 
 
 def velocities(signal: Signal, control: Control, scale: float = 1) -> tuple[dict[str, float], list[Notice]]:
-    """What the signal holds, and why it lacks the rest. `scale` is that of the bands' edges."""
+    """Return the measurable quantities, and notices on why others are missing. `scale` scales the bands."""
     rate = signal.sample_rate_hz
     if signal.unit not in TO_VELOCITY:
         return {}, [notice("grade_needs_unit", channel=signal.name, unit=signal.unit)]
@@ -45,7 +45,7 @@ def _to_um_s(hz: Array, unit: str | None) -> Array:
 
 
 def _velocity_power(signal: Signal, control: Control) -> tuple[Array, Array]:
-    """In each line. Hann segments that overlap by three quarters weigh every moment alike."""
+    """Return each bin's frequency and velocity power. Hann segments overlap 75 % to weight time evenly."""
     samples, length = signal.samples, int(_SEGMENT_S * signal.sample_rate_hz)
     starts = np.linspace(0, len(samples) - length, 4 * len(samples) // length - 3).astype(int)
     density = np.zeros(length // 2 + 1)
@@ -57,7 +57,10 @@ def _velocity_power(signal: Signal, control: Control) -> tuple[Array, Array]:
 
 
 def _peak_and_crest(signal: Signal, low: float, high: float, control: Control) -> dict[str, float]:
-    """Each piece's ends are faded and left out: integrating would make a peak of a cut."""
+    """Return the velocity's peak and crest factor.
+
+    Each piece's ends are faded and left out, since integrating an abrupt cut would make a false peak.
+    """
     samples, rate = signal.samples, signal.sample_rate_hz
     length, fade = min(len(samples), int(_PIECE_S * rate)), int(_FADE_S * rate)
     size, taper = next_fast_len(length, real=True), tukey(length, 2 * fade / length)
