@@ -1,1 +1,1 @@
-"""From a recording to its verdict: the speed, the envelope analysis and any model."""
+"""The diagnosis of one recording, from its shaft speed, its envelope analysis and an optional model."""

@@ -1,4 +1,4 @@
-"""The opinion of a model that knows good bearings alone."""
+"""The opinion of a model that was trained on good bearings only."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ from engine.learning.good.norm import SAME_SPEED, Departure, GoodLevels, GoodNor
 from engine.learning.model import Model
 from engine.learning.windows import lasting_stretch
 
-_ONLY_GAIN_DB = 1.5  # bands that all move within this of each other show a gain or a unit, not a bearing
+_ONLY_GAIN_DB = 1.5  # if all bands shift alike to within this, the cause is a gain or a unit
 
 
 def compare_with_good(
@@ -38,7 +38,7 @@ def compare_with_good(
     seconds, doubt, familiar = signals[0].seconds, None, True
     if not worst.within:
         doubt = _differences(worst, norm, card.sample_rate_hz)
-        # Damage adds to what the bench does. It takes nothing away, and it does not move the resonances.
+        # Damage only adds vibration: it neither makes the bench quieter nor moves its resonances.
         familiar = all(each.same_bench and not each.quieter for each in departures)
         familiar &= bool(
             np.ptp(worst.excess[BANDS]) > _ONLY_GAIN_DB or worst.excess[IMPULSIVENESS] > _ONLY_GAIN_DB
@@ -51,7 +51,7 @@ def compare_with_good(
 
 
 def _at_speed(norm: GoodNorm, speed: Speed | None) -> list[GoodLevels]:
-    """With no speed given, a model of one speed is taken at its word."""
+    """Return the baselines at this speed. With no speed given, a single-speed model is assumed to fit."""
     speeds = {each.rpm for each in norm.baselines}
     nearest = next(iter(speeds)) if len(speeds) == 1 and not speed else None
     if speed:
@@ -111,7 +111,7 @@ def _opinion(card: ModelCard, odd: Array, seconds: float, familiar: bool, doubt:
         votes={good: int(np.sum(~odd)), OUTSIDE_LIMITS.text: int(np.sum(odd))},
         timeline=Curve(middles.astype(np.float32), odd.astype(np.float32)),
         label=OUTSIDE_LIMITS.text if doubt else good,
-        confidence=0,  # it has never seen damage, so nothing has measured how often it misses some
+        confidence=0,  # the model has seen no damage, so how often it misses damage is unknown
         familiar=familiar,
         doubt=doubt,
     )

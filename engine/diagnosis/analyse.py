@@ -1,4 +1,4 @@
-"""The one analysis of a recording, which diagnosis, trend and watching share."""
+"""The analysis of a recording that diagnosis, trending and folder watching all share."""
 
 from dataclasses import replace
 
@@ -68,7 +68,7 @@ def _check_band(band_hz: tuple[float, float] | None, sample_rate_hz: float) -> N
 
 
 def _usable(recording: Recording, options: AnalysisOptions) -> Analysis:
-    """A pop or a brief dropout costs its stretch, and a bad channel that channel."""
+    """Start the analysis with pops and brief dropouts bridged, and with bad channels left out."""
     signals, problems = [], []
     remarks: list[Notice] = list(recording.notices)
     for signal in in_turn(recording.signals):

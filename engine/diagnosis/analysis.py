@@ -1,4 +1,4 @@
-"""What the analysis is asked for, and what it gives."""
+"""The options and the result of an analysis."""
 
 from dataclasses import dataclass
 
@@ -13,33 +13,33 @@ from engine.dsp.stretches import LoudStretch
 @dataclass(frozen=True)
 class AnalysisOptions:
     bearing: Bearing | None = None
-    band_hz: tuple[float, float] | None = None  # to demodulate, in place of the best one
+    band_hz: tuple[float, float] | None = None  # band to demodulate instead of the best one
     levels_only: bool = False  # skips the search for speed and lines
     trust_speed: bool = False  # takes the recording's speed as exact, with no check
-    set_aside_hz: tuple[float, ...] = ()  # the user's own frequencies, whose harmonics count for nothing
+    set_aside_hz: tuple[float, ...] = ()  # frequencies whose harmonics the user wants ignored
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
     recording: Recording  # as it was read
     options: AnalysisOptions
-    signals: tuple[Signal, ...]  # those that can be judged, with any pop bridged; all of them where none can
-    speed: Speed | None  # at which the lines were read, as exactly as they give it
+    signals: tuple[Signal, ...]  # the usable channels, with pops bridged; all channels if none is usable
+    speed: Speed | None  # the speed used for the envelope analysis, refined from the spectral lines
     remarks: tuple[Notice, ...]
     problem: Notice | None = None  # why no signal can be judged
     evidence: EnvelopeEvidence | None = None
     on_speed: tuple[Notice, ...] = ()
-    confirmed: bool = False  # whether the recording's own lines bear that speed out
+    confirmed: bool = False  # whether the recording's spectral lines confirm `speed`
     loud: LoudStretch | None = None
-    only_there: bool = False  # whether the evidence is that stretch's, the rest showing none
+    only_there: bool = False  # whether the damage shows only in the loud stretch
     as_given: bool = True  # whether `speed` only refines the recording's own
 
     @property
     def reported_speed(self) -> Speed | None:
-        """The speed as the user or the file gave it, where the analysis found no reason to correct it."""
+        """Return the speed from the user or the file, or the measured one if the analysis corrected it."""
         return self.recording.speed if self.as_given else self.speed
 
     @property
     def signal(self) -> Signal:
-        """The one that decides."""
+        """Return the channel that the evidence comes from, or the first if there is no evidence."""
         return self.signals[self.evidence.channel if self.evidence else 0]

@@ -1,4 +1,4 @@
-"""What speaks against a recording that the classifier, as a whole, takes for healthy."""
+"""Reasons to doubt the classifier when it calls a recording healthy."""
 
 import numpy as np
 
@@ -14,13 +14,13 @@ from engine.learning.model import Model
 from engine.learning.windows import lasting_stretch
 
 _LOUDER = 2.5  # times the loudest healthy training recording: one zone of ISO 20816
-_APART = 1 / 3  # the distinctness at which every other class is half as far again
-_STRAYING = 2.5  # radii
-_STRAYING_IN_TIME = 5  # the time features hang on single peaks, so healthy windows scatter further
+_APART = 1 / 3  # the distinctness at which every other class is 1.5 times as far away
+_STRAYING = 2.5  # in radii of the healthy class; a window further out is an outlier
+_STRAYING_IN_TIME = 5  # time features depend on single peaks, so healthy windows scatter more
 
 
 def loudness(model: Model, signals: tuple[Signal, ...], speed: Speed | None) -> float | None:
-    """The RMS in multiples of the loudest healthy training recording's; as bare numbers without a unit."""
+    """Return the RMS over the loudest healthy training recording's. Without a unit, raw values are used."""
     levels = model.healthy_rms
     ratios = [
         float(signal.samples.std()) / usual
@@ -42,19 +42,19 @@ def level_doubt(card: ModelCard, signals: tuple[Signal, ...], louder: float | No
         if other.unit:
             return notice("model_needs_other_unit", needed=card.unit, unit=other.unit)
         return notice("model_needs_a_unit", needed=card.unit)
-    # The features are blind to level, yet a bearing that shakes this much harder is not known to be healthy.
+    # The features ignore level, but a bearing this much louder cannot be assumed to be healthy.
     return notice("louder_than_healthy", times=louder) if louder and louder > _LOUDER else None
 
 
 def between_doubt(likeness: Likeness) -> Notice | None:
-    """Further out than healthy recordings are from each other, and not much further from another class."""
+    """Return a doubt if the recording is outside the healthy scatter and nearly as close to another class."""
     return notice("between_classes") if likeness.radii > 1 and likeness.distinctness < _APART else None
 
 
 def stretch_doubt(
     card: ModelCard, recipe: Recipe, voter: Voter, rows: Array, ballot: Ballot, seconds: Array
 ) -> Notice | None:
-    """A stretch whose windows vote for anything else, or lie far from every healthy one."""
+    """Return a doubt if a stretch's windows vote for another class or lie far from every healthy window."""
     sound = np.array([each.location == "healthy" for each in card.classes])
     radii = voter.exemplars.radii_of(voter.scaler(rows), ballot.label)
     odd = ~sound[ballot.answers] | (radii > (_STRAYING_IN_TIME if recipe.kind == "time" else _STRAYING))

@@ -9,9 +9,9 @@ from engine.diagnosis.verdict import LineFindings
 from engine.dsp.stretches import PASSING_DB
 from engine.learning.bench_traits import BenchTraits
 
-_NO_BEARINGS_ORDERS = (0.7, LOWEST_ORDER)  # faster than any cage, and slower than any race or element
+_NO_BEARINGS_ORDERS = (0.7, LOWEST_ORDER)  # no bearing fault lies here: above any cage, below any race
 _OVER_USUAL_DB = 3
-_NEARLY_SURE = 0.8  # below this, a model that knows the bench's sound bearings outweighs their faint lines
+_NEARLY_SURE = 0.8  # below this probability, a model of the bench's sound bearings overrules faint lines
 
 
 def line_findings(analysis: Analysis, traits: BenchTraits) -> LineFindings:
@@ -41,7 +41,7 @@ def line_findings(analysis: Analysis, traits: BenchTraits) -> LineFindings:
 
 
 def _on_lines(evidence: EnvelopeEvidence, usual: bool) -> tuple[list[Notice], list[Notice]]:
-    """Return further reasons, and reservations. `usual` impacts are those that the bench makes anyway."""
+    """Return further reasons and reservations. `usual` says that the bench makes these impacts anyway."""
     impacts = evidence.impacts
     seen = [_impacts_seen(impacts, bool(evidence.places))] if impacts else []
     if evidence.faults:
@@ -63,6 +63,6 @@ def _impacts_seen(impacts: Impacts, searched: bool) -> Notice:
 
 
 def _may_be_damage(impacts: Impacts) -> bool:
-    """Vanes, a coupling or play strike in step with the shaft."""
+    """Return whether a bearing could cause the impacts. Vanes, couplings and play follow the shaft."""
     low, high = _NO_BEARINGS_ORDERS
     return not (impacts.with_shaft or low < (impacts.order or 0) < high)

@@ -1,4 +1,4 @@
-"""Asking a model about a recording."""
+"""A trained model's opinion of a recording."""
 
 import numpy as np
 
@@ -19,16 +19,16 @@ from engine.learning.features.v1.line_strengths import LineMeter, is_measured, u
 from engine.learning.model import Model
 from engine.learning.windows import cut, has_signal
 
-_MOST_WINDOWS, _MOST_SAMPLES = 1000, 2**23  # spread over a long recording
-_FEW_WINDOWS = 10  # between fewer, the gaps could hide damage, so they overlap instead
+_MOST_WINDOWS, _MOST_SAMPLES = 1000, 2**23  # limits on the windows, which are spread over a long recording
+_FEW_WINDOWS = 10  # with fewer windows, gaps could hide damage, so they overlap instead
 _RATE_TOLERANCE = 0.99  # a rate worked out from a time column is seldom exact
-_NOMINAL = 0.12  # a model is taught speeds as they were stated, which may be this far off
-_MOST_SPANS = 40  # over which fault lines are measured
-_DISPUTED = 0.5  # the confidence where the lines and the bench's features disagree: too low for any verdict
+_NOMINAL = 0.12  # models are trained on stated speeds, which may be off by this fraction
+_MOST_SPANS = 40  # spans of the recording in which fault lines are measured
+_DISPUTED = 0.5  # confidence when the two classifiers disagree; too low for any verdict
 
 
 def ask(model: Model, analysis: Analysis, control: Control) -> tuple[Opinion | None, list[Notice]]:
-    """No opinion where the model cannot take the recording; the remarks then say why."""
+    """Return the model's opinion and remarks. If it cannot take the recording, return None and the reason."""
     card, signals = model.card, _known_channels(model.card, analysis.signals)
     if misfit := _misfit(card, signals[0]):
         return None, [misfit]
@@ -62,7 +62,7 @@ def ask(model: Model, analysis: Analysis, control: Control) -> tuple[Opinion | N
     if model.line_classifier and model.line_classifier.has_a_say(ballot.likeness):
         strengths = _line_strengths(analysis, card, channels, middles, control)[live]
         if is_measured(strengths).any():
-            # It reads what the envelope analysis reads, and would err with it. So it adds no confidence.
+            # The line classifier would err together with the envelope analysis, so it adds no confidence.
             revised = model.line_classifier.revised(ballot, voting.voter, rows, strengths)
             ballot, confidence = revised, confidence if revised.label == ballot.label else _DISPUTED
             remarks.append(notice("voted_by_lines"))
@@ -80,7 +80,7 @@ def ask(model: Model, analysis: Analysis, control: Control) -> tuple[Opinion | N
 
 
 def _known_channels(card: ModelCard, signals: tuple[Signal, ...]) -> tuple[Signal, ...]:
-    """Of several, those that the model was trained on, if their names tell."""
+    """Return the signals named like the model's training channels, or all signals if none is."""
     trained = {file.channel for file in card.files}
     return tuple(signal for signal in signals if signal.name in trained) or signals
 
@@ -95,7 +95,7 @@ def _misfit(card: ModelCard, signal: Signal) -> Notice | None:
 
 
 def _windows(card: ModelCard, channels: list[Array]) -> tuple[Array, Array]:
-    """Their middles in samples, and the windows in order of time, with every channel's for each middle."""
+    """Return the windows' middles in samples, and the windows in order of time and then of channel."""
     most = min(_MOST_WINDOWS, _MOST_SAMPLES // card.window) // len(channels)
     whole, rest = divmod(len(channels[0]), card.window)
     count = max(1, min(whole + (rest > 0 and whole < _FEW_WINDOWS), most))
@@ -107,7 +107,7 @@ def _windows(card: ModelCard, channels: list[Array]) -> tuple[Array, Array]:
 def _line_strengths(
     analysis: Analysis, card: ModelCard, channels: list[Array], middles: Array, control: Control
 ) -> Array:
-    """In the windows' order, for this recording's own bearing at the speed that the analysis settled on."""
+    """Return each window's fault line strengths, for this recording's bearing and reported speed."""
     bearing, speed = analysis.options.bearing, analysis.reported_speed
     if not (bearing and speed):
         return unmeasured(len(middles) * len(channels))

@@ -19,13 +19,13 @@ from engine.learning.card import ModelCard
 
 Verdict = Literal["fault", "unfamiliar", "inconclusive", "bad_signal", "error", "healthy"]
 
-# What an inconclusive verdict comes to.
+# A finding says more exactly what an inconclusive verdict means.
 Finding = Literal["suspect", "cannot_tell", "nothing_found"]
 Outcome = Verdict | Finding
 
 Severity = Literal["early", "advancing", "severe"]
 
-# Its English text is the label that a model from good bearings gives to all else.
+# A model trained on good bearings uses this English text as its label for everything else.
 OUTSIDE_LIMITS = phrase("outside the limits")
 
 
@@ -48,7 +48,7 @@ class SignOff:
 
 @dataclass(frozen=True)
 class Findings:
-    """The program's own. `engine.diagnosis.sign_off.standing` gives those that hold after a sign-off."""
+    """The program's own findings. `engine.diagnosis.sign_off.standing` applies any sign-off to them."""
 
     verdict: Verdict
     reasons: tuple[Notice, ...]
@@ -62,7 +62,7 @@ class Findings:
 
     @property
     def outcome(self) -> Outcome:
-        """What the window and the reports lead with."""
+        """Return the headline result for the window and the reports."""
         return self.finding or self.verdict
 
     @property
@@ -79,7 +79,7 @@ class Opinion:
     label: str
     confidence: float
     familiar: bool  # whether the recording resembles the training data
-    doubt: Notice | None = None  # why not, where its unit, its level or one stretch is the cause
+    doubt: Notice | None = None  # why it is in doubt, such as its unit, its level or one stretch
     loudness: float | None = None  # its RMS, in multiples of the loudest healthy training recording's
 
 
@@ -87,11 +87,11 @@ class Opinion:
 class Measurement:
     """The recording as it was read."""
 
-    channel: str  # the one that decided, whose unit and curves these are
+    channel: str  # the channel that decided the verdict; the unit and curves belong to it
     sample_rate_hz: float
     seconds: float
     unit: str | None
-    rpm: float | None  # the mean that was used
+    rpm: float | None  # the mean speed that was used
     bearing: Bearing | None
     sha256: str
     recorded_at: datetime | None

@@ -6,5 +6,5 @@ _STAGES: dict[Severity, float] = {"severe": 4, "advancing": 2, "early": 0}
 
 
 def stage_of(growth: float) -> Severity:
-    """`growth` is the RMS in multiples of the healthy bearing's."""
+    """Return the stage of damage for an RMS that is `growth` times the healthy bearing's."""
     return next(stage for stage, least in _STAGES.items() if growth >= least)

@@ -1,4 +1,4 @@
-"""Unbalance, misalignment and looseness: the machine's faults, which are no damage to the bearing."""
+"""Unbalance, misalignment and looseness, which are faults of the machine and not of the bearing."""
 
 import numpy as np
 
@@ -13,12 +13,12 @@ from engine.dsp.indicators import TO_VELOCITY
 from engine.dsp.statistics import median
 
 _BLOCK_REVOLUTIONS, _STEPS_PER_TURN = 8, 32
-_STRONG_MM_S = 4.5  # RMS; where ISO 20816-3 has a medium machine on a rigid base run only until repair
+_STRONG_MM_S = 4.5  # RMS; ISO 20816-3's limit of long-term running for a medium machine on a rigid base
 _STRONG_SHARE = 0.5  # of the signal's variance, where its unit is not known
 
 
 def shaft_faults(signals: tuple[Signal, ...], speed: Speed, impacts: Impacts | None) -> list[Notice]:
-    """`speed` must be exact."""
+    """Return notices of unbalance, misalignment and looseness. `speed` must be exact."""
     notices, tones = [], [_tones_rms(signal, speed) for signal in in_turn(signals)]
     for harmonic, code in ((1, "unbalance"), (2, "misalignment")):
         hz = harmonic * speed.mean_rpm / 60
@@ -43,7 +43,7 @@ def _if_strong(signal: Signal, rms: float, hz: float, code: str) -> tuple[float,
 
 
 def _tones_rms(signal: Signal, speed: Speed) -> list[float]:
-    """At the shaft's speed and at twice that."""
+    """Return the RMS of the tones at the shaft speed and at twice that speed."""
     step = max(1, int(signal.sample_rate_hz * 60 / speed.mean_rpm / _STEPS_PER_TURN))
     slow: Array = signal.samples[: len(signal.samples) // step * step].reshape(-1, step).sum(axis=1) / step
     seconds = np.arange(len(slow)) * step / signal.sample_rate_hz

@@ -1,4 +1,4 @@
-"""The analyst's word on a verdict. It stands in the program's place, and never erases it."""
+"""An analyst's sign-off, which takes precedence over the program's verdict but never erases it."""
 
 from dataclasses import replace
 
@@ -31,7 +31,7 @@ def confirms(signed: SignOff, findings: Findings) -> bool:
 
 
 def standing(findings: Findings) -> Findings:
-    """What tables and reports lead with. The program's confidence is not lent to another verdict."""
+    """Return the findings after the last sign-off. A changed verdict loses the program's confidence."""
     if not findings.sign_offs:
         return findings
     signed = findings.sign_offs[-1]

@@ -1,4 +1,4 @@
-"""A recording's loud stretch and the rest, read apart."""
+"""Separate analysis of a recording's loud stretch and of the rest."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ _LASTING_SHARE, _LASTING_S = 0.06, 2.0
 def by_stretches(
     recording: Recording, whole: SpeedAndFaults, loud: LoudStretch, options: AnalysisOptions, control: Control
 ) -> tuple[SpeedAndFaults, bool]:
-    """Return the reading that stands, and whether its faults show in the loud stretch alone."""
+    """Return the result to report, and whether its faults show only in the loud stretch."""
 
     def part(start_s: float, end_s: float) -> SpeedAndFaults | None:
         if too_short(end_s - start_s, whole.speed.mean_rpm if whole.speed else None):
@@ -29,10 +29,10 @@ def by_stretches(
     # Among the many brief bursts of a long recording, one will fit some fault by chance.
     lasting = loud.end_s - loud.start_s >= min(_LASTING_SHARE * recording.seconds, _LASTING_S)
     there = part(loud.start_s, loud.end_s) if lasting else None
-    # Two stretches that sound unlike can pass for one sound at two speeds.
+    # The tracker can mistake two stretches that sound different for one sound at two speeds.
     if whole.tracked and rest and not (rest.tracked or (there and _at_two_speeds(rest, there))):
         whole = speed_and_faults(recording, options, control, may_track=False)
-    # A short stretch is too coarse to place damage that the rest shows too, and cannot place.
+    # If the rest shows damage that it cannot locate, a short stretch is too coarse to locate it either.
     if not there or there.evidence.faults in ((), whole.evidence.faults) or (rest and rest.evidence.in_doubt):
         return whole, bool(lasting and rest and whole.evidence.faults)
     if whole.speed and (whole.confirmed or not there.notices):

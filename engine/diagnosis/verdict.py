@@ -1,4 +1,4 @@
-"""The findings from two witnesses: the envelope spectrum and the classifier, which may be absent."""
+"""The verdict, decided from the envelope spectrum and, if there is one, the classifier."""
 
 from dataclasses import dataclass, replace
 
@@ -9,18 +9,18 @@ from engine.diagnosis.result import Fault, Finding, Findings, Opinion, Severity
 from engine.diagnosis.severity import stage_of
 from engine.learning.card import FaultClass
 
-_ALONE = 0.8  # the confidence from which the classifier's word is enough
-_SUPPORTED = 0.6  # or is enough together with the envelope spectrum
+_ALONE = 0.8  # least confidence at which the classifier alone decides
+_SUPPORTED = 0.6  # least confidence at which it decides with support from the envelope spectrum
 
 
 @dataclass(frozen=True)
 class LineFindings:
-    """What the signal says by itself."""
+    """The findings from the signal alone, without a model."""
 
     evidence: EnvelopeEvidence
-    reasons: tuple[Notice, ...]  # on the speed and the lines
-    finding: Finding  # unless the lines name a fault
-    reservations: tuple[Notice, ...] = ()  # why it cannot be called healthy as a whole
+    reasons: tuple[Notice, ...]  # about the speed and the lines
+    finding: Finding  # applies unless the lines name a fault
+    reservations: tuple[Notice, ...] = ()  # why the recording as a whole cannot be called healthy
 
 
 def decide(by_lines: LineFindings, opinion: Opinion | None, classes: tuple[FaultClass, ...]) -> Findings:
@@ -78,7 +78,10 @@ def _weighed(
 
 
 def _against_good_bearings(by_lines: LineFindings, opinion: Opinion) -> Findings:
-    """Only lines make a fault: a load, a mounting or another part of the rig can also make it differ."""
+    """Decide with a model of good bearings.
+
+    Only fault lines give a fault verdict, since load, mounting or the rig can also make a recording differ.
+    """
     doubts = (opinion.doubt,) if opinion.doubt else ()
     if by_lines.evidence.faults:
         faults = tuple(Fault(place, "lines", _severity(opinion)) for place in by_lines.evidence.faults)
@@ -97,7 +100,10 @@ def _against_good_bearings(by_lines: LineFindings, opinion: Opinion) -> Findings
 
 
 def _with_clear_lines(by_lines: LineFindings, opinion: Opinion | None, said: Condition | None) -> Findings:
-    """A model never hides them: it was taught a few bearings, and they follow from the geometry."""
+    """Report the fault that clear lines show, whatever the model says.
+
+    A model has learned from only a few bearings, while the lines follow from the geometry.
+    """
     places: tuple[Location, ...] = by_lines.evidence.faults
     label, confidence, agreed = None, by_lines.evidence.confidence, False
     aside: list[Notice] = []
@@ -110,7 +116,7 @@ def _with_clear_lines(by_lines: LineFindings, opinion: Opinion | None, said: Con
         aside = [_votes("model_votes" if agreed or said is None else "model_disagrees", opinion)]
         aside += filter(None, [opinion.doubt])
         if said == "combined" or places == (said,):
-            # Both read the same signal, so their chances are not multiplied.
+            # The lines and the model read the same signal, so their probabilities are not independent.
             label, confidence = opinion.label, max(confidence or 0, opinion.confidence)
         if said == "combined" and len(places) == 1:
             places = ("combined",)

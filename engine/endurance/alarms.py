@@ -1,4 +1,4 @@
-"""One channel's files, judged one by one from the past alone."""
+"""The alarms of one channel. Each file is judged against earlier files only."""
 
 from collections import deque
 from dataclasses import replace
@@ -20,19 +20,19 @@ _STOPPED_SHARE = 0.1  # of the baseline's RMS: no damage makes a turning bearing
 
 
 class _Like:
-    """A channel's files at one speed and load."""
+    """The baseline and the streaks of a channel's files at one speed and load."""
 
     def __init__(self, duty: Duty, baseline: Baseline) -> None:
         self.duty, self.baseline = duty, baseline
         self.streaks = {key: Streak(metric.kind) for key, metric in METRICS.items()}
-        self.warned: set[str] = set()  # in its latest file
+        self.warned: set[str] = set()  # metrics above their warning level in the latest file
 
     @property
     def pending(self) -> bool:
         return any(streak.over for key, streak in self.streaks.items() if METRICS[key].kind != "spiky")
 
     def forget_from(self, number: int) -> None:
-        """What was an alarm must not teach it to sit out the next one."""
+        """Forget the files from `number` on, so that a past alarm cannot mask the next one."""
         self.baseline.samples = [each for each in self.baseline.samples if each.number < number]
         for streak in self.streaks.values():
             streak.forget_from(number)
@@ -41,23 +41,23 @@ class _Like:
 class ChannelMonitor:
     def __init__(self, channel: str, settings: TrendSettings) -> None:
         self.typed = settings.typed_for(channel)
-        self.alarm: Alarm | None = None  # the one that stands
+        self.alarm: Alarm | None = None  # the active alarm
         self.unit: str | None = None
         self._settings = settings
-        self._likes: list[_Like] = []  # the latest first
+        self._likes: list[_Like] = []  # the most recently used first
         self._latest: deque[Row] = deque(maxlen=LASTING_FILES)
         self._usable = 0
         self._idle = True  # whether every file so far was plain noise
-        self._calm = 0  # files running in which the alarm's causes were down
+        self._calm = 0  # consecutive files in which the alarm's causes were below their levels
         self._told = 0  # the number of the file with the latest event
         self._severity: Severity | None = None
         self._peak_growth = 0.0
-        self._graded_over = 0  # as many files as it took to confirm the alarm
+        self._graded_over = 0  # files over which severity is graded: as many as confirmed the alarm
         self._stop_reached = False
 
     @property
     def baseline(self) -> Baseline | None:
-        """At the latest speed and load."""
+        """Return the baseline at the latest speed and load."""
         return self._likes[0].baseline if self._likes else None
 
     @property
@@ -70,7 +70,7 @@ class ChannelMonitor:
         return {key: norm.levels for key, norm in norms.items()} | self.typed
 
     def assess(self, row: Row, duty: Duty, channels: int) -> Row:
-        """`row` comes with its place in the run, and leaves with its state."""
+        """Return `row` with its state filled in. It must already have its place in the run."""
         point, chosen = row.point, self._settings.baseline
         if problem := point.problem or self._other_unit(point.unit):
             return replace(row, state="stopped" if point.stopped else "bad_signal", problem=problem)
@@ -80,7 +80,7 @@ class ChannelMonitor:
         if self._idle and not point.plain_noise:
             self._idle = False
             if not (self.alarm or point.location or point.impacts):
-                self._likes.clear()  # the rig has started, and its standstill is no baseline
+                self._likes.clear()  # the rig has started, and its standstill must not be a baseline
         like = self._like(duty)
         self.prepare(row.number)
         baseline = like.baseline
@@ -109,7 +109,7 @@ class ChannelMonitor:
         return replace(row, state=state, over=keys, severity=self._severity, events=events)
 
     def prepare(self, number: int) -> None:
-        """Brings the latest baseline up to date for that file."""
+        """Bring the latest baseline up to date before file `number` is judged."""
         if self._likes:
             self._likes[0].baseline.prepare(number, calm=not (self.alarm or self._likes[0].pending))
 
@@ -128,7 +128,7 @@ class ChannelMonitor:
         return like
 
     def _new_baseline(self, duty: Duty) -> Baseline:
-        """A failing bearing may slow the rig, so even a new speed's first files have levels to pass."""
+        """Return a new duty's baseline. It borrows levels, since a failing bearing may slow the rig."""
         lenders = [each for each in self._likes if each.baseline.stretch]
         if not lenders:
             return Baseline(self._settings.baseline, {})
@@ -141,11 +141,11 @@ class ChannelMonitor:
         return Baseline(self._settings.baseline, borrowed)
 
     def _compare(self, row: Row, like: _Like) -> tuple[set[str], set[str]]:
-        """The quantities above their warning level, and those above their alarm level."""
+        """Return the metrics above their warning level, and those above their alarm level."""
         warned, alarmed, levels = set(), set(), self.levels
         for key, value in row.point.values.items():
             if key in levels:
-                # Damage that the envelope analysis names, and did not in the baseline, counts at any score.
+                # Damage that the envelope analysis newly names since the baseline counts at any score.
                 named = row.point.location == key and key not in like.baseline.named | self.typed.keys()
                 if value >= levels[key].alarm or named:
                     alarmed.add(key)
@@ -155,7 +155,7 @@ class ChannelMonitor:
         return warned, alarmed
 
     def _events(self, number: int, like: _Like, alarmed: set[str], watched: int) -> tuple[Event, ...]:
-        """One file may confirm an alarm and the stop level, and a script may act on only one of them."""
+        """Return all events that this file confirms, since a user's script may act on only one kind."""
         stood = bool(self.alarm)
         if not stood:
             self._raise(number, like, alarmed, watched)
@@ -191,7 +191,7 @@ class ChannelMonitor:
             self._graded_over = min(LASTING_FILES, *(len(streak.over) for streak in lasting.values()))
 
     def _grade(self) -> bool:
-        """Returns whether the stage has changed."""
+        """Update the stage of damage, and return whether it changed."""
         if not self._graded_over:
             return False
         # Worn edges quieten a spall for a while, but it never heals.
@@ -213,7 +213,7 @@ class ChannelMonitor:
         return row.point.values["rms"] >= (self._settings.stop_rms or np.inf)
 
     def _release(self, row: Row, over: set[str]) -> None:
-        """An alarm stands until it has been acknowledged and what raised it has stayed down."""
+        """Clear the alarm once it has been acknowledged and its causes have stayed below their levels."""
         if not self.alarm:
             return
         self._calm = 0 if self._at_stop(row) or over & {"rms", *self.alarm.causes} else self._calm + 1

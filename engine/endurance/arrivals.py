@@ -1,4 +1,4 @@
-"""When a file that a bench is writing can be taken as finished."""
+"""Detection of when a bench has finished writing a file."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,10 @@ Stamp = tuple[int, int, int]  # a file's size, and when it was last written and 
 
 
 def stamp_of(path: Path) -> Stamp | None:
-    """None once the file is gone. A copy may keep the size and the date of the file that it replaces."""
+    """Return the file's stamp, or None if it is gone.
+
+    The stamp includes the change time, since a copy may keep the size and date of the file it replaces.
+    """
     try:
         status = path.stat()
     except OSError:
@@ -20,17 +23,17 @@ def stamp_of(path: Path) -> Stamp | None:
 
 @dataclass(frozen=True)
 class Pace:
-    """In seconds."""
+    """The waiting times of a folder watcher, in seconds."""
 
     poll: float = 1
     settle: float = 2  # unchanged for this long, a file of the usual size is finished
-    first: float = 6  # the same for a file with no other to compare its size with
-    patience: float = 30  # the same for one that is smaller than usual, or cannot be read
-    grace: float = 60  # beyond three usual intervals, before a bench counts as silent
+    first: float = 6  # the same wait for a file with no other to compare its size with
+    patience: float = 30  # the same wait for a file that is smaller than usual or cannot be read
+    grace: float = 60  # added to three usual intervals before a bench counts as silent
 
 
 class Arrivals:
-    """No system tells portably whether a file is still open, so this goes by its size and stillness."""
+    """Tells finished files by their size and lack of change, since no portable test shows an open file."""
 
     def __init__(self, pace: Pace) -> None:
         self._pace = pace
@@ -38,13 +41,13 @@ class Arrivals:
         self._begun = 0.0
 
     def finished(self, stamps: dict[Path, Stamp], now: float) -> list[Path]:
-        """Call at every look at the folder, with all its files. `now` is a POSIX time."""
+        """Return the finished files. Call this at every poll with all files; `now` is a POSIX time."""
         before, self._begun = self._seen, self._begun or now
         self._seen = {
             path: before[path] if path in before and before[path][0] == stamp else (stamp, now)
             for path, stamp in stamps.items()
         }
-        # The upper half only: half-written files must not lower the size that they are held to.
+        # Only the larger half counts, so that half-written files do not lower the usual size.
         sizes = sorted(stamp[0] for stamp in stamps.values())
         usual = median(sizes[len(sizes) // 2 :]) if sizes else 0
         wait = self._pace.settle if len(sizes) > 1 else self._pace.first
@@ -55,19 +58,19 @@ class Arrivals:
         ]
 
     def silence(self, now: float, interval_s: float | None) -> float | None:
-        """The time since a file last changed, once the next is overdue."""
+        """Return the seconds since any file last changed, or None unless the next file is overdue."""
         written = sorted(written_ns / 1e9 for (_, written_ns, _), _ in self._seen.values())
         usual = interval_s or usual_interval(written)
         if not written or usual is None:
             return None
-        # A share's clock may be off, so its dates count only for the files that were there at the start.
+        # A network share's clock may be off, so its dates count only for files present at the start.
         changed = max(
             since if since > self._begun else min(since, written[-1]) for _, since in self._seen.values()
         )
         return now - changed if now - changed > 3 * usual + self._pace.grace else None
 
     def given_up(self, path: Path, now: float) -> bool:
-        """Whether the file has been still for so long that it will not get any better."""
+        """Return whether the file has been unchanged for so long that waiting will not help."""
         (_, written_ns, _), since = self._seen[path]
         # A copy may carry an old date while it grows, so the date alone is not enough.
         return now - since >= self._pace.settle and now - min(since, written_ns / 1e9) >= self._pace.patience

@@ -1,7 +1,7 @@
 """What is usual for one channel at one speed and load, learned from the past alone.
 
-Run-in slows as it goes, and damage speeds up. So the baseline is learned again each time that the run's age
-doubles, from its later half, but never from files that are still rising or have risen to a warning.
+Run-in slows down over time, while damage speeds up. So each time the run's age doubles, the baseline is
+relearned from the later half, but never from files that are still rising or have reached a warning.
 """
 
 import math
@@ -15,7 +15,7 @@ from engine.endurance.points import Point
 
 FIRST_FILES = 8
 _SHORTEST_S = 20 * 60  # a rig takes about this long to warm through
-_LAST_AGE = 300  # files; later it only follows a fall, since a slow rise is to be found
+_LAST_AGE = 300  # files; after that the baseline only follows a fall, so that a slow rise is detected
 _RISING = 1.05
 
 
@@ -28,10 +28,10 @@ class Sample:
 
 class Baseline:
     def __init__(self, chosen: tuple[int, int] | None, borrowed: dict[str, Norm]) -> None:
-        """`borrowed` serves until it has files of its own."""
+        """Start a baseline that uses the `borrowed` norms until it has enough files of its own."""
         self.samples: list[Sample] = []
         self.norms = borrowed
-        self.widest: dict[str, Norm] = borrowed  # to lend to another speed or load
+        self.widest: dict[str, Norm] = borrowed  # the most lenient norms, lent to another speed or load
         self.stretch: tuple[int, int] | None = None  # the numbers of its first and last file
         self.named: set[str] = set()  # the places that the envelope analysis names in it
         self.settled = False
@@ -40,7 +40,7 @@ class Baseline:
         self._due: float = FIRST_FILES
 
     def prepare(self, number: int, calm: bool) -> None:
-        """Before that file is judged. `calm` is false while an alarm stands or may be coming."""
+        """Relearn, if due, before file `number` is judged. `calm` is false if an alarm is on or pending."""
         if self._chosen:
             if number <= self._chosen[1]:
                 return
@@ -64,7 +64,7 @@ class Baseline:
             self._due = math.inf
 
     def usual_rms(self) -> float:
-        """Zero until three files have said what it is."""
+        """Return the usual RMS, or zero until there are three files."""
         if self.stretch:
             return self.norms["rms"].middle
         first = self.samples[:FIRST_FILES]

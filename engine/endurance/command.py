@@ -13,13 +13,13 @@ from engine.core.errors import InputError
 from engine.core.language.phrases import phrase
 
 _FACTS = ("event", "severity", "channel", "location", "file", "folder")
-_WAIT_S = 5  # to hear of a failure; a slower program is left to finish by itself
+_WAIT_S = 5  # time to wait for a failure; a slower program is left to finish by itself
 _REMEDY = phrase("Give a program and its arguments, with quotes around any that holds a space.")
 _CHECK_THE_RIG = phrase("Check the rig now.")
 
 
 def parse_command(text: str) -> tuple[str, ...]:
-    """With the program's full path, so that what runs does not depend on the current folder."""
+    """Split the command into words, with the program's full path so that it runs from any folder."""
     splitter = shlex.shlex(text, posix=True)
     splitter.whitespace_split, splitter.commenters, splitter.escape = True, "", ""  # Windows paths hold \
     try:
@@ -37,7 +37,7 @@ def parse_command(text: str) -> tuple[str, ...]:
             phrase("A batch file runs in a shell, which could take a recording's name for a command."),
             phrase("Use a program, or a script after its interpreter, as in: python stop.py"),
         )
-    # A script is usually named from where the command was typed, and the next start may be elsewhere.
+    # A script's path is usually relative to the current folder, which may differ at the next start.
     return str(Path(program).absolute()), *map(_located, words[1:])
 
 
@@ -59,7 +59,7 @@ def try_command(command: Sequence[str]) -> None:
 
 
 def run_command(command: Sequence[str], **facts: object) -> None:
-    """Each fact is one argument, which starts with its name so that none can pass for an option."""
+    """Run the command with one name=value argument per fact, so that no value can pass for an option."""
     words = [*command, *(f"{name}={facts.get(name) or ''}" for name in _FACTS)]
     try:
         process = subprocess.Popen(
@@ -77,7 +77,7 @@ def run_command(command: Sequence[str], **facts: object) -> None:
 
 
 def _environment() -> dict[str, str]:
-    """A frozen build points the loader at its own libraries, which would break another program."""
+    """Return the environment without a frozen build's library path, which would break another program."""
     environment = dict(os.environ)
     if getattr(sys, "frozen", False) and sys.platform == "linux":
         environment["LD_LIBRARY_PATH"] = environment.get("LD_LIBRARY_PATH_ORIG", "")

@@ -1,4 +1,4 @@
-"""The speed and load at which a file was recorded, so that it is compared with its like."""
+"""The duty (speed and load) of each file, so that only files at the same duty are compared."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,11 +13,11 @@ from engine.core.curve import Array
 from engine.endurance.points import Point
 from engine.endurance.speed_ratio import FARTHEST, FEWEST_TONES, Tones
 
-# Vibration grows at most with the square of speed, so these move it by less than a warning takes.
+# Vibration grows at most with the square of speed, so changes within these ratios cannot cause a warning.
 _SAME_SPEED, _SAME_LOAD = 1.08, 1.15
 _MOST_BY_LOAD = 4
 _SAME_STEP = 1.001
-_FIRST_FILES = 3  # at each duty, whose tones the later ones are held to
+_FIRST_FILES = 3  # files at each duty whose tones are the reference for later files
 _LOAD = re.compile(r"(?<![\d.,])(\d+(?:[.,]\d+)?) ?([kK]N|kn|N|lbf?s?)(?![A-Za-z])")
 
 
@@ -25,11 +25,11 @@ _LOAD = re.compile(r"(?<![\d.,])(\d+(?:[.,]\d+)?) ?([kK]N|kn|N|lbf?s?)(?![A-Za-z
 class Duty:
     rpm: float | None
     load: float | None
-    pace: float = 1  # times that speed, where the tones show a change that was not recorded
+    pace: float = 1  # factor on `rpm`, where the tones show a speed change that was not recorded
     after_unknown: bool = False  # the run began at another speed, which could not be measured
 
     def is_like(self, other: Self) -> bool:
-        """What is not known is taken to be unchanged."""
+        """Return whether the duties match. An unknown speed or load is assumed to be unchanged."""
         return (
             _apart(self._times_as_fast(other), 1) <= _SAME_SPEED
             and _apart(self.load, other.load) <= _SAME_LOAD
@@ -40,7 +40,10 @@ class Duty:
         return replace(self, rpm=self.rpm or other.rpm, load=other.load if self.load is None else self.load)
 
     def most_louder_than(self, other: Self) -> float:
-        """By how many times a sound bearing can be. A lighter load may be louder too, since elements skid."""
+        """Return how many times louder a sound bearing can be at this duty than at `other`.
+
+        A lighter load may be louder too, since the elements skid.
+        """
         faster = FARTHEST if self.after_unknown != other.after_unknown else self._times_as_fast(other)
         return max(1, faster) ** 2 * min(_apart(self.load, other.load), _MOST_BY_LOAD)
 
@@ -49,7 +52,7 @@ class Duty:
 
 
 class _FirstFiles:
-    """Of one recorded duty. Each later file is held to them alone, so that one mistake is not handed on."""
+    """The first files at one recorded duty. Later files are compared only with these, so no error spreads."""
 
     def __init__(self, duty: Duty, step_hz: float, bins: int) -> None:
         self.duty, self._step_hz, self._bins = duty, step_hz, bins
@@ -76,7 +79,7 @@ def duties_of(points: Sequence[Point], folder: Path) -> list[Duty]:
     duties, first = [], None
     for point in points:
         given, first = point.source.setup.rpm, first or point.rpm
-        # Where anything strikes, a speed far from the one expected is more likely a fault's frequency.
+        # If there are impacts, a speed far from the expected one is more likely a fault frequency.
         believed = point.rpm and (point.smooth or _apart(point.rpm, given or first) < FARTHEST)
         load = _load_in(point.source.path.parts[len(folder.parts) :]) if point.load is None else point.load
         duties.append(Duty(point.rpm if believed else given, load))

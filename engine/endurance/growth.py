@@ -13,9 +13,9 @@ _LEAST_RISE = math.log2(1.05)
 
 
 def doubling_hours(since_onset: Sequence[Row]) -> float | None:
-    """Of the RMS, at its fastest over the last half, quarter... of the damage.
+    """Return the RMS's shortest doubling time over the last half, quarter and so on of the damage.
 
-    Infinite unless it clearly rises, and None with too few files or no times.
+    The result is infinite unless the RMS clearly rises, and None with too few files or no times.
     """
     known = [
         (row.hours, math.log2(row.growth)) for row in since_onset if row.hours is not None and row.growth
@@ -27,7 +27,7 @@ def doubling_hours(since_onset: Sequence[Row]) -> float | None:
 
 
 def _doubling(hours: Array, doublings: Array) -> float:
-    """From the median slope between files half the stretch apart, which knocks do not tilt."""
+    """Return the doubling time from the median slope between files half the span apart, to resist knocks."""
     half = (len(hours) + 1) // 2
     spans, rises = hours[half:] - hours[:-half], doublings[half:] - doublings[:-half]
     clear = (spans > 0).all() and np.quantile(rises, 0.2) > _LEAST_RISE

@@ -15,11 +15,11 @@ _SIGMAS = (3, 6)  # of the baseline's scatter, for the warning and the alarm
 
 Kind = Literal["level", "spiky", "velocity", "score", "logged"]
 
-# The least and most that the warning, then the alarm, may be, in multiples of the baseline's median.
+# These bound the warning level and then the alarm level, in multiples of the baseline's median.
 _RATIOS: dict[Kind, tuple[tuple[float, float], tuple[float, float]]] = {
     "level": ((1.25, 1.6), (1.6, 2.5)),
-    "spiky": ((1.5, 2.5), (2.0, 4.0)),  # one impact moves these
-    "velocity": ((2.5, 4.0), (4.0, 6.25)),  # it follows balance and alignment more than the bearing
+    "spiky": ((1.5, 2.5), (2.0, 4.0)),  # a single impact can change these metrics
+    "velocity": ((2.5, 4.0), (4.0, 6.25)),  # velocity reflects balance and alignment more than the bearing
 }
 
 
@@ -59,10 +59,10 @@ class Levels:
 
 @dataclass(frozen=True)
 class Norm:
-    """What a baseline says of one quantity."""
+    """The median, scatter and levels of one quantity in a baseline."""
 
     middle: float
-    edge: float  # the top of its own scatter
+    edge: float  # the upper edge of the baseline's scatter
     levels: Levels
 
     def scaled(self, times: float) -> Self:
@@ -71,9 +71,9 @@ class Norm:
 
 
 def learn(metric: Metric, values: Array, widest: bool = False) -> Norm | None:
-    """From the median and its scatter, so that a knock in the baseline does not lift the levels.
+    """Learn the levels from the median and a robust scatter, so that a knock does not raise them.
 
-    `widest` is for a baseline that cannot be trusted yet.
+    `widest` gives the most lenient levels, for a baseline that cannot be trusted yet.
     """
     # A sound rig warms up and follows the room, so only the user can set a temperature's levels.
     if len(values) < FEWEST_BASELINE_FILES or metric.kind == "logged":
@@ -96,5 +96,5 @@ def learn(metric: Metric, values: Array, widest: bool = False) -> Norm | None:
 
 
 def _scatter(values: Array) -> float:
-    """The standard deviation, judged from the median absolute deviation."""
+    """Return the standard deviation, estimated from the median absolute deviation."""
     return 1.4826 * float(np.median(np.abs(values - np.median(values))))

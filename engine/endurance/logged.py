@@ -9,7 +9,7 @@ from engine.reading.channels.names import words
 
 _LOOKED_AT = 1 << 20  # samples
 _FORCES = ("N", "kN", "lbf")
-# Not torque or current: those rise with the damage, which would then pass for another load.
+# Torque and current are left out: they rise with damage, which would then look like a change of load.
 _LOAD_WORDS = {"load", "force"}
 
 
@@ -20,7 +20,10 @@ class Logged:
 
 
 def logged_beside(name: str, channels: list[Channel]) -> Logged:
-    """With a thermometer for each vibration channel, they pair up in order. Otherwise the hottest counts."""
+    """Return the temperature and the load that are logged with the vibration channel `name`.
+
+    With one thermometer per vibration channel, they pair up in order. Otherwise the hottest counts.
+    """
     sensors = [each.name for each in channels if each.role == "vibration"]
     thermometers = [each for each in channels if each.role == "temperature"]
     if len(thermometers) == len(sensors) and name in sensors:

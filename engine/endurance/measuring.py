@@ -1,4 +1,4 @@
-"""From an analysis to the point that is trended."""
+"""The conversion of an analysis into a trend point."""
 
 import math
 
@@ -14,7 +14,7 @@ from engine.endurance.logged import Logged
 from engine.endurance.points import Point
 
 _WATERFALL_LINES = 512
-_TONE_LINES, _TONE_SECONDS = 600, 8  # about a hertz apart, from the start of the file
+_TONE_LINES, _TONE_SECONDS = 600, 8  # lines about 1 Hz apart, from the file's first seconds
 
 
 def point_of(analysis: Analysis, source: Source, channel: str, logged: Logged) -> Point:
@@ -32,7 +32,7 @@ def point_of(analysis: Analysis, source: Source, channel: str, logged: Logged) -
         values |= {each.place: each.score for each in evidence.places}
     if logged.temperature is not None:
         values["temperature"] = logged.temperature
-    # Snapshots too short to locate damage still trend its level, and so does a signal that outgrew the range.
+    # A snapshot that is too short to locate damage, or is clipped, still gives a level to trend.
     if problem and problem.code in ("few_revolutions", "clipped"):
         problem = None
     rate = signal.sample_rate_hz

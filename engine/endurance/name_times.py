@@ -11,7 +11,7 @@ from engine.endurance.settings import DateOrder
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _YEAR, _NAMED, _GAP = r"((?:19|20)\d\d)", rf"({'|'.join(_MONTHS)})[a-z]*", r"[-._ /]"
 _EITHER: tuple[DateOrder, ...] = ("day-first", "month-first")
-# Each with the orders that its three parts can be in. With dots, nobody writes the month first.
+# Each pattern lists the orders that its three parts can be in. With dots, nobody writes the month first.
 _DATES: list[tuple[re.Pattern[str], tuple[DateOrder, ...]]] = [
     (re.compile(rf"(?<!\d){pattern}"), orders)
     for pattern, orders in (
@@ -35,7 +35,7 @@ _PLACES = {"year-first": (0, 1, 2), "day-first": (2, 1, 0), "month-first": (2, 0
 
 @dataclass(frozen=True)
 class NameTime:
-    days: dict[DateOrder, date]  # each way in which it can be read
+    days: dict[DateOrder, date]  # the date under each possible order of its parts
     clock: time | None
 
 
@@ -45,7 +45,7 @@ def time_in(name: str, folders: tuple[str, ...]) -> NameTime | None:
 
 @lru_cache(maxsize=1 << 16)  # a watched run is put in order again at every new file
 def _parsed(text: str) -> NameTime | None:
-    # Of several, the leftmost: a speed or a time of day that follows a date can pass for a year.
+    # The leftmost match wins, since a speed or a time of day after a date can look like a year.
     matches = [(found, orders) for pattern, orders in _DATES for found in pattern.finditer(text)]
     for found, orders in sorted(matches, key=lambda each: (len(each[1]) > 2, each[0].start())):
         if days := {order: day for order in orders if (day := _day(found.groups(), order))}:

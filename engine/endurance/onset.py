@@ -1,4 +1,4 @@
-"""Where the change began that has led to an alarm."""
+"""The onset of the change that led to an alarm."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ _FEW = 5  # files
 
 
 def onset_of(values: Array, alarm_from: int, norm: Norm | None) -> int:
-    """Follows a ramp back down to the baseline's scatter, but stops at a step. Places are in `values`."""
+    """Return the onset's index in `values`, tracing a ramp back to the baseline's scatter or to a step."""
     start = alarm_from
     if norm is None:
         return start

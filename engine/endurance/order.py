@@ -12,20 +12,20 @@ import numpy as np
 from engine.endurance.name_times import NameTime, time_in
 from engine.endurance.settings import DateOrder
 
-_LONGEST_PAUSE_DAYS = 360  # a reading of the dates that needs a longer one is wrong, if another does not
+_LONGEST_PAUSE_DAYS = 360  # a date order that implies a longer pause is rejected, if another does not
 
 
 @dataclass(frozen=True)
 class FileOrder:
     times: dict[Path, datetime | None]  # first to last; all or none have a time
-    strays: list[Path] = field(default_factory=list)  # that have no place in it
-    readings: tuple[DateOrder, ...] = ()  # of the names' dates, where they give different orders
+    strays: list[Path] = field(default_factory=list)  # files that have no place in the order
+    readings: tuple[DateOrder, ...] = ()  # possible date orders, if they sort the files differently
 
 
 def in_order(
     folder: Path, stated: dict[Path, datetime | None], unread: list[Path], dates: DateOrder | None
 ) -> FileOrder:
-    """`stated` is the time that each readable file gives. Only those decide how the run is named."""
+    """Put the files in order. `stated` holds each readable file's time; only those set the naming pattern."""
     if not (voters := set(stated or unread)):
         return FileOrder({})
     shapes = {path: re.sub(r"\d+", "0", path.stem.casefold()) for path in [*stated, *unread]}
@@ -35,7 +35,7 @@ def in_order(
     named = {path: found for path in paths if (found := time_in(path.name, path.parts[depth:-1]))}
     days, readings = _days(named, dates)
     clocked = {path: datetime.combine(days[path], at) for path in days if (at := named[path].clock)}
-    # Among numbers that merely count the files, some look like a time of day.
+    # Some plain file counters look like a time of day, so all regular names must have one.
     if any(path not in clocked for path in regular & days.keys()):
         clocked = {}
     if _tell_apart(clocked, voters):
@@ -66,7 +66,7 @@ def _by_name(paths: list[Path], regular: set[Path]) -> list[Path]:
         natural_key,  # loads every reader, which would delay the window
     )
 
-    # Where one count runs through all folders, moving a file to another must not move it in the run.
+    # If the numbering runs through all folders, a file's folder must not affect its place in the run.
     if len({path.name for path in regular}) == len(regular) > len(paths) / 2:
         return sorted(paths, key=lambda path: natural_key(Path(path.name)))
     return sorted(paths, key=natural_key)
@@ -75,7 +75,10 @@ def _by_name(paths: list[Path], regular: set[Path]) -> list[Path]:
 def _days(
     named: dict[Path, NameTime], wanted: DateOrder | None
 ) -> tuple[dict[Path, date], tuple[DateOrder, ...]]:
-    """A run is named in one way, so a single 31 settles it for every file."""
+    """Return each file's date, and the possible date orders if they sort the files differently.
+
+    All names in a run share one date order, so a single day 31 settles it for every file.
+    """
     fits = Counter(order for each in named.values() for order in each.days)
     if not fits:
         return {}, ()
@@ -97,19 +100,19 @@ def _days(
 
 
 def _tell_apart(times: dict[Path, datetime], voters: set[Path]) -> bool:
-    """A recorder whose clock was never set gives every file the same time."""
+    """Return whether the times can order the files. An unset clock gives every file the same time."""
     known = [time for path, time in times.items() if path in voters]
     return 2 * len(known) > len(voters) and (len(set(known)) > 1 or len(known) == 1)
 
 
 def _without_slips(times: dict[Path, datetime]) -> dict[Path, datetime]:
-    """Where the times follow the names but for one file, that file's clock was wrong."""
+    """Drop the time of a single file that is far out of the names' order, since its clock was wrong."""
     paths, seconds = list(times), np.array([time.timestamp() for time in times.values()])
     falls = np.flatnonzero(np.diff(seconds) < 0)
     if len(falls) == 1 and len(paths) > 4:
         for at in (falls[0] + 1, falls[0]):
             rest = np.delete(seconds, at)
-            # Within the run's own span, it is more likely the name that is out of place.
+            # If the time lies within the run's span, the name is more likely to be the wrong one.
             far = abs(seconds[at] - np.median(rest)) > 2 * np.ptp(rest)
             if far and (np.diff(rest) >= 0).all():
                 return {path: time for path, time in times.items() if path != paths[at]}
@@ -117,7 +120,7 @@ def _without_slips(times: dict[Path, datetime]) -> dict[Path, datetime]:
 
 
 def _filled(paths: list[Path], known: dict[Path, datetime]) -> dict[Path, datetime | None]:
-    """In order of time. A file with none stays beside its neighbour by name, and takes that one's."""
+    """Return the files in order of time. A file with no time takes that of its neighbour by name."""
     times, time = {}, next(known[path] for path in paths if path in known)
     for path in paths:
         times[path] = time = known.get(path, time)

@@ -9,31 +9,31 @@ from engine.core.curve import Array
 from engine.endurance.baseline import FIRST_FILES
 from engine.endurance.levels import Kind
 
-_FALSE_ALARMS = 0.05  # shared out over a whole run, however long, and over all that is watched in it
+_FALSE_ALARMS = 0.05  # false-alarm probability for a whole run of any length, over all metrics and channels
 LASTING_FILES = 4  # a knock can span three
 _BOUT_S = 120  # knocks come in bouts of up to this length
 _SPARSE_S = 3600
 _RUNAWAY = 4  # times the alarm level
 _SHORT_RUN = 16  # files
 _MEMORY = 1000  # files
-_LONGEST = 200  # files looked at; nothing that stays up for so long is a knock
+_LONGEST = 200  # files; a streak this long is never a knock
 # However quiet the past, a sound bearing's file is given this chance of being above the alarm level.
 _LEAST_CHANCE: dict[Kind, float] = {"spiky": 0.1}
 _LEAST_OTHERWISE = 0.005
 
 
 class Streak:
-    """One quantity's files, as they arrive."""
+    """The history of one quantity, and its current streak of files above the alarm level."""
 
     def __init__(self, kind: Kind) -> None:
         self.values: list[float] = []
         self.numbers: list[int] = []
-        self.over: list[int] = []  # the places in `values` of the present streak's files
-        self._knocks: list[float] = []  # `values`, but only those that were above the level of their day
+        self.over: list[int] = []  # indices in `values` of the current streak's files
+        self._knocks: list[float] = []  # `values`, with -inf where a file was below its alarm level
         self._kind = kind
 
     def add(self, number: int, value: float, over: bool) -> None:
-        # Knocks make no fault lines, and real ones come and go, so one file without them breaks nothing.
+        # Knocks make no fault lines and real lines come and go, so a score's streak survives one miss.
         may_miss = int(self._kind == "score")
         if over:
             self.over.append(len(self.values))
@@ -48,22 +48,25 @@ class Streak:
         self._knocks[start:] = [-math.inf] * (len(self.numbers) - start)
 
     def is_runaway(self, alarm_level: float) -> bool:
-        """Far above the level and every knock so far, and not worth the wait for another file."""
+        """Return whether the streak is far enough above the level and all past knocks to alarm early."""
         latest = self.values[1 - LASTING_FILES :]
         if len(self.over) < LASTING_FILES - 1 or min(latest) < _RUNAWAY * alarm_level:
             return False
         return min(latest) > 2 * max(self._knocks[: self.over[0]][-_MEMORY:], default=0)
 
     def is_lasting(self, watched: int, interval_s: float) -> bool:
-        """`watched` counts the quantities of all channels. `interval_s` is 0 where it is not known."""
+        """Return whether the streak has lasted longer than knocks can explain.
+
+        `watched` counts the quantities of all channels. `interval_s` is 0 where it is not known.
+        """
         start, dense = self.over[0], 0 < interval_s < _SPARSE_S
-        # A run of very few files cannot afford to wait, unless for what knocks move.
+        # A run of very few files cannot afford to wait, except for metrics that knocks can raise.
         hurried = start < _SHORT_RUN and (self._kind == "score" or not (dense or self._kind == "spiky"))
         if len(self.over) < (fewest := 2 if hurried else LASTING_FILES):
             return False
         if len(self.over) >= _LONGEST:
             return True
-        # Each file's share of the false alarms. These shares have a finite sum.
+        # Each file gets a share of the false-alarm probability, and the shares have a finite sum.
         age = max(1, start + 1 - FIRST_FILES)
         needed = math.log(watched * age * math.log(age + 2) ** 2 / _FALSE_ALARMS)
         past = np.array(self._knocks[max(0, start - _MEMORY) : start])
@@ -73,7 +76,7 @@ class Streak:
         if knock and dense and self._kind == "spiky":
             fewest = max(fewest, math.ceil(_BOUT_S / interval_s))
         floors = np.minimum.accumulate([self.values[at] for at in reversed(self.over)])
-        # For the last few files and for all of the streak: how often has the past been as high as they are?
+        # Each tail of the streak, up to its whole length, is tested by how often past files were as high.
         for count, floor in enumerate(floors[fewest - 1 :], fewest):
             as_high = past >= floor
             chance = max(_LEAST_CHANCE.get(self._kind, _LEAST_OTHERWISE), as_high.sum() / (len(past) + 1))

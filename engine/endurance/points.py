@@ -28,22 +28,22 @@ class Point:
     recorded_at: datetime | None
     values: dict[str, float]  # by the keys of engine.endurance.levels.METRICS; what cannot be had is left out
     spectrum: Array  # RMS amplitude in equal steps from 0 to half the sample rate
-    location: Location | None = None  # where the envelope analysis is clear
+    location: Location | None = None  # set only if the envelope analysis is clear
     problem: Notice | None = None  # why the signal cannot be judged
     stopped: bool = False
-    verdict: str | None = None  # of the diagnosis, in a watched folder
+    verdict: str | None = None  # the diagnosis's verdict, in a watched folder
     load: float | None = None  # in the file's own unit
     tones: Array | None = None  # the low end of a finer spectrum, in which the shaft's lines stand apart
     tone_step_hz: float = 0
     plain_noise: bool = False
-    impacts: bool = False  # of damage for certain, where the lines name no place
+    impacts: bool = False  # there is damage for certain, but the lines name no place
     arrival: int = 0  # its file's place among those that a watcher took, from 1
     measurement: int = 0  # its place in a file that holds a whole run, from 1
     smooth: bool = False  # its lines were searched, and show neither damage nor regular impacts
 
     @property
     def identity(self) -> tuple[str, str]:
-        """Its file's, which a move to another folder keeps."""
+        """Return the file's name and hash, which do not change if it is moved to another folder."""
         return self.source.path.name, self.sha256 + (f"#{self.measurement}" if self.measurement else "")
 
     def frequencies(self) -> Array:
@@ -56,5 +56,5 @@ class Run:
     points: Sequence[Point] = ()
     skipped: dict[Path, Text] = field(default_factory=dict)  # files that could not be read, and why
     backlog: int = 0  # files of a watched folder that are still to be dealt with
-    silent_s: float | None = None  # since a watched bench last wrote, once its next file is overdue
-    passed_over: tuple[Notice, ...] = ()  # files that are no recordings
+    silent_s: float | None = None  # time since a watched bench last wrote, once its next file is overdue
+    passed_over: tuple[Notice, ...] = ()  # notices of files that are not recordings

@@ -30,9 +30,9 @@ class Row:
     point: Point
     number: int  # the file's place in the run, from 1
     time: datetime | None
-    rpm: float | None = None  # as far as it can be trusted
-    pace: float = 1  # times the speed of the first files, where the tones show a change that was not recorded
-    hours: float | None = None  # of running, since the first file
+    rpm: float | None = None  # the speed, where it can be trusted
+    pace: float = 1  # speed over the first files' speed, where the tones show an unrecorded change
+    hours: float | None = None  # running time since the first file
     revolutions: float | None = None
     state: State = "normal"
     over: tuple[str, ...] = ()  # the metrics above the level that the state names
@@ -59,7 +59,7 @@ class Row:
         return self.usable and self.state != "run_in"
 
     def seconds(self, interval_s: float | None) -> float | None:
-        """By its time, or else by the interval that the user gave."""
+        """Return the file's time in seconds, from its timestamp or else from the user's interval."""
         return self.time.timestamp() if self.time else interval_s and self.number * interval_s
 
     def x(self, axis: RunAxis) -> float:
@@ -75,18 +75,18 @@ class Alarm:
 
 @dataclass(frozen=True, eq=False)
 class ChannelTrend:
-    name: str  # in the files
-    title: str  # the user's name for it, or else that one
+    name: str  # the channel's name in the files
+    title: str  # the user's name for the channel, or else `name`
     unit: str | None
     rows: tuple[Row, ...]
-    baseline: tuple[int, int] | None  # the numbers of its first and last file
+    baseline: tuple[int, int] | None  # the numbers of the baseline's first and last file
     levels: dict[str, Levels]  # at the latest speed and load
     typed: frozenset[str]  # the metrics whose levels the user gave
     duties: int  # how many speeds and loads have levels of their own
-    alarm: Alarm | None  # the one that stands
+    alarm: Alarm | None  # the active alarm
     location: Location | None
-    acknowledged: bool  # whether all of its events have been
-    unread: int  # how many of the run's newest files gave it no point
+    acknowledged: bool  # whether all of the channel's events have been acknowledged
+    unread: int  # how many of the run's newest files gave no point for this channel
     unplaced: int  # how many readable files have no place in the run's order
     backlog: int
     silent_s: float | None
@@ -95,12 +95,12 @@ class ChannelTrend:
 
     @property
     def source(self) -> bool:
-        """Whether its own bearing is held to be damaged."""
+        """Return whether this channel's own bearing is considered damaged."""
         return bool(self.alarm or self.location) and not self.carries
 
     @property
     def impacts(self) -> bool:
-        """Whether most of the latest files hold impacts of damage that cannot be located."""
+        """Return whether most of the latest files hold impacts of damage that cannot be located."""
         latest = self.judged[-FIRST_FILES:]
         return 2 * sum(row.point.impacts for row in latest) > len(latest)
 
@@ -122,7 +122,7 @@ class ChannelTrend:
 
     @property
     def state(self) -> State | Literal["silent", "unreadable"]:
-        """Now. Nothing hides an alarm, and a file that is missing or unreadable hides all else."""
+        """Return the current state. An alarm outranks all, and a missing or unreadable file comes next."""
         latest = self.rows[-1].state
         if latest == "alarm":
             return latest
@@ -135,14 +135,14 @@ class ChannelTrend:
 
     @property
     def telling(self) -> list[str]:
-        """The metrics worth a first look, the RMS first."""
+        """Return the metrics worth a first look, the RMS first."""
         causes = self.alarm.causes if self.alarm else ()
         keys = dict.fromkeys(["rms", self.location, *causes, "kurtosis"])
         return [key for key in keys if key and key in self.metrics]
 
     @property
     def axes(self) -> list[RunAxis]:
-        """The best first."""
+        """Return the available horizontal axes, the best first."""
         last = self.rows[-1]
         known: dict[RunAxis, object] = {"hours": last.hours, "revolutions": last.revolutions, "number": True}
         return [axis for axis, value in known.items() if value]
@@ -154,7 +154,7 @@ class ChannelTrend:
         return np.array([row.x(axis) for row in self.rows], float)
 
     def y(self, key: str) -> Array:
-        """NaN for a stopped rig or a bad signal, whose low values would look like a recovery."""
+        """Return a metric's values, with NaN where a stopped rig or bad signal would mimic a recovery."""
         return np.array([row.point.values.get(key, np.nan) if row.usable else np.nan for row in self.rows])
 
 
@@ -163,12 +163,12 @@ class Trend:
     folder: Path
     channels: tuple[ChannelTrend, ...]
     skipped: dict[Path, Text]
-    readings: tuple[DateOrder, ...] = ()  # of the names' dates, if the user must choose; then no channels
+    readings: tuple[DateOrder, ...] = ()  # date orders for the user to choose from; if any, no channels
     passed_over: tuple[Notice, ...] = ()
 
     @property
     def leading(self) -> ChannelTrend | None:
-        """The source at the worst stage, and of those the first; else the channel of most concern."""
+        """Return the worst damaged channel (the earliest on a tie), or else the channel of most concern."""
 
         def rank(each: ChannelTrend) -> tuple[float, ...]:
             concern = {"warning": 0, "baseline": 2, "normal": 3}.get(each.state, 1)

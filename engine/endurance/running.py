@@ -1,4 +1,4 @@
-"""How long the rig has run by each file, less its stops."""
+"""The rig's running time and revolutions at each file, with stops left out."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,10 @@ _STOP = 3  # times the usual interval
 
 
 def running_seconds(seconds: Array, stopped: Array) -> Array:
-    """A long gap is taken for a stop. Its neighbours say what is long, since a bench may change its pace."""
+    """Return the running time at each file.
+
+    A long gap counts as a stop. It is compared with nearby gaps, since a bench may change its interval.
+    """
     gaps = np.diff(seconds)
     if len(gaps) > 2:
         around = sliding_window_view(np.pad(gaps, _NEIGHBOURS, "reflect"), 2 * _NEIGHBOURS + 1)
@@ -24,17 +27,17 @@ def running_seconds(seconds: Array, stopped: Array) -> Array:
 
 
 def usual_interval(seconds: Sequence[float]) -> float | None:
-    """Of late."""
+    """Return the usual interval between the latest files."""
     return float(_usual(np.diff(seconds[-2 * _NEIGHBOURS :]))) if len(seconds) > 1 else None
 
 
 def _usual(gaps: Array) -> Array:
-    """Above the median, since a bench may write a few files at a time."""
+    """Return the upper quartile of the gaps, not the median, since a bench may write files in batches."""
     return np.quantile(gaps, 0.75, axis=-1, method="lower")
 
 
 def revolutions(running_s: Array, rpm: Array) -> Array | None:
-    """None unless most files have a speed; the others, NaN in `rpm`, take their neighbours'."""
+    """Return the revolutions at each file, or None unless most have a speed. NaN speeds are interpolated."""
     known = np.flatnonzero(np.isfinite(rpm))
     if 2 * len(known) <= len(rpm):
         return None

@@ -10,7 +10,7 @@ _MOST_SENSORS = 16
 def measurements_in(names: Sequence[str]) -> dict[str, tuple[str, int]]:
     """Return for each name its sensor, and its place among that sensor's measurements, from 1.
 
-    The numbers in a name count the measurements, but for one that every measurement has each value of.
+    Numbers in a name count the measurements, unless every measurement has all values of the last number.
     """
     alike: dict[str, list[tuple[str, list[str]]]] = defaultdict(list)
     for name in names:

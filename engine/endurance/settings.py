@@ -20,11 +20,11 @@ DATE_ORDERS: dict[DateOrder, Phrase] = {
 class TrendSettings:
     baseline: tuple[int, int] | None = None  # first and last file, from 1; None: found from the run
     typed: dict[str, dict[str, Levels]] = field(default_factory=dict)  # by channel ("" for all), then metric
-    acknowledged: tuple[int, ...] = ()  # the numbers of the latest file, each time that it was done
-    stop_rms: float | None = None  # at which the test is to end, in the recordings' unit
-    names: dict[str, str] = field(default_factory=dict)  # the user's, by channel
-    dates: DateOrder | None = None  # in the files' names
-    interval_s: float | None = None  # between files that have no times
+    acknowledged: tuple[int, ...] = ()  # the latest file's number at each acknowledgement
+    stop_rms: float | None = None  # the RMS at which the test is to end, in the recordings' unit
+    names: dict[str, str] = field(default_factory=dict)  # the user's name for each channel
+    dates: DateOrder | None = None  # the order of the dates in the files' names
+    interval_s: float | None = None  # time between files that have no timestamps
     command: tuple[str, ...] = ()  # a program and its first arguments, to run at an alarm while watching
 
     def check(self) -> None:
@@ -62,7 +62,7 @@ class TrendSettings:
                 raise InputError(cause.given(value=value), phrase("Give a number above zero."))
 
     def title_of(self, channel: str) -> str:
-        """ "Column 2" may also be given as "column 2" or "2"."""
+        """Return the user's name for a channel. "Column 2" may also be keyed as "column 2" or "2"."""
         spellings = (channel.casefold(), channel.rpartition(" ")[2])
         return next((name for key, name in self.names.items() if key.casefold() in spellings), channel)
 

@@ -1,7 +1,7 @@
-"""Which channels only carry another bearing's vibration.
+"""Detection of channels that only pick up another bearing's vibration.
 
-Vibration weakens on its way through a rig, and keeps its fault's rhythm. So a channel is carried where
-another changed no later, at the same place, and by clearly more.
+Vibration weakens on its way through a rig, but keeps its fault frequency. So a channel only carries
+another's vibration if that one changed no later, with the same fault location, and by clearly more.
 """
 
 import math
@@ -53,7 +53,7 @@ def _explains(source: ChannelTrend, other: ChannelTrend, changes: dict[ChannelTr
     if not pairs:
         return False
     risen = [_more_risen_db(pair, source.unit == other.unit) for pair in pairs]
-    if median(risen[-LASTING_FILES:]) < -_CLEARLY_DB:  # it has begun to fail too
+    if median(risen[-LASTING_FILES:]) < -_CLEARLY_DB:  # `other` has begun to fail too
         return False
     louder = median(risen)
     place = other.location or ""
@@ -63,7 +63,7 @@ def _explains(source: ChannelTrend, other: ChannelTrend, changes: dict[ChannelTr
 
 
 def _more_risen_db(pair: tuple[Row, Row], same_unit: bool) -> float:
-    """The power that the first has added to its baseline's, over the second's."""
+    """Return how many dB more power the first row has gained over its baseline than the second has."""
     powers = [(row.point.values["rms"] if same_unit else row.growth or 1) ** 2 for row in pair]
     usual = [power / (row.growth or 1) ** 2 for power, row in zip(powers, pair, strict=True)]
     one, other = (max(power - base, _SCATTER * max(usual)) for power, base in zip(powers, usual, strict=True))

@@ -1,23 +1,23 @@
-"""A change of speed that nobody recorded, told by the spectrum's tones all sliding by one ratio.
+"""An unrecorded change of speed, detected from the spectrum's tones all shifting by one ratio.
 
-Damage adds tones and noise, but cannot take the shaft's away. So the old ones must be gone, and not merely
-buried, before new ones count as theirs.
+Damage adds tones and noise, but cannot remove the shaft's tones. So the old tones must be gone, and not
+merely buried, before new ones count as their shifted copies.
 """
 
 import numpy as np
 
 from engine.core.curve import Array
 
-FARTHEST = 2.5  # times; the lowest race frequencies lie near three times the speed
+FARTHEST = 2.5  # largest speed ratio; the lowest race frequencies lie near three times the speed
 _MOST_TONES, FEWEST_TONES = 12, 3
 _FLOOR_BINS = 40
 _TALL = 4  # times the floor, which noise passes in one bin of 60,000
-_GONE = 0.5  # of the amplitude
+_GONE = 0.5  # a tone below this share of its amplitude counts as gone
 _PLAY_BINS, _PLAY = 0.25, 0.001
 
 
 class Tones:
-    """Those of one spectrum of amplitudes, in bins."""
+    """The tones of one amplitude spectrum, located in bins."""
 
     def __init__(self, spectrum: Array) -> None:
         self._spectrum = spectrum
@@ -27,7 +27,7 @@ class Tones:
         return len(_absent(self._bins, self._spectrum, other)) if len(other) == len(self._spectrum) else 0
 
     def pace_of(self, other: Array) -> float:
-        """How many times as fast the shaft turns in `other`; 1 where that cannot be told."""
+        """Return how many times as fast the shaft turns in `other`, or 1 if that cannot be told."""
         gone = _absent(self._bins, self._spectrum, other)
         if len(gone) < FEWEST_TONES:
             return 1
@@ -40,13 +40,13 @@ class Tones:
         moved = ratios[:, None] * old
         misses = np.abs(moved[..., None] - new).min(axis=2)
         found = (misses < _PLAY_BINS * np.maximum(ratios, 1)[:, None] + _PLAY * moved).sum(axis=1)
-        best = found.argmax()  # of equals the slowest, which excuses the least vibration
+        best = found.argmax()  # on a tie the slowest wins, since it excuses the least vibration
         in_view = np.count_nonzero(moved[best] < len(other))
         return float(ratios[best]) if found[best] >= max(FEWEST_TONES, in_view / 2) else 1
 
 
 def _tall(spectrum: Array) -> Array:
-    """The bins of the peaks that stand far above the floor, the farthest first."""
+    """Return the bins of the peaks that stand far above the noise floor, the most prominent first."""
     blocks = spectrum[: len(spectrum) // _FLOOR_BINS * _FLOOR_BINS].reshape(-1, _FLOOR_BINS)
     if not len(blocks):
         return np.empty(0, int)

@@ -13,7 +13,7 @@ Version = list[Point]  # one for each channel; none where it could not be read
 
 
 def versions_of(points: Sequence[Point]) -> dict[Path, list[Version]]:
-    """The earliest first. A file that is in two of the run's folders, as while it is moved, counts once."""
+    """Return each file's versions, earliest first. A file in two folders, as during a move, counts once."""
     files: dict[Path, dict[str, Version]] = {}
     distinct = {(each.identity, each.channel): each for each in points}.values()
     for point in sorted(distinct, key=lambda each: (each.arrival, each.measurement)):
@@ -24,7 +24,7 @@ def versions_of(points: Sequence[Point]) -> dict[Path, list[Version]]:
 def in_sequence(
     files: dict[Path, list[Version]], times: dict[Path, datetime | None], unreadable: Container[Path]
 ) -> list[tuple[Version, datetime | None]]:
-    """`times` orders the first versions. A later one follows every file that arrived before it."""
+    """Return all versions in order: first versions by `times`, later ones after all earlier arrivals."""
     firsts = [(files.get(path, [[]])[0], time) for path, time in times.items()]
     arrivals = [version[0].arrival if version else math.inf for version, _ in firsts]
     earliest_from = list(accumulate(arrivals[::-1], min))[::-1]

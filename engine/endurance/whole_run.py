@@ -1,4 +1,4 @@
-"""From a run's points to its trend."""
+"""The assembly of a run's points into its trend."""
 
 from collections import Counter
 from dataclasses import replace
@@ -79,7 +79,7 @@ def _channel(
         duties=monitor.duties,
         alarm=monitor.alarm,
         location=_location([row for row in rows if row.judged], monitor.alarm),
-        # One beyond the last file was for an earlier run in this folder.
+        # An acknowledgement beyond the last file belongs to an earlier run in this folder.
         acknowledged=not told or any(told <= at <= len(widths) for at in settings.acknowledged),
         unread=unread,
         unplaced=sum(path not in run.skipped for path in order.strays),
@@ -102,9 +102,9 @@ def _with_hours(rows: list[Row], settings: TrendSettings) -> list[Row]:
 
 
 def _location(rows: list[Row], alarm: Alarm | None) -> Location | None:
-    """What the first clear files name: damage spreads, and the question is where it began.
+    """Return the place that the first clear files after the onset name, since damage spreads later.
 
-    With no alarm, what most of the latest files name. One file among many names nothing.
+    With no alarm, return the place that most of the latest files name. One file among many is not enough.
     """
     rows = [row for row in rows if row.number >= alarm.onset] if alarm else rows[-FIRST_FILES:]
     clear = [row.point.location for row in rows if row.point.location]

@@ -1,1 +1,1 @@
-"""Damage located from the rate at which its impacts repeat."""
+"""Envelope analysis, which locates damage from the rate at which its impacts repeat."""

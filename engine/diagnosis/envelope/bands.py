@@ -8,12 +8,12 @@ import numpy as np
 from engine.core.curve import Array, Range
 
 _FINEST_OVERLAPPING_LEVEL, _FINEST_LEVEL = 3, 8  # each level halves the width
-_NARROW_BANDS = 6  # of a finer level, counted from the bottom of the range
+_NARROW_BANDS = 6  # bands kept at each finer level, counted from the lowest frequency
 
 
 @dataclass(frozen=True)
 class Bank:
-    """Bands as shares of the range from zero to half the sample rate.
+    """A filter bank, with band edges as fractions of the Nyquist frequency.
 
     A wide band's squared envelope is the sum of those of the half-overlapping bands inside it. That loses
     next to nothing, and saves the longest transforms.
@@ -29,12 +29,12 @@ class Bank:
 
     @cached_property
     def edges(self) -> Array:
-        """A row for each band, with the summed ones last."""
+        """Return the edges of each band as a row, with the summed bands last."""
         return np.array(self.demodulated + self.summed)
 
     @cached_property
     def sums(self) -> Array:
-        """A row for each summed band, which marks the overlapping bands that lie inside it."""
+        """Return a row for each summed band that marks the overlapping bands inside it."""
         inside = [[low <= a and b <= high for a, b in self.overlapping] for low, high in self.summed]
         return np.array(inside, np.float32).reshape(len(self.summed), len(self.overlapping))
 
@@ -43,7 +43,7 @@ class Bank:
 
 
 def bank_for(sample_rate_hz: float, top_hz: float, narrowest_hz: float) -> Bank:
-    """Return the bands for envelopes that reach `top_hz`. The narrowest are kept only low down."""
+    """Return the bank for envelopes that reach `top_hz`. Narrow bands cover only low frequencies."""
     widths_hz = sample_rate_hz / 2 ** np.arange(2, _FINEST_LEVEL + 2)
     overlapping = min(int(np.sum(widths_hz >= 1.2 * top_hz)), _FINEST_OVERLAPPING_LEVEL)
     return _bank(overlapping, int(np.sum(widths_hz >= narrowest_hz)))

@@ -14,8 +14,8 @@ from engine.dsp.statistics import median
 from engine.dsp.tapers import tukey
 
 PLAIN, WHITENED = 0, 1
-_BATCH_POINTS = 2**18  # of the bands that are transformed together, which bounds memory and a cancel's wait
-_STRETCH_REVOLUTIONS = 3  # holds at least one impact of any fault, the cage's too
+_BATCH_POINTS = 2**18  # points transformed at once; bounds memory use and the delay of a cancel
+_STRETCH_REVOLUTIONS = 3  # long enough to hold an impact of any fault, even a cage fault
 _FRAMES_PER_STRETCH = 64
 _SLICES = 64
 
@@ -23,9 +23,9 @@ _SLICES = 64
 class Demodulated(NamedTuple):
     """Fourier transforms of one piece of a recording, with no taper."""
 
-    envelopes: Array  # plain and whitened x bands x bins, of envelopes with a mean of 1
-    direct: Array  # of the signal itself, with unit variance
-    density: Array  # the signal's power in equal slices of its range, with a mean of 1
+    envelopes: Array  # (plain, whitened) x bands x bins; each envelope has a mean of 1
+    direct: Array  # the transform of the signal itself, scaled to unit variance
+    density: Array  # the signal's power in equal frequency slices, scaled to a mean of 1
     tonality: Array  # each slice's mean magnitude against its RMS: near 1 for noise, near 0 for tones
 
 
@@ -62,7 +62,7 @@ def demodulate(piece: Array, bank: Bank, bins: int, revolutions: float, control:
 
 
 def _without_knocks(piece: Array, stretches: int) -> Array:
-    """Scale the piece to 1 and turn it down around rare knocks, which whitening would echo into a train."""
+    """Scale the piece to a peak of 1 and attenuate rare knocks, which whitening would make repeat."""
     centred = piece - piece.mean()
     scaled = np.empty(len(piece), np.float32)
     np.multiply(centred, 1 / (max(centred.max(), -centred.min()) or 1), out=scaled, casting="same_kind")
@@ -77,9 +77,9 @@ def _without_knocks(piece: Array, stretches: int) -> Array:
 
 
 def _limit_knocks(envelopes: Array, stretches: int) -> None:
-    """Cap, in place, what towers over the peaks that recur all along. A knock may show in one band only."""
+    """Clip, in place, peaks far above the recurring ones. A knock may show in one band only."""
     peaks = _peaks(envelopes, max(1, envelopes.shape[-1] // stretches))
-    # The second bound leaves more than the filter's ringing of a knock in silence.
+    # The second bound keeps the cap above the filter's ringing when a knock occurs in silence.
     caps = np.maximum(2 * median(peaks), 1e-3 * peaks.max(axis=-1))
     np.minimum(envelopes, caps[..., None], out=envelopes)
 

@@ -8,10 +8,10 @@ from engine.core.bearings.places import Place
 from engine.core.curve import Curve
 from engine.core.notice import Notice
 
-# clear: names a place on its own. weak: a hint, never enough alone. none: no fault lines.
+# "clear" lines name a place on their own, "weak" ones are only a hint, and "none" means no fault lines.
 Strength = Literal["clear", "weak", "none"]
 
-# From the benchmark `left_out`: the scorer is surer than a new rig bears out.
+# These come from the benchmark `left_out`, which shows that the scorer is overconfident on a new rig.
 _MOST_CONFIDENCE, _DOUBT_UNDERSTATED = 0.98, 3.4
 
 
@@ -22,7 +22,7 @@ class Line:
     expected_hz: float
     found_hz: float | None  # None where nothing stands above the noise floor
     level_db: float  # above the local noise floor
-    shared: bool = False  # with a multiple of the shaft or the mains, so that it proves nothing
+    shared: bool = False  # coincides with a shaft harmonic, so it proves nothing
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,11 @@ class PlaceEvidence:
     score: float  # near 0 for noise; comparable between recordings
     strength: Strength
     lines: tuple[Line, ...]
-    probability: float | None = None  # that the damage is here; earlier releases kept none
+    probability: float | None = None  # probability of damage here; None in results of earlier releases
 
     @property
     def hz(self) -> float:
-        """The rate of its impacts, by the first harmonic that was found."""
+        """Return the impact rate from the lowest unshared harmonic found, or else the expected rate."""
         own = (line for line in self.lines if not (line.side or line.shared))
         found = (line.found_hz / line.harmonic for line in own if line.found_hz)
         return next(found, self.expected_hz)
@@ -49,13 +49,13 @@ class PlaceEvidence:
 
 @dataclass(frozen=True)
 class EnvelopeEvidence:
-    """Frequencies are those at the mean speed."""
+    """The result of an envelope analysis. Frequencies refer to the mean speed."""
 
     strength: Strength
     named: tuple[Place, ...]  # the clear faults, strongest first, or the one that weak lines point to
     notices: tuple[Notice, ...]  # what the spectrum shows
     shaft_hz: float | None
-    channel: int  # of the recording's signals, the one that shows it best
+    channel: int  # index of the signal that shows the evidence best
     band_hz: tuple[float, float]
     whitened: bool
     spectrum: Curve  # the squared envelope spectrum of that band: Hz against multiples of the noise floor
@@ -68,12 +68,12 @@ class EnvelopeEvidence:
 
     @property
     def probability(self) -> float | None:
-        """That of the least certain of the named places."""
+        """Return the probability of the least certain of the named places."""
         return min((each.probability or 0 for each in self.places if each.place in self.named), default=None)
 
     @property
     def confidence(self) -> float | None:
-        """How often a place has been right at that probability, on rigs that the scorer was not fitted to."""
+        """Return how often a place named at this probability was right on rigs left out of the fit."""
         if not self.probability:
             return None
         return max(0, _MOST_CONFIDENCE - _DOUBT_UNDERSTATED * (1 - self.probability))

@@ -1,4 +1,4 @@
-"""From the scored hypotheses to what an analyst can check: a band, its spectrum and its lines."""
+"""Evidence for an analyst to check, drawn from the scored hypotheses: a band, its spectrum and lines."""
 
 import math
 from typing import NamedTuple
@@ -24,8 +24,8 @@ from engine.diagnosis.envelope.line_table import LINE_LEVEL, hump_table, line_ta
 from engine.diagnosis.envelope.scoring import CLEAR, SAME_SPEED, SURE, SUSPECT, ScoredHypotheses
 from engine.dsp.noise_floor import floor_from
 
-_WORTH_SHOWING = 0.1  # the probability from which a place's lines are listed, and it may be the runner-up
-_FEWEST_REVOLUTIONS = 15  # with fewer, fault lines run into the shaft's, so finding none says little
+_WORTH_SHOWING = 0.1  # least probability for a place's lines to be listed, or to be the runner-up
+_FEWEST_REVOLUTIONS = 15  # with fewer, fault lines merge with shaft harmonics, so finding none says little
 _FEWEST_SAMPLES_PER_IMPACT = 10
 _SPECTRUM_POINTS = 2000
 
@@ -36,7 +36,7 @@ class _View(NamedTuple):
     rate: float
     band: int
     whitened: int
-    height_db: float  # the mean of its harmonics, over what noise reaches
+    height_db: float  # weighted mean height of the harmonics above the level that noise reaches
     humped: bool = False
 
 
@@ -96,7 +96,7 @@ def _view(scored: ScoredHypotheses, source: int, place: Place | None = None) -> 
 
 
 def _overview(scored: ScoredHypotheses) -> _View:
-    """With nothing to show, the widest band shows that best."""
+    """Return the view of the widest band, which best shows that there are no lines."""
     return _View(0, int(np.ptp(scored.combs.spectra.edges, axis=1).argmax()), WHITENED, 0)
 
 
@@ -105,7 +105,7 @@ def _levels(scored: ScoredHypotheses, view: _View) -> Array:
     levels, floors = spectra.levels[view.whitened, view.band], spectra.floors[view.whitened, view.band]
     if not view.humped:
         return levels
-    # The floor follows humps, so they show only against a level one.
+    # The noise floor follows the humps, so they show only against a flat floor.
     return levels * floor_from(floors, spectra.block, spectra.bins) / np.median(floors)
 
 
@@ -132,7 +132,7 @@ def _runner_up(others: list[PlaceEvidence]) -> list[Notice]:
 
 
 def _other_speed(scored: ScoredHypotheses) -> list[Notice]:
-    """Return a notice of the likeliest speed, where that is not sure enough to be judged at."""
+    """Return a notice of the likeliest speed, if it is plausible but was not sure enough to be used."""
     hz = scored.hz(scored.tried.speeds[scored.likeliest])
     probability = float(scored.scores.speeds[scored.likeliest])
     if probability < SUSPECT or abs((scored.shaft_hz or 0) / hz - 1) < SAME_SPEED:
@@ -156,13 +156,13 @@ def _impacts(scored: ScoredHypotheses, shown: list[PlaceEvidence]) -> tuple[Impa
 
 
 def _is_of(hz: float, place: PlaceEvidence, shaft_hz: float) -> bool:
-    """Return whether it is a low harmonic or a near sideband of that place's lines."""
+    """Return whether `hz` is a low harmonic or a near sideband of that place's fault frequency."""
     lines = place.hz * np.array([[0.5], [1], [2], [3]]) + shaft_hz * np.arange(-2, 3)
     return bool(np.abs(lines / hz - 1).min() < 0.02)
 
 
 def _obstacle(scored: ScoredHypotheses) -> Notice | None:
-    """Return why finding no lines would say little."""
+    """Return the reason, if any, why an absence of fault lines would prove little."""
     spectra, shaft_hz = scored.combs.spectra, scored.shaft_hz
     assert shaft_hz
     fastest_hz = fastest_order(scored.bearing) * shaft_hz

@@ -1,6 +1,6 @@
-"""What the scorer is shown of each hypothesis. The weights must be fitted again after any change here.
+"""The features that the scorer reads for each hypothesis. Refit the weights after any change here.
 
-Heights are logarithms of 1 + the level over the noise floor, and frequencies are counted in bins. The
+A height is log(1 + level over the noise floor), and frequencies are counted in bins. The
 divisors only bring the numbers near 1.
 """
 
@@ -18,7 +18,7 @@ MAINS_HZ = (50, 60)
 # A line is a sum of multiples of the impacts' rate, the shaft's speed and the cage's speed.
 _SIDEBANDS = [(harmonic, side, 0) for harmonic in (1, 2, 3) for side in (1, 2)] + [(1, 3, 0)]
 _SIDEBANDS += [(harmonic, 0, side) for harmonic in (1, 2) for side in (1, 2)]
-_SIDEBANDS += [(1, 0, 0), (2, 0, 0)]  # these two stand for the shoulders that slip gives a line
+_SIDEBANDS += [(1, 0, 0), (2, 0, 0)]  # these two become the shoulders that slip adds to a line
 _SINGLES: list[tuple[float, float, float]] = [
     (multiple, 0, 0) for multiple in (1, 2, 3, 4, 5, 6, 7, 1 / 2, 3 / 2, 5 / 2, 1 / 3, 2 / 3, 4 / 3)
 ]
@@ -35,7 +35,7 @@ _TALL_LINES = 24
 
 
 class Features(NamedTuple):
-    lines: Array  # speeds x sources x bands x plain and whitened x `LINE_COUNT` heights
+    lines: Array  # speeds x sources x bands x (plain, whitened) x `LINE_COUNT` heights
     bands: Array  # speeds x sources x bands x features
     sources: Array  # speeds x sources x features
     speeds: Array  # speeds x features
@@ -70,7 +70,7 @@ def _lines(combs: Combs, tried: Hypotheses, cages: Array) -> Array:
     lines = np.concatenate([lines, speeds * np.maximum(np.rint(lines[..., :3] / speeds), 1)], axis=-1)
     bins, tops = combs.spectra.bins, combs.tops.reshape(2, -1)
     levels = tops.take(tried.bands[..., None] * bins + combs.bin_at(lines)[:, :, None], axis=1)
-    # Which side is the taller says nothing, so each pair of sidebands is sorted.
+    # It does not matter which sideband of a pair is taller, so each pair is sorted.
     upper, lower = (levels[..., len(_SINGLES) + at :][..., : len(_UPPER)] for at in (0, len(_UPPER)))
     upper[:], lower[:] = np.maximum(upper, lower), np.minimum(upper, lower)
     slowest = min(int(0.25 * combs.spectra.shaft_hz / combs.spectra.bin_hz), bins - 1)
@@ -98,7 +98,7 @@ def _bands(combs: Combs, tried: Hypotheses) -> Array:
     )
     blocks = np.minimum(rates // spectra.block, spectra.floors.shape[-1] - 1).astype(np.intp)
     floors = np.log(spectra.floors[:, bands, blocks])
-    # Humps a little faster and slower tell whether those at the rate itself are centred on it.
+    # Humps at slightly lower and higher rates show whether the humps are centred on the rate itself.
     slower, swelling, faster = humps(spectra, np.multiply.outer((0.9, 1, 1.1), rates), bands).swapaxes(0, 1)
     widths = (high - low)[bands] * spectra.sample_rate_hz / 2 / spectra.bin_hz
     tallest = combs.tops[:, bands[..., None], combs.bin_at(rates[..., None] * (1, 2, 3))].max(axis=-1)
@@ -128,11 +128,11 @@ def _sources(combs: Combs, tried: Hypotheses, bearing: Bearing | None, shares: A
         np.minimum(40 * np.abs(slip), 2),
         np.log(orders) - 1,
         np.sqrt(2 * np.abs(orders - np.rint(orders))),
-        np.clip(20 * (orders / np.maximum(2 * np.rint(orders / 2), 2) - 1), -2, 2),  # a drive's lie above 0
+        np.clip(20 * (orders / np.maximum(2 * np.rint(orders / 2), 2) - 1), -2, 2),  # drive lines are > 0
         from_mains,
         _distance(
             rates, rates[:, CAGE, None]
-        ),  # an outer race's is a multiple of the cage's, a ball's is not
+        ),  # an outer race's rate is a multiple of the cage's; a ball's is not
         _distance(rates, rates[:, UNEXPLAINED, None]),
         np.minimum(combs.spectra.bins / rates, 6) / 3 - 1,
         np.log1p(comb),
@@ -153,9 +153,9 @@ def _sources(combs: Combs, tried: Hypotheses, bearing: Bearing | None, shares: A
 def _geometry(combs: Combs, tried: Hypotheses, bearing: Bearing | None) -> Array:
     """Return the heights of the faint lines that tell whether the impacts are those of the bearing named.
 
-    BPFO and BPFI add up to the count of elements, and the cage's speed is BPFO over that count. So a race's
-    impacts say where the other race's line and the cage's must lie: for this bearing's count, and for the
-    counts of other bearings whose inner or outer race would strike at that rate.
+    BPFO and BPFI add up to the number of elements, and the cage order is BPFO over that number. So one race's
+    rate predicts the other race's line and the cage's. They are read for this bearing's number of elements,
+    and for the numbers of other bearings whose inner or outer race would strike at that rate.
     """
     orders = tried.rates / tried.speeds[:, None]
     named = bearing.bpfo + bearing.bpfi if bearing else 9
@@ -204,7 +204,7 @@ def _shares_explained(combs: Combs, tried: Hypotheses, cages: Array) -> tuple[Ar
     lines, direct = (each.at for each in tall)
     weights, direct_weights = (each.heights**2 / (2 + each.heights @ each.heights) for each in tall)
     reach, rates, speeds = 0.5 + 0.0015 * lines, tried.rates[..., None], tried.speeds[:, None, None]
-    # The last axis but one runs over the sidebands, with the harmonic itself first.
+    # The second-last axis runs over the sidebands, with the harmonic itself first.
     offsets = _columns(speeds[..., 0], cages) @ [
         [0, -1, 1, -2, 2, -3, 3, 0, 0, 0, 0],
         [0] * 7 + [-1, 1, -2, 2],
@@ -221,13 +221,13 @@ def _shares_explained(combs: Combs, tried: Hypotheses, cages: Array) -> tuple[Ar
 
 
 def _distance(rates: Array, bases: Array) -> Array:
-    """Return how many bins each rate lies from the nearest multiple of a base, compressed."""
+    """Return the distance in bins from each rate to the nearest multiple of a base, on a log scale."""
     apart = np.abs(rates - bases * np.maximum(np.rint(rates / bases), 1)) / (1 + 0.001 * rates)
     return np.log(np.minimum(apart, 6) + 0.15)
 
 
 def _columns(*columns: Array | float) -> Array:
-    """Stack along a new last axis. The first column has the full shape, or the others broadcast to it."""
+    """Stack the columns along a new last axis. The first four together must determine the full shape."""
     stacked = np.empty((*np.broadcast(*columns[:4]).shape, len(columns)), np.float32)
     for at, column in enumerate(columns):
         stacked[..., at] = column

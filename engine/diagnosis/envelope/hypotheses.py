@@ -1,7 +1,7 @@
 """The hypotheses that are worth scoring: a few shaft speeds, each with a rate of impacts for every source.
 
 Frequencies are counted in bins of the spectra. Nothing here decides: it only finds where each comb of
-harmonics fits best, and the scorer judges what stands there.
+harmonics fits best, and the scorer then judges the lines there.
 """
 
 import math
@@ -21,21 +21,21 @@ from engine.diagnosis.envelope.spectra import Spectra
 # The sources are the four places, then any impacts out of step with the shaft, and any in step with it.
 ELEMENT, CAGE, UNEXPLAINED, SYNCHRONOUS, SOURCES = 2, 3, 4, 5, 6
 HARMONICS = np.arange(1, 6)
-SPEED_RANGE = (0.22, 2.4)  # that one set of spectra serves, in multiples of the speed it was made for
-SURVEYS_HZ = (30.0, 6.0, 110.0)  # the speeds to make spectra for, one after another, where none is known
-SLIP = 0.04  # how far lines are sought from where the geometry and the speed put them
+SPEED_RANGE = (0.22, 2.4)  # speeds that one set of spectra covers, as multiples of its nominal speed
+SURVEYS_HZ = (30.0, 6.0, 110.0)  # nominal speeds tried in turn when the speed is unknown
+SLIP = 0.04  # relative distance from the predicted frequency within which lines are sought
 SHAFT_HARMONICS = np.arange(1, 13)
-_SHAFT_WEIGHTS = SHAFT_HARMONICS ** np.array([[-1.0], [-0.6]])  # higher up, an envelope has a fault's lines
+_SHAFT_WEIGHTS = SHAFT_HARMONICS ** np.array([[-1.0], [-0.6]])  # high envelope lines may be a fault's
 _NEAR_THE_CLAIM = 0.05
 _SPEEDS_RANKED, _SPEEDS = 20, 6
 _SYNCHRONOUS_ORDERS = np.array([0.5, *range(1, 13)])
 _AROUND = np.arange(-2, 3)
-_NOISE = np.float32(1.2)  # as the logarithm of 1 + level
+_NOISE = np.float32(1.2)  # the height of noise, as log(1 + level)
 _POOLED_NOISE = (8, 4)  # levels that noise seldom passes in the best of all bands, and in one spectrum
 
 
 def places_of(bearing: Bearing) -> tuple[Place, ...]:
-    """Return the places in the order of the sources, where the fixed ring comes before the turning one."""
+    """Return the places in the order of the sources, with the fixed ring before the rotating one."""
     rings: tuple[Place, Place] = ("inner", "outer") if bearing.outer_ring_turns else ("outer", "inner")
     return (*rings, "element", "cage")
 
@@ -52,7 +52,7 @@ class Combs:
 
     @cached_property
     def heights(self) -> Array:
-        """Bins x bands. The whitened view counts double, since tones beat in the plain one."""
+        """Return heights as bins x bands. Whitened levels count double, since tones beat in plain ones."""
         heights = self.tops[1] + 1
         heights *= heights
         heights *= self.tops[0] + 1
@@ -62,7 +62,7 @@ class Combs:
 
     @cached_property
     def pooled(self) -> Array:
-        """Two rows: each bin's tallest level in any envelope, and in any signal itself."""
+        """Return two rows: each bin's highest level in any envelope spectrum, and in any raw spectrum."""
         return np.array([self.spectra.levels.max(axis=(0, 1)), self.spectra.direct.max(axis=0)])
 
     @cached_property
@@ -75,7 +75,7 @@ class Combs:
 
     @cached_property
     def step(self) -> float:
-        """The logarithmic step between the rates that are tried."""
+        """Return the logarithmic step between the rates that are tried."""
         return max(0.001, 2.5 / self.spectra.bins)
 
     @cached_property
@@ -87,7 +87,7 @@ class Combs:
 
     @cached_property
     def by_band(self) -> Array:
-        """Rates x bands: the weighted sum of the heights of the harmonics."""
+        """Return the weighted sum of the harmonics' heights, as rates x bands."""
         total = self.heights.take(self.bin_at(self.rates), axis=0)
         for harmonic in HARMONICS[1:].tolist():
             inside = self.rates[: self.rates.searchsorted((self.spectra.bins - 1) / harmonic)]
@@ -96,11 +96,11 @@ class Combs:
 
     @cached_property
     def best(self) -> Array:
-        """Each rate's comb in the band that shows it best."""
+        """Return each rate's harmonic sum in the band where it is highest."""
         return np.ascontiguousarray(self.by_band.T).max(axis=0)
 
     def bin_at(self, rates: Array) -> Array:
-        """Whatever lies beyond the spectra reads their last bin."""
+        """Return the nearest bin to each rate. Rates beyond the spectra get the last bin."""
         return np.minimum((np.abs(rates) + 0.5).astype(np.intp), self.spectra.bins - 1)
 
     def rate_at(self, rates: Array) -> Array:
@@ -108,11 +108,11 @@ class Combs:
         return np.minimum(np.maximum(steps.astype(np.intp), 0), len(self.rates) - 1)
 
     def shaft_heights(self, speeds: Array) -> Array:
-        """Envelope and signal x harmonics x speeds: the heights of the lines that lie exactly there."""
+        """Return the line heights at the shaft harmonics, as (envelope, signal) x harmonics x speeds."""
         return np.array([lines.height_at(SHAFT_HARMONICS[:, None] * speeds) for lines in self.lines])
 
     def shaft_comb(self, speeds: Array) -> Array:
-        """A shaft's harmonics show in the signal itself, and in the envelope of whatever it modulates."""
+        """Return each speed's weighted sum of shaft harmonics, in the signal and in what it modulates."""
         return (_SHAFT_WEIGHTS[..., None] * self.shaft_heights(speeds)).sum(axis=(0, 1))
 
     def sharpened(self, rates: Array, bands: Array) -> Array:
@@ -126,14 +126,14 @@ class Combs:
 
 @dataclass(frozen=True, eq=False)
 class Hypotheses:
-    speeds: Array  # with a claim, the first is the best one near it
+    speeds: Array  # if a speed was stated, the first is the best candidate near it
     rates: Array  # speeds x sources
-    expected: Array  # the same: the order of the nearest plausible geometry, or 0 with no geometry
+    expected: Array  # speeds x sources: the order of the nearest plausible geometry, or 0 if unknown
     bands: Array  # speeds x sources x the bands that show each best, the best first
 
 
 def hypotheses(combs: Combs, bearing: Bearing | None, claimed: float | None, trusted: bool) -> Hypotheses:
-    """`claimed` is the stated speed. If it is `trusted`, no other is tried."""
+    """Return the hypotheses to score. If the stated speed `claimed` is `trusted`, no other is tried."""
     speeds = np.array([claimed]) if claimed and trusted else _speeds(combs, bearing, claimed)
     rates, expected = np.zeros((2, len(speeds), SOURCES))
     rates[:, :UNEXPLAINED] = speeds[:, None]
@@ -144,7 +144,7 @@ def hypotheses(combs: Combs, bearing: Bearing | None, claimed: float | None, tru
         expected[:, :UNEXPLAINED] = centres[found]
     rates[:, UNEXPLAINED] = _unexplained(combs, speeds)
     synchronous = combs.best[combs.rate_at(speeds[:, None] * _SYNCHRONOUS_ORDERS)]
-    # Sharp impacts make every multiple of their rate fit about as well, so the slowest of those is theirs.
+    # Every multiple of the rate of sharp impacts fits about equally well, so the lowest is the true rate.
     slowest = (synchronous >= 0.8 * synchronous.max(axis=1, keepdims=True)).argmax(axis=1)
     rates[:, SYNCHRONOUS] = speeds * _SYNCHRONOUS_ORDERS[slowest]
     merit = combs.by_band[combs.rate_at(rates)]
@@ -172,13 +172,13 @@ def humps(spectra: Spectra, rates: Array, bands: Array) -> Array:
 
 
 def hump_heights(spectra: Spectra, rates: Array) -> Array:
-    """Rates x bands: how far the whitened view's humps add up to more than noise gives."""
+    """Return by how much the humps in the whitened spectra exceed those of noise, as rates x bands."""
     swelling = humps(spectra, rates[:, None], np.arange(len(spectra.edges)))[WHITENED].sum(axis=-1)
     return np.maximum(swelling - 7 / math.sqrt(min(spectra.block, 80)), 0)
 
 
 def _speeds(combs: Combs, bearing: Bearing | None, claimed: float | None) -> Array:
-    """Return the claim and the best speeds near it, then those whose own lines or a fault's fit best."""
+    """Return the speeds to try: those at or near the stated one, then the best by shaft or fault lines."""
     about = combs.spectra.shaft_hz / combs.spectra.bin_hz
     tried: Array = np.outer(
         np.concatenate([lines.tallest(40).at for lines in combs.lines]), 1 / np.arange(1, 6)
@@ -210,7 +210,7 @@ def _unexplained(combs: Combs, speeds: Array) -> Array:
 
 
 def _distinct(speeds: Array, chosen: list[float], most: int, share: float) -> list[float]:
-    """Return those chosen already, and then the first speeds that differ from all before them."""
+    """Extend `chosen` to at most `most` speeds, skipping any that is close to one already taken."""
     chosen = list(chosen)
     for speed in speeds.tolist():
         if len(chosen) < most and all(abs(speed - other) > 0.12 + share * speed for other in chosen):
@@ -219,7 +219,7 @@ def _distinct(speeds: Array, chosen: list[float], most: int, share: float) -> li
 
 
 def _fits(combs: Combs, speeds: Array, bearing: Bearing) -> Array:
-    """Speeds x places x trial orders. The shaft's own harmonics count for less."""
+    """Return each trial order's fit, as speeds x places x orders. Shaft harmonics count for less."""
     orders, _, costs = _trial_orders(bearing)
     rates = speeds[:, None, None] * orders
     fits = combs.best[combs.rate_at(rates)] * (rates < combs.rates[-1])
@@ -228,7 +228,7 @@ def _fits(combs: Combs, speeds: Array, bearing: Bearing) -> Array:
 
 @lru_cache(maxsize=16)
 def _trial_orders(bearing: Bearing) -> tuple[Array, Array, Array]:
-    """Return a row for each place: the orders to try, their geometries' orders, and what the slip costs."""
+    """Return, per place, the orders to try, the nearest geometric order to each, and the slip penalty."""
     rows = []
     for place in places_of(bearing):
         ranges, slip = np.log(order_ranges(bearing, place)), SLIP / 2 if bearing.estimated else SLIP
@@ -242,7 +242,7 @@ def _trial_orders(bearing: Bearing) -> tuple[Array, Array, Array]:
 
 
 def _widened(levels: Array) -> Array:
-    """Let each line cover its neighbours, the more the higher it lies. The last bin stays empty."""
+    """Spread each line over nearby bins, more widely at high frequencies. The last bin stays empty."""
     tops = np.zeros_like(levels)
     np.maximum(levels[..., :-2], levels[..., 2:], out=tops[..., 1:-1])
     np.maximum(tops, levels, out=tops)

@@ -1,4 +1,4 @@
-"""Each line of a place: where the geometry expects it, and what was found there."""
+"""The table of a place's fault lines: where the geometry expects each, and what was found there."""
 
 import math
 
@@ -13,7 +13,7 @@ from engine.diagnosis.envelope.hypotheses import HARMONICS, humps, in_step
 from engine.diagnosis.envelope.lines import lines_of
 from engine.diagnosis.envelope.scoring import ScoredHypotheses
 
-LINE_LEVEL = 7.0  # noise passes it in one bin of a thousand
+LINE_LEVEL = 7.0  # noise exceeds this level in one bin of a thousand
 _SIDEBANDS = [(harmonic, side) for harmonic in (1, 2, 3) for side in (-1, 1)]
 _NUMBERS = np.array([(harmonic, 0) for harmonic in HARMONICS] + _SIDEBANDS)
 
@@ -21,7 +21,7 @@ _NUMBERS = np.array([(harmonic, 0) for harmonic in HARMONICS] + _SIDEBANDS)
 def line_table(
     scored: ScoredHypotheses, place: Place, order: float, rate: float, levels: Array | None
 ) -> tuple[Line, ...]:
-    """`rate` is that of the impacts, in bins. With no `levels` to search, no line is found."""
+    """Return the harmonics and sidebands of `rate`, given in bins. Without `levels`, none is marked found."""
     assert scored.bearing and scored.chosen is not None
     speed, spacing = scored.tried.speeds[scored.chosen], sideband_order(scored.bearing, place)
     numbers = _NUMBERS if spacing else _NUMBERS[: len(HARMONICS)]

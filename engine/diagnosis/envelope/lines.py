@@ -12,14 +12,14 @@ from engine.core.curve import Array
 @dataclass(frozen=True, eq=False)
 class Lines:
     at: Array  # in bins
-    heights: Array  # logarithms of the levels over the least that counts
+    heights: Array  # log of each level over the detection threshold
 
     def tallest(self, count: int) -> Self:
         kept = np.sort(np.argsort(-self.heights)[:count])
         return type(self)(self.at[kept], self.heights[kept])
 
     def height_at(self, bins: Array) -> Array:
-        """Return the root of a line's height where one lies exactly there, and less the further off it is."""
+        """Return the square root of the line's height at each bin, fading with distance from the line."""
         return np.interp(bins, *self._outline)
 
     @cached_property

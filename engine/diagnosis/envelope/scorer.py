@@ -1,7 +1,7 @@
 """The fitted networks that turn the features of all hypotheses into probabilities.
 
 Each network reads a hypothesis band by band, pools its bands, and then compares the sources at one speed and
-the speeds with each other. `tests/fitting` makes the weights.
+the speeds with each other. The code in `tests/fitting` produces the weights.
 """
 
 from collections.abc import Mapping
@@ -20,9 +20,9 @@ WEIGHTS = resources.FOLDER / "scorer.npz"
 
 
 class Scores(NamedTuple):
-    speeds: Array  # that each speed is the shaft's; and last, that none is
-    sources: Array  # speeds x sources: that it strikes, if that speed is the shaft's
-    damage: Array  # that the recording shows any damage, whatever the speed and the bearing
+    speeds: Array  # probability that each speed is the shaft's; the last entry, that none is
+    sources: Array  # speeds x sources: probability that the source makes impacts, given that speed
+    damage: Array  # probability of any damage, whatever the speed and the bearing
 
 
 def score(found: Features) -> Scores:
@@ -50,7 +50,7 @@ def logits(weights: Mapping[str, Array], found: Features, xp: ModuleType) -> Sco
         return linear(name, x).clip(min=0)
 
     lines, bands, sources, speeds = (each[None] for each in found)
-    # Heights enter over the floor, compressed, and against the tallest of the first harmonics.
+    # Each height enters twice: compressed, and relative to the tallest of the first three harmonics.
     relative = (lines - xp.amax(lines[..., :3], axis=-1, keepdims=True)).clip(min=-6, max=4) / 2
     heights = xp.concatenate([xp.log(1 + lines) - 1, relative], axis=-1).reshape(*bands.shape[:-1], -1)
     band = linear("band", xp.concatenate([heights, bands], axis=-1)) + linear("prior", sources)[..., None, :]

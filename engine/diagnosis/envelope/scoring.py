@@ -20,24 +20,24 @@ from engine.diagnosis.envelope.scorer import Scores, score
 from engine.diagnosis.envelope.spectra import Spectra
 
 CLEAR = 0.95  # the one threshold of the verdict: below this probability, no fault is named
-SURE = 0.9  # from this probability, a speed is measured and impacts are reported
-SUSPECT = 0.4  # from this probability, damage that is not named is still pointed out
+SURE = 0.9  # least probability for a speed to count as measured, or for impacts to be reported
+SUSPECT = 0.4  # least probability for damage to be pointed out as suspected
 SAME_SPEED = 0.035  # speeds this close lead to the same verdict, so their probabilities add up
 _TELLING_BIN = 75  # from here up, a change of speed by 2 % moves a line by more than a bin
-_SHAFT_SHOWS = 3.0  # the comb of a shaft's first two or three harmonics
+_SHAFT_SHOWS = 3.0  # least harmonic sum that confirms a speed: about that of two or three shaft harmonics
 
 
 @dataclass(frozen=True, eq=False)
 class ScoredHypotheses:
     combs: Combs
     bearing: Bearing | None
-    claimed: float | None  # in bins, as all speeds here
+    claimed: float | None  # the stated speed, in bins like all speeds here
     tried: Hypotheses
     scores: Scores
 
     @cached_property
     def _alike(self) -> Array:
-        """Speeds x speeds: the probability of each that is much the same as the row's."""
+        """Return a row per speed with the probabilities of the speeds close to it, and 0 for the rest."""
         speeds = self.tried.speeds
         return (np.abs(speeds / speeds[:, None] - 1) < SAME_SPEED) * self.scores.speeds[:-1]
 
@@ -47,7 +47,7 @@ class ScoredHypotheses:
 
     @cached_property
     def chosen(self) -> int | None:
-        """The speed to judge at: one that is sure, or else the likeliest near the claim, if any."""
+        """Return the index of a speed that is sure, or else of the likeliest near the stated one, if any."""
         chances = self.scores.speeds[:-1]
         among = self._alike.sum(axis=1) >= SURE
         if not among.any():
@@ -72,19 +72,19 @@ class ScoredHypotheses:
 
     @property
     def out_of_view(self) -> float:
-        """The probability that the shaft turns at none of the speeds that were tried."""
+        """Return the probability that the shaft turns at none of the speeds that were tried."""
         return float(self.scores.speeds[-1])
 
     @cached_property
     def confirmed(self) -> bool:
-        """Whether the speed is sure and the shaft's own lines show it, so that it is exact."""
+        """Return whether the speed is sure and shaft harmonics show it, so that it is exact."""
         if self.chosen is None or self.speed_probability < SURE:
             return False
         return bool(self.combs.shaft_comb(self.tried.speeds[[self.chosen]])[0] >= _SHAFT_SHOWS)
 
     @cached_property
     def places(self) -> Array:
-        """The probability of damage at each place, with the shaft at about the chosen speed."""
+        """Return the probability of damage at each place, with the shaft at about the chosen speed."""
         if self.chosen is None or not self.bearing:
             return np.zeros(UNEXPLAINED)
         return self._alike[self.chosen] @ self.scores.sources[:, :UNEXPLAINED]
@@ -113,7 +113,10 @@ class ScoredHypotheses:
 def weigh(
     spectra: Spectra, bearing: Bearing | None, claimed_hz: float | None, known: float = 0
 ) -> ScoredHypotheses:
-    """`known` is the probability of a claim that the user or other bands have settled already."""
+    """Find and score the hypotheses.
+
+    A non-zero `known` is the probability of `claimed_hz`, as already settled by the user or by other bands.
+    """
     combs, claimed = Combs(spectra), claimed_hz / spectra.bin_hz if claimed_hz else None
     tried = hypotheses(combs, bearing, claimed, bool(known))
     scores = score(features(combs, tried, bearing, claimed))

@@ -22,11 +22,11 @@ from engine.diagnosis.envelope.bands import Bank, bank_for
 from engine.diagnosis.envelope.demodulation import PLAIN, WHITENED, Demodulated, demodulate
 from engine.dsp.noise_floor import block_medians, floor_from
 
-# Beyond this, slip and speed drift smear a line faster than finer bins sharpen it, so segments are averaged.
+# In longer segments, slip and drift smear a line more than finer bins sharpen it, so segments are averaged.
 _SEGMENT_REVOLUTIONS = 320
 _FEWEST_SAMPLES, _MOST_SAMPLES = 256, 2**23  # of a segment
 _FEWEST_BINS = 96
-_HARMONICS_REACHED, _ORDERS_REACHED = 5.6, 33  # of the fastest fault, and of the shaft for the tracker
+_HARMONICS_REACHED, _ORDERS_REACHED = 5.6, 33  # harmonics of the fastest fault; shaft orders for the tracker
 _FEWEST_BLOCK_BINS = 24
 _TRACKED_CHANNELS = 3  # more would cost memory, and show the same speed
 _TRACKED = (
@@ -37,22 +37,22 @@ _TRACKED = (
 
 @dataclass(frozen=True, eq=False)
 class Spectra:
-    """The bands of all channels follow one another. Noise alone has a level of 1 on average."""
+    """The envelope spectra of all channels' bands, channel after channel. Noise has a mean level of 1."""
 
     sample_rate_hz: float
-    shaft_hz: float  # that the bands and the reach were chosen for
+    shaft_hz: float  # the speed that the bands and the frequency range were chosen for
     bin_hz: float
-    segments: int  # that were averaged
-    block: int  # how many bins each value of `floors` rests on
-    edges: Array  # bands x 2, as shares of the range
-    channels: Array  # of each band
-    levels: Array  # plain and whitened x bands x bins
-    floors: Array  # the same x blocks: the squared depth of modulation that noise has there
+    segments: int  # how many were averaged
+    block: int  # bins per value of `floors`
+    edges: Array  # bands x 2, as fractions of the Nyquist frequency
+    channels: Array  # the channel of each band
+    levels: Array  # (plain, whitened) x bands x bins
+    floors: Array  # (plain, whitened) x bands x blocks: the noise floor, as squared modulation depth
     direct: Array  # channels x bins: the levels of each signal's own spectrum
     direct_floors: Array  # channels x blocks, as shares of the signal's variance
     density: Array  # channels x slices, as in `Demodulated`
     tonality: Array
-    # For the tracker, each segment's transforms of a few envelopes and of the signal, for the first channels.
+    # The tracker reads these: per segment, transforms of the first channels and a few of their envelopes.
     tracked: Sequence[Array] = ()
 
     @property
@@ -80,7 +80,7 @@ def envelope_spectra(
     control: Control,
     band_hz: Range | None = None,
 ) -> Spectra:
-    """Average over segments that cover the whole recording. `band_hz` takes the place of the bank."""
+    """Return the spectra, averaged over segments that cover the recording. `band_hz` replaces the bank."""
     shaft_hz, count = speed.mean_rpm / 60, max(len(channels[0]), _FEWEST_SAMPLES)
     fastest_hz = fastest_order(bearing) * shaft_hz
     top_hz = min(max(_HARMONICS_REACHED * fastest_hz, _ORDERS_REACHED * shaft_hz), sample_rate_hz / 2)
@@ -171,7 +171,7 @@ class _Cutter:
 
 
 def _resampled(transforms: Array, shares: Array, bins: int) -> Array:
-    """Return the transforms of the same series, read at those shares of their length."""
+    """Return the transforms of the same series, resampled at those fractions of their length."""
     size = fft.next_fast_len(4 * transforms.shape[-1], real=True)
     series = fft.irfft(transforms, size, norm="forward")
     whole, part = np.divmod(np.clip(shares * size, 0, size - 1.001), 1)
@@ -181,7 +181,7 @@ def _resampled(transforms: Array, shares: Array, bins: int) -> Array:
 
 
 def _hann_power(transforms: Array) -> Array:
-    """Return the power that each series has, less its mean, under a Hann taper. The means are cleared."""
+    """Return each series' power spectrum under a Hann taper. Its mean is first cleared, in place."""
     transforms[..., 0] = 0
     tapered = np.zeros_like(transforms)
     inner = tapered[..., 1:-1]

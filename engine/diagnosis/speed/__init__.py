@@ -1,1 +1,1 @@
-"""The shaft's speed as the vibration itself shows it."""
+"""Measurement of the shaft speed from the vibration itself."""

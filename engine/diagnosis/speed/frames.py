@@ -18,13 +18,13 @@ from engine.dsp.noise_floor import running_floor
 from engine.dsp.statistics import median
 from engine.dsp.tapers import hann
 
-ORDERS = 32  # how far up the views reach
+ORDERS = 32  # the highest shaft order that is used
 STEP = 0.004  # of the logarithmic axis
-_BATCH_SAMPLES = 2**19  # of views that are worked on together
-_TREND_STEPS = 60  # of the axis: what changes more slowly is no line
+_BATCH_SAMPLES = 2**19  # samples of the views that are processed at once
+_TREND_STEPS = 60  # steps along the axis; anything broader is background and not a line
 _FLOOR_FRAMES = 512  # enough for a median
 _FLOOR_ORDERS = 5
-_OVERLAPPING = 3  # frames on either side of one
+_OVERLAPPING = 3  # frames on each side that overlap a given frame
 _SLOPE_COST, _JUMP_COST = 0.08, 8.0
 
 
@@ -43,13 +43,13 @@ def frames(views: Array, turn: float, revolutions: float, control: Control) -> t
         power = power_spectra(framed, hann(length), size, int(places[-1]) + 4)
         lines += interpolated(_heights(power, width), places)
     lines -= uniform_filter1d(lines, _TREND_STEPS)
-    lines *= (orders**0.25).astype(np.float32)  # higher up, a step of the axis holds more
+    lines *= (orders**0.25).astype(np.float32)  # at higher orders, one step of the axis spans more bins
     lines /= lines.std(axis=1, keepdims=True) + np.float32(1e-20)
     return lines, starts + length / 2
 
 
 def _heights(power: Array, width: int) -> Array:
-    """Return logarithmic heights over the noise floor, summed over the views by how much each one shows."""
+    """Return log heights over the noise floor, summed over the views with their variances as weights."""
     power *= 1 / (power.mean(axis=-1, keepdims=True) + np.float32(1e-30))
     usual = median(power[:, :: -(-power.shape[1] // _FLOOR_FRAMES)].swapaxes(1, 2).copy())
     floor = running_floor(usual, width)
@@ -88,9 +88,9 @@ class Matcher:
 
 
 def likeliest(match: Array) -> tuple[Array, float]:
-    """Return the path through the matches that gains most after the cost of its changes, and that gain.
+    """Return the path with the best total match less the cost of its changes, and that total.
 
-    This is Viterbi's search. The path is in steps from the middle.
+    This is the Viterbi algorithm. The path is counted in steps from the middle of the axis.
     """
     totals, (count, steps) = match.astype(float), match.shape
     slope = _SLOPE_COST * np.arange(steps)
@@ -110,7 +110,7 @@ def likeliest(match: Array) -> tuple[Array, float]:
 
 
 def smoothed(path: Array) -> Array:
-    """Return the path without the staircase of the axis, but with any true step."""
+    """Smooth out the path's rounding to whole steps, but keep any real jump in speed."""
     steps = np.diff(path, prepend=path[0]).astype(float)
     jumps = np.cumsum(steps * (np.abs(steps) > 30))
     return gaussian_filter1d(path - jumps, 1, mode="nearest") + jumps

@@ -1,4 +1,4 @@
-"""Along which course of speed a recording's lines are read. A speed that is given is only a claim."""
+"""The search for the speed profile at which to read the lines. A stated speed is treated only as a claim."""
 
 from dataclasses import dataclass, replace
 from itertools import product
@@ -20,7 +20,7 @@ from engine.diagnosis.speed.tracking import lasts_throughout, track
 from engine.dsp.quality import too_short
 
 _AS_CLAIMED = 0.02  # a motor's slip under load
-_USUAL_RPM = (300, 12_000)  # beyond these, a claim that no line confirms may be in another unit
+_USUAL_RPM = (300, 12_000)  # outside this range, an unconfirmed stated speed may be in another unit
 _SET_ASIDE_HARMONICS, _SET_ASIDE_SIDEBANDS, _SET_ASIDE_PLAY = 10, 4, 0.005  # a neighbouring bearing slips too
 
 
@@ -28,9 +28,9 @@ _SET_ASIDE_HARMONICS, _SET_ASIDE_SIDEBANDS, _SET_ASIDE_PLAY = 10, 4, 0.005  # a 
 class SpeedAndFaults:
     speed: Speed | None  # None where it was neither given nor could be measured
     evidence: EnvelopeEvidence
-    confirmed: bool  # by the recording's own lines
-    notices: tuple[Notice, ...] = ()  # on the speed
-    tracked: bool = False  # whether the course of the speed was followed in the vibration
+    confirmed: bool  # whether the recording's spectral lines confirm the speed
+    notices: tuple[Notice, ...] = ()  # about the speed
+    tracked: bool = False  # whether the speed profile was tracked from the vibration
 
     @property
     def as_given(self) -> bool:
@@ -51,7 +51,7 @@ def speed_and_faults(
         return weighed
     if claimed.mean_rpm < _USUAL_RPM[0] and (mistaken := as_hertz(recording, options, control)):
         return mistaken
-    # A wrong count of pulses, or a change of speed, can put the true one beyond all that were weighed.
+    # A wrong pulse count or a change of speed can put the true speed outside the range that was scored.
     unlikely = scored.out_of_view >= SUSPECT or not _USUAL_RPM[0] <= claimed.mean_rpm <= _USUAL_RPM[1]
     if unlikely or scored.claim_probability < SURE:
         other = search.weighed(*search.unaided(may_track))
@@ -62,7 +62,7 @@ def speed_and_faults(
 
 
 def as_hertz(recording: Recording, options: AnalysisOptions, control: Control) -> SpeedAndFaults | None:
-    """Return what the recording shows if its speed was typed in Hz, where its lines bear that out."""
+    """Return the result for a stated speed that was meant in Hz, or None unless the lines confirm that."""
     claimed, search = recording.speed, _Search(recording, options, control)
     assert claimed
     meant = claimed.with_mean(60 * claimed.mean_rpm, claimed.source)
@@ -79,7 +79,7 @@ def as_hertz(recording: Recording, options: AnalysisOptions, control: Control) -
 def _on_speed(claimed: Speed | None, found: Speed, confirmed: bool) -> Notice | None:
     if not claimed:
         return notice("speed_measured", rpm=found.mean_rpm)
-    # One figure may be any moment of a run-up.
+    # A single stated speed may refer to any moment of a run-up.
     nearest = np.clip(claimed.mean_rpm, *found.range_rpm) if claimed.is_steady else found.mean_rpm
     if abs(nearest / claimed.mean_rpm - 1) < (_AS_CLAIMED if confirmed else SAME_SPEED):
         return None
@@ -97,7 +97,7 @@ class _Search:
     control: Control
 
     def around(self, claimed: Speed, may_track: bool) -> tuple[ScoredHypotheses, Speed]:
-        """Return the scored with that speed as the prior, and the course that it holds for."""
+        """Return the hypotheses scored with `claimed` as the prior, and the speed profile they assume."""
         bearing, claimed_hz, spectra = self.options.bearing, claimed.mean_rpm / 60, self._spectra(claimed)
         if claimed.source == "tacho" or not may_track:
             return weigh(spectra, bearing, claimed_hz), claimed
@@ -106,12 +106,12 @@ class _Search:
         if lasts_throughout(spectra, given.telling_line) if claimed.is_steady else given.faults:
             return given, claimed
         if not claimed.is_steady:
-            # A log may lag or be rounded, so where it shows nothing the vibration is asked too.
+            # A speed log may lag or be rounded, so if it reveals no fault, tracking is tried too.
             spectra = self._spectra(Speed.steady(claimed.mean_rpm))
         course = track(spectra, self.recording.seconds, self.control)
         if course is None:
             return given, claimed
-        # One figure for a changing speed is its mean, or else its highest or lowest.
+        # A single figure for a changing speed may be its mean, its highest or its lowest value.
         shares = [1, *(course.mean_rpm / end for end in course.range_rpm if claimed.is_steady)]
         spectra = self._spectra(course)
         tried = [weigh(spectra, bearing, claimed_hz * share) for share in shares]
@@ -119,10 +119,10 @@ class _Search:
         return (given, claimed) if not (claimed.is_steady or tracked.faults) else (tracked, course)
 
     def unaided(self, may_track: bool) -> tuple[ScoredHypotheses, Speed]:
-        """Survey one range of speeds after another, until the shaft is in view and any damage is placed."""
+        """Try one range of speeds after another, until the shaft speed is found and any damage is located."""
         course, surveys = Speed.steady(60 * SURVEYS_HZ[0]), list[ScoredHypotheses]()
         for survey_hz in SURVEYS_HZ:
-            # With damage left unplaced, what passed for the shaft may be the cage of a faster one.
+            # If damage was seen but not located, the supposed shaft speed may be a faster shaft's cage speed.
             seen = [each for each in surveys if each.out_of_view < SUSPECT]
             if seen and not (
                 survey_hz > SURVEYS_HZ[0] and seen[0].bearing and seen[0].scores.damage >= SUSPECT
@@ -143,7 +143,7 @@ class _Search:
         return next((each for each in surveys if each.out_of_view < SUSPECT), surveys[0]), course
 
     def settled(self, speed: Speed, probability: float) -> ScoredHypotheses:
-        """Return the scored at that one speed, in the band that the user chose, if any."""
+        """Return the hypotheses scored at that one speed, in the band that the user chose, if any."""
         spectra = self._spectra(speed, self.options.band_hz)
         return weigh(spectra, self.options.bearing, speed.mean_rpm / 60, probability)
 
@@ -166,7 +166,7 @@ class _Search:
         spectra = envelope_spectra(channels, rate, speed, self.options.bearing, self.control, band_hz)
         if not self.options.set_aside_hz:
             return spectra
-        # The sidebands of what was set aside would pass for another fault.
+        # The sidebands of an ignored frequency would otherwise be mistaken for another fault.
         sides = np.arange(-_SET_ASIDE_SIDEBANDS, _SET_ASIDE_SIDEBANDS + 1) * spectra.shaft_hz
         harmonics = np.outer(self.options.set_aside_hz, np.arange(1, _SET_ASIDE_HARMONICS + 1)).ravel()
         carriers, offsets = np.array(list(product(harmonics, sides))).T

@@ -1,4 +1,4 @@
-"""How the speed changes, from the vibration alone.
+"""Tracking of a changing speed from the vibration alone.
 
 A change of speed slides every line along a logarithmic frequency axis, so short-time spectra are matched to
 their own common pattern and the smoothest likely path is taken, as in Leclere, Andre and Antoni's multi-order
@@ -22,18 +22,18 @@ from engine.dsp.noise_floor import over_floor
 from engine.dsp.statistics import median
 from engine.dsp.tapers import hann
 
-_WIDEST = 1.2  # the speed may be this far, as a logarithm, from that in the frame that starts the search
+_WIDEST = 1.2  # largest log ratio between any speed and the speed in the search's seed frame
 _FEWEST_REVOLUTIONS = 16
 _STEADY = 0.02  # a smaller change is no more than the elements' slip
 _LARGE = 0.1
 _WOBBLE = 0.05
-_BESIDE_LINE = 4  # bins, which resolve a ninth of the recording
+_BESIDE_LINE = 4  # bins on each side of a line; enough to resolve a ninth of the recording
 
 
 def track(spectra: Spectra, seconds: float, control: Control) -> Speed | None:
-    """Return the course of the speed, from spectra made at a steady one that is within a factor of two or so.
+    """Return the speed profile, from spectra made at a steady speed within about a factor of two of it.
 
-    The course has that speed as its mean. It is None where the speed is steady, or cannot be followed.
+    The profile has that speed as its mean. The result is None if the speed is steady or cannot be tracked.
     """
     about_hz = spectra.shaft_hz
     if seconds * about_hz < _FEWEST_REVOLUTIONS or spectra.sample_rate_hz < ORDERS * about_hz:
@@ -52,8 +52,8 @@ def track(spectra: Spectra, seconds: float, control: Control) -> Speed | None:
     if change < _STEADY:
         return None
     steady, followed = _sharpness(views, turn), _sharpness(_in_angle(views, pace), turn)
-    # A path that the frames prove may lose the phase at a large step, which splits the lines.
-    # One that noise or a knock has bent is small, and sharpens nothing.
+    # A path that the frames prove may blur the lines a little, since a large step can lose the phase.
+    # A path that noise or a knock has bent changes little, and does not sharpen the lines.
     if followed < (steady + 8 if not proven else steady + 3 if change < _LARGE else 0.85 * steady):
         return None
     knots = np.linspace(0, len(pace) - 1, min(len(pace), round(8 * len(pace) / turn))).astype(int)
@@ -64,7 +64,7 @@ def lasts_throughout(spectra: Spectra, line: float | None) -> bool:
     """Return whether the line at that bin is there from start to end in one phase, as at a steady speed."""
     if not line:
         return False
-    # A speed that wobbles gives steady lines too, but with others beside them.
+    # A wobbling speed gives steady lines too, but with sidebands.
     reach = max(_BESIDE_LINE, round(_WOBBLE * line))
     near = slice(round(line) - reach, round(line) + reach + 1)
     if spectra.segments > 1 or near.start < 1 or near.stop > spectra.bins:
@@ -88,12 +88,12 @@ def _views(spectra: Spectra) -> tuple[Array, float]:
 
 
 def _coarse(views: Array, turn: float, control: Control) -> tuple[Array | None, bool]:
-    """The pace at each sample, with a mean of 1, unless a steady one fits as well; and if that is proven."""
+    """Return each sample's speed over the mean (None if steady fits as well), and whether that is proven."""
     lines, middles = frames(views, turn, 6, control)
     reach = round(_WIDEST / STEP)
     control.check()
     matcher, half = Matcher(lines, reach), (len(lines) + 1) // 2
-    # Each half is matched to the other, since either side of a step matches itself.
+    # Each half is matched to the other, since each side of a step in speed would match itself.
     halves = np.repeat(
         [lines[half:].sum(axis=0), lines[:half].sum(axis=0)], [half, len(lines) - half], axis=0
     )
@@ -122,13 +122,13 @@ def _in_angle(views: Array, pace: Array) -> Array:
 
 
 def _moments(pace: Array) -> Array:
-    """The sample at which each equal step of angle is reached."""
+    """Return the sample position at which each equal step of shaft angle is reached."""
     samples = np.arange(len(pace))
     return np.interp(samples, np.cumsum(pace) - pace[0], samples)
 
 
 def _corrected(pace: Array, excess: Array) -> Array:
-    """`excess` is the share by which the shaft runs ahead of that pace, at each step of angle."""
+    """Return `pace` corrected by `excess`, the fraction by which the shaft is faster at each angle."""
     pace = pace * (1 + np.interp(np.arange(len(pace)), _moments(pace), excess))
     return pace / pace.mean()
 
@@ -140,7 +140,7 @@ def _slid(views: Array, turn: float, revolutions: float, reach: float, control: 
 
 
 def _levels(views: Array, turn: float, revolutions: float) -> tuple[Array, float]:
-    """Spectra over their noise floor, averaged over stretches of that length, and the samples in one."""
+    """Return spectra over their noise floor, averaged over frames of that length, and a frame's samples."""
     length = min(views.shape[1], next_fast_len(round(revolutions * turn), real=True))
     pieces = power_spectra(frames_at(views, slice(None, None, length // 2), length), hann(length))
     _, count, bins = pieces.shape
@@ -162,7 +162,7 @@ def _by_phase(views: Array, turn: float, revolutions: float) -> Array:
     turning = lines[:, 1:] * np.conj(lines[:, :-1])
     turning *= np.exp(-1j * np.angle(turning.sum(axis=1, keepdims=True)))
     turning /= np.mean(np.abs(lines) ** 2, axis=1, keepdims=True) + 1e-30
-    advance = (2 * np.pi / length * stride * at)[:, None]  # of each line's phase, from start to start
+    advance = (2 * np.pi / length * stride * at)[:, None]  # each line's phase advance over one stride
     trust = np.log(tops[view, at, None] / 2) * advance
     drift, weight = (
         (trust * turning.imag).sum(axis=0),
@@ -184,7 +184,7 @@ def _mixed_down(views: Array, rows: Array, cycles_per_sample: Array, stride: int
 
 
 def _sharpness(views: Array, turn: float) -> float:
-    """The heights of the tallest lines, in nats over what chance gives."""
+    """Return the summed log heights of the tallest lines above the level that noise reaches."""
     pooled = _levels(views, turn, 128)[0].max(axis=0)
     tops = pooled[pooled == maximum_filter1d(pooled, 9)]
     return float(np.log(np.maximum(np.sort(tops)[-12:] / 5, 1)).sum())

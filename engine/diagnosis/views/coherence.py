@@ -20,12 +20,12 @@ from engine.dsp.tapers import hann
 
 _FRAME = 128
 _MOST_SAMPLES = 2**19
-_TOP_ORDER, _TOP_HZ = 25, 600  # of the modulation, with and without a speed
-_NARROWEST = 3.5  # of a band, in multiples of the modulation: room for three harmonics
+_TOP_ORDER, _TOP_HZ = 25, 600  # highest modulation frequency, with and without a known speed
+_NARROWEST = 3.5  # least band width, in multiples of the modulation frequency: room for three harmonics
 
 
 class Coherence:
-    """Of the excerpt's start, where it is long. Modulation is in Hz at the mean speed."""
+    """The coherence of an excerpt, or of a long one's start. Modulation is in Hz at the mean speed."""
 
     def __init__(self, excerpt: Excerpt) -> None:
         self._excerpt, rate_hz = excerpt, excerpt.signal.sample_rate_hz
@@ -34,7 +34,7 @@ class Coherence:
         self._whole: tuple[np.ndarray, float] | None = None
 
     def between(self, modulation_hz: Range, control: Control) -> Map:
-        """From 0 for none to about 1."""
+        """Return the map for that range of modulation, with values from 0 (no modulation) to about 1."""
         self._whole = self._whole or self._computed(control)
         values, shown_hz = pooled(*self._whole, modulation_hz, COLUMNS)
         half = self._excerpt.signal.sample_rate_hz / _FRAME / 2
@@ -64,14 +64,14 @@ class Coherence:
         along, points = hann(products.shape[1]), next_fast_len(2 * products.shape[1])
         hz = np.arange(int(self.top_hz * points / rate_hz) + 1) * rate_hz / points
         values = np.abs(fft(products * along, points)[:, : len(hz)]) / along.sum()
-        # How much of a modulation the neighbours catch: the transform of the squared taper.
+        # The transform of the squared taper gives the share of a modulation that the neighbours catch.
         off = hz[:, None] / line_hz - shifts
         caught = np.sinc(off[..., None] + np.arange(-2, 3)) @ np.array([1, 4, 6, 4, 1]) / 6
         return (values / caught.sum(axis=1)).T.astype(np.float32), rate_hz / points
 
 
 def band_around(shown: Map, modulation_hz: float, carrier_hz: float) -> Range:
-    """The carriers next to this one that the same modulation shows in."""
+    """Return the band of carrier frequencies around `carrier_hz` that shows the same modulation."""
     (column, row), rows = shown.cell(modulation_hz, carrier_hz), shown.values.shape[1]
     profile = uniform_filter1d(shown.values[max(0, column - 3) : column + 4].max(axis=0), 3)
     faint = np.flatnonzero(profile < 0.7 * profile[row])

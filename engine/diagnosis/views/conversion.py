@@ -1,4 +1,4 @@
-"""A signal in another unit of motion, or against the shaft's angle."""
+"""Conversion of a signal to another unit of motion, or from time to shaft angle."""
 
 from dataclasses import replace
 
@@ -12,15 +12,15 @@ from engine.core.speed import Speed
 from engine.diagnosis.views.scales import UNITS, units_for
 from engine.dsp.interpolation import interpolated
 
-_INTEGRATED_FROM_HZ = (1.0, 3.0)  # rising from nothing to all; lower down a sensor's drift would swamp it
+_INTEGRATED_FROM_HZ = (1.0, 3.0)  # high-pass ramp; below it, sensor drift would swamp the integral
 _FADE_S, _FADE_SHARE = 0.2, 0.04
 _BLOCK, _MARGIN, _FINER = 2**16, 512, 4
-_MOST_GROWTH = 3  # in samples; below a third of the mean speed the highest frequencies fold back
+_MOST_GROWTH = 3  # most growth in sample count; below a third of the mean speed, high frequencies alias
 _COURSE_POINTS = 20_000
 
 
 def in_unit(signal: Signal, unit: str | None) -> Signal:
-    """As it is, where its own unit cannot be turned into that one."""
+    """Return the signal in `unit`, or unchanged if it cannot be converted."""
     if not (unit and signal.unit) or unit == signal.unit or unit not in units_for(signal.unit):
         return signal
     (own_scale, own_power), (scale, power) = UNITS[signal.unit], UNITS[unit]
@@ -29,7 +29,7 @@ def in_unit(signal: Signal, unit: str | None) -> Signal:
 
 
 def _derived(signal: Signal, times: int) -> Array:
-    """Differentiated so many times, or integrated. Its ends fade, since a cut there would ring."""
+    """Differentiate `times` times, or integrate if negative. The ends are faded, since a cut would ring."""
     count = len(signal.samples)
     samples = (signal.samples - signal.samples.mean()).astype(np.float32)
     fade(samples, int(min(_FADE_S * signal.sample_rate_hz, _FADE_SHARE * count)))
@@ -44,21 +44,21 @@ def _derived(signal: Signal, times: int) -> Array:
 
 
 def fade(samples: Array, count: int) -> None:
-    """In and out, in place."""
+    """Fade the first `count` samples in and the last `count` out, in place."""
     ramp = np.sin(np.linspace(0, np.pi / 2, count)) ** 2
     samples[:count] *= ramp
     samples[len(samples) - count :] *= ramp[::-1]
 
 
 def clock_of(speed: Speed, seconds: float) -> tuple[Array, Array]:
-    """Times, and when the shaft would have turned as far at its mean speed."""
+    """Return a grid of times and, for each, how long the shaft would take to turn as far at mean speed."""
     times = np.linspace(0, seconds, _COURSE_POINTS)
     turns = Speed(speed.source, times, speed.at(times)).turns
     return times, turns * 60 / speed.mean_rpm
 
 
 def at_mean_speed(signal: Signal, speed: Speed, control: Control) -> Signal:
-    """Resampled at even steps of angle, so that each order is one line."""
+    """Resample the signal at equal steps of shaft angle, so that each order becomes one line."""
     rate_hz = signal.sample_rate_hz
     new_rate_hz = rate_hz * speed.mean_rpm / max(speed.rpm.min(), speed.mean_rpm / _MOST_GROWTH)
     times, even = clock_of(speed, signal.seconds)

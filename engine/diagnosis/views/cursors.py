@@ -9,7 +9,7 @@ from engine.core.curve import Curve
 from engine.core.language.phrases import phrase
 
 _HARMONICS, _SIDEBANDS = 12, 4
-_APART = 1 / 200  # of the range, so that one broad hump does not fill the table
+_APART = 1 / 200  # least spacing of peaks, as a share of the range, so one hump cannot fill the table
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,14 @@ class Cursor:
 
 
 def part_of(curve: Curve, low: float, high: float) -> Curve:
-    """With one point beyond each end."""
+    """Return the part of the curve from `low` to `high`, with one more point beyond each end."""
     first, last = np.searchsorted(curve.x, [low, high])
     part = slice(max(0, min(first, len(curve.x) - 1) - 1), last + 1)
     return Curve(curve.x[part], curve.y[part])
 
 
 def tallest_peaks(curve: Curve, low: float, high: float, most: int) -> list[tuple[float, float]]:
-    """Places and heights, the tallest first."""
+    """Return the frequency and height of the tallest peaks, the tallest first."""
     part = part_of(curve, low, high)
     at = np.flatnonzero((part.y[1:-1] > part.y[:-2]) & (part.y[1:-1] >= part.y[2:])) + 1
     x, y = part.x[at], part.y[at]
@@ -49,5 +49,5 @@ def tallest_peaks(curve: Curve, low: float, high: float, most: int) -> list[tupl
 
 
 def snapped(curve: Curve, hz: float, reach_hz: float) -> float:
-    """The tallest peak within reach, if there is one."""
+    """Return the frequency of the tallest peak within reach, or `hz` if there is none."""
     return next((at for at, _ in tallest_peaks(curve, hz - reach_hz, hz + reach_hz, 1)), hz)

@@ -17,7 +17,7 @@ from engine.dsp.envelope import band_envelopes, whitened
 from engine.dsp.mending import mended
 from engine.dsp.noise_floor import over_floor
 
-# The envelope in the signal's unit; or its square over the noise floor, as verdicts use it.
+# "real" is the envelope in the signal's unit. The others are its square over the noise floor, as in verdicts.
 EnvelopeKind = Literal["real", "floor", "whitened"]
 
 _ENVELOPE_TOP_HZ, _ENVELOPE_TOP_ORDER = 2000, 100
@@ -25,7 +25,7 @@ _FLOOR_LINES = 128
 
 
 class Excerpt:
-    """Cheap to make. Its methods are for a job."""
+    """A stretch of one signal. Creating it is cheap, but its methods belong in a background job."""
 
     def __init__(self, signal: Signal, speed: Speed | None, start_s: float = 0) -> None:
         self.signal, self.speed, self.start_s = signal, speed, start_s
@@ -45,18 +45,18 @@ class Excerpt:
         return self._in_angle
 
     def spectrum(self, orders: bool, resolution_hz: float, control: Control) -> Curve:
-        """Against Hz. With `orders` a changing speed is undone first, and they are Hz at the mean speed."""
+        """Return the spectrum against Hz. With `orders`, it is order-tracked and in Hz at the mean speed."""
         return line_spectrum(self.in_angle(control) if orders else self.signal, control, resolution_hz)[0]
 
     def envelope_spectrum(
         self, band_hz: tuple[float, float], kind: EnvelopeKind, resolution_hz: float, control: Control
     ) -> Curve:
-        """Against Hz at the mean speed. A recorder's pop is bridged, as it is for a verdict."""
+        """Return the envelope spectrum against Hz at the mean speed. Pops are bridged, as for a verdict."""
         envelope = self._envelope(band_hz, kind, control)
         if self.course:
             envelope = at_mean_speed(envelope, self.course, control)
         whole, averages = line_spectrum(envelope, control, resolution_hz)
-        # No two tones of a band beat faster than it is wide.
+        # An envelope has no frequency higher than the width of its band.
         kept = max(2, int(np.searchsorted(whole.x, min(self.envelope_top_hz, band_hz[1] - band_hz[0]))))
         hz, heights = whole.x[:kept], whole.y[:kept]
         if kind == "real":
@@ -70,7 +70,7 @@ class Excerpt:
         seconds = length / self.signal.sample_rate_hz
         low, high = (round(hz * seconds) for hz in band_hz)
         kept = math.ceil(self.envelope_top_hz * seconds)
-        # Enough points that rectifying folds little back into what is shown.
+        # There must be enough points that rectifying aliases little into the range shown.
         points = next_fast_len(max(high - low + kept, 3 * kept, 16), real=True)
         pieces = []
         for lines in blocks:

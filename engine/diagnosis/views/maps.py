@@ -32,7 +32,7 @@ class Map:
 
 
 def time_map(excerpt: Excerpt, orders: bool, seconds: Range, hz: Range, control: Control) -> Map:
-    """The highest RMS in each cell. Frames lengthen as the frequencies in view narrow."""
+    """Return a map of the highest RMS in each cell. A narrower frequency range gets longer frames."""
     signal = excerpt.in_angle(control) if orders else excerpt.signal
     rate_hz, count = signal.sample_rate_hz, len(signal.samples)
     edges = np.linspace(*seconds, COLUMNS + 1) - excerpt.start_s
@@ -53,7 +53,7 @@ def time_map(excerpt: Excerpt, orders: bool, seconds: Range, hz: Range, control:
 
 
 def pooled(values: Array, step: float, wanted: Range, most: int) -> tuple[Array, Range]:
-    """The highest of each run along the first axis, and the range that the runs cover."""
+    """Max-pool the first axis into at most `most` cells, and return them with the range they cover."""
     first = int(np.clip(round(wanted[0] / step), 0, len(values) - 1))
     last = int(np.clip(round(wanted[1] / step) + 1, first + 1, len(values)))
     run = math.ceil((last - first) / most)

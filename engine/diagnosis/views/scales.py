@@ -18,7 +18,7 @@ _QUIETEST = 1e-12
 
 
 def units_for(unit: str | None) -> tuple[str | None, ...]:
-    """What a signal can be shown in, its own unit first."""
+    """Return the units that a signal can be shown in, its own unit first."""
     return _OFFERED.get(unit, (unit,))
 
 

@@ -14,7 +14,7 @@ _PEAK = 0.4  # of full scale
 
 
 def sound_of(signal: Signal, band_hz: tuple[float, float] | None) -> Array:
-    """At RATE_HZ. A band too high to hear is moved down, which keeps its rhythm."""
+    """Return audio samples at RATE_HZ. A band too high to hear is shifted down, which keeps its rhythm."""
     samples = signal.samples[: round(LONGEST_S * signal.sample_rate_hz)]
     length = next_fast_len(len(samples), real=True)
     seconds = length / signal.sample_rate_hz

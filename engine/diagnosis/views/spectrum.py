@@ -15,7 +15,7 @@ LONGEST = 2**21  # samples in one transform; a longer signal is averaged
 
 
 def line_spectrum(signal: Signal, control: Control, resolution_hz: float = 0) -> tuple[Curve, int]:
-    """RMS against Hz, as fine as can be had by default; and how many spectra were averaged."""
+    """Return the RMS spectrum, by default at the finest resolution, and how many spectra were averaged."""
     count = len(signal.samples)
     wanted = round(signal.sample_rate_hz / resolution_hz) if resolution_hz else LONGEST
     length = prev_fast_len(min(count, max(wanted, 16), LONGEST), real=True)
@@ -29,7 +29,7 @@ def line_spectrum(signal: Signal, control: Control, resolution_hz: float = 0) ->
 
 
 def frame_spectra(samples: Array, starts: Array, length: int) -> Array:
-    """A row of RMS amplitudes for each frame, under a Hann taper."""
+    """Return a row of RMS amplitudes for each frame, under a Hann taper."""
     frames = frames_at(samples, starts, length)
     taper = hann(length)
     frames = (frames - frames.mean(axis=1, keepdims=True)).astype(np.float32)
@@ -37,7 +37,7 @@ def frame_spectra(samples: Array, starts: Array, length: int) -> Array:
 
 
 def true_peaks(heights: Array) -> tuple[Array, Array]:
-    """Each line's place and height, with every peak moved to those of the sine that would make it.
+    """Return each line's position and height, with each peak corrected to the sine that would cause it.
 
     Halfway between two lines, a Hann taper alone reads 15 % low.
     """

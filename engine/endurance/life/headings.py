@@ -22,7 +22,7 @@ _SCALES = {
 }
 _FILLERS = {"x", "e", "in", "of"}
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
-# 10^5, 10⁵, 1e5 or 100,000; and 106, which is 10⁶ once a spreadsheet has dropped the raising.
+# This matches 10^5, 10⁵, 1e5 and 100,000, and also 106, which is 10⁶ with its superscript lost.
 _POWER = re.compile(
     r"(?<![a-wyz\d])(?:10(?:\^|\*\*|(?=[³-⁹]|[3-9]\b))(\w)|1e\+?0?(\d)|1((?:[ ,.']?0)+)(?!\d))"
 )
@@ -33,7 +33,7 @@ def names_a_unit(said: list[str]) -> bool:
 
 
 def unit_in(heading: str) -> tuple[LifeUnit | None, float]:
-    """With what each number must be multiplied by. What cannot be understood is never passed over."""
+    """Return the heading's unit and the factor for its numbers. An unknown unit in brackets is an error."""
     text, scale = heading.casefold(), 1.0
     if power := _POWER.search(text):
         exponent = (power[1] or power[2] or "").translate(_RAISED)

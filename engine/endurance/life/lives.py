@@ -21,7 +21,7 @@ _LARGEST_GROUP = 1000
 class Life:
     name: str
     life: float
-    failed: bool  # else a suspension: taken off while still sound
+    failed: bool  # False for a suspension: a bearing taken off while still sound
     group_size: int = 1  # in a sudden-death test, the others are suspensions at the same life
 
     def __post_init__(self) -> None:
@@ -69,7 +69,10 @@ class Rating:
 
 
 def life_of(trend: Trend, unit: LifeUnit, group_size: int = 1) -> Life:
-    """To the onset, since a rating life ends at the first sign of fatigue. With none, a suspension."""
+    """Return the run's life up to the onset of damage, or a suspension if there is no onset.
+
+    The onset counts because a rating life ends at the first sign of fatigue.
+    """
     channel = trend.leading
     if not (channel and channel.judged):
         raise InputError(

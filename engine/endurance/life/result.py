@@ -27,7 +27,7 @@ class LifeTest:
 
     @property
     def against_rating(self) -> str | None:
-        """Where the whole interval of L10 lies."""
+        """Return whether L10's whole confidence interval is above or below the rating, or "undecided"."""
         if not self.rated_l10:
             return None
         low, high = self.fit.l10.interval

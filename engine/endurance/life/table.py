@@ -40,7 +40,7 @@ Cells = dict[str, str]  # one row, by the names of its columns
 
 
 def read_lives(path: Path) -> tuple[list[Life], LifeUnit | None]:
-    """With the unit that the heading gives."""
+    """Return the lives in a table file, and the unit that their heading gives."""
     with naming(path):
         limits.check_bytes(path.stat().st_size, MOST_BYTES)
         reading, start, rows = _find(path)
@@ -63,14 +63,14 @@ def read_lives(path: Path) -> tuple[list[Life], LifeUnit | None]:
             raise InputError(
                 phrase("The table lists no lives."), phrase("Give each bearing a row below the header.")
             )
-        # A workbook's numbers come with a point, and so do those between commas.
+        # Workbooks and comma-separated files always use a decimal point.
         point = format_of(path) == "Excel" or reading == 0  # not shown
         unit, scale = unit_in(header[names.index("life")])
         return [replace(each, life=each.life * scale) for each in lives_from(found, point)], unit
 
 
 def lives_from(rows: dict[int, Cells], point: bool) -> list[Life]:
-    """By row number. `point` says that the one in 1.234 is a decimal mark.
+    """Return the lives in `rows`, keyed by row number. `point` says that the dot in 1.234 is a decimal mark.
 
     A group's members that have no life of their own are suspensions at its first failure.
     """
@@ -102,12 +102,12 @@ def lives_from(rows: dict[int, Cells], point: bool) -> list[Life]:
 
 
 def _find(path: Path) -> tuple[int, int, list[TextRow]]:
-    """Which way of splitting the file shows the header best, the header's row, and all the rows."""
+    """Return the index of the splitting that shows the header best, the header's row, and all the rows."""
     best: tuple[int, int, int, list[TextRow]] = (0, 0, 0, [])
     for reading, rows in enumerate(splittings(path, None, False)):
         for number, row in enumerate(rows[:_MOST_TITLE_ROWS]):
             names = set(map(_column, row)) - {None}
-            # Of equals the last, since a title may hold the word too.
+            # On a tie the later row wins, since a title may hold the word "life" too.
             if "life" in names and len(names) >= best[0] and (len(names) > best[0] or reading == best[1]):
                 best = len(names), reading, number, rows
     if not best[0]:

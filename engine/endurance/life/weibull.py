@@ -12,7 +12,7 @@ from engine.core.language.phrases import phrase
 from engine.endurance.life.lives import Life
 
 CONFIDENCE = 0.9
-_DROP = 2.705543454 / 2  # of the log-likelihood at an interval's ends: half of chi-squared's 90 % point
+_DROP = 2.705543454 / 2  # fall in log-likelihood at an interval's ends: half of chi-squared's 90 % point
 _LOG_SHAPES = (math.log(0.01), math.log(200))
 
 
@@ -31,7 +31,7 @@ class Weibull:
 
 
 class _Likelihood:
-    """Shapes and lives are logarithms throughout, so that no unit can overflow a power."""
+    """The Weibull log-likelihood. Shapes and lives are logarithms, so that powers cannot overflow."""
 
     def __init__(self, lives: Sequence[Life]) -> None:
         self._logs = np.log([each.life for each in lives])
@@ -46,7 +46,7 @@ class _Likelihood:
     def at(self, log_shape: float, log_scale: float) -> float:
         shape = math.exp(log_shape)
         hazard = float(np.logaddexp.reduce(shape * (self._logs - log_scale) + self._log_counts))
-        # Beyond any likely value it goes on straight, which keeps a slope for the search.
+        # Beyond any likely value the exponential continues linearly, so the search still has a slope.
         survival = math.exp(min(hazard, 50)) * (1 + max(0, hazard - 50))
         return float(np.sum(log_shape + shape * (self._failures - log_scale))) - survival
 
@@ -54,7 +54,7 @@ class _Likelihood:
         return self.at(log_shape, self.best_scale(log_shape))
 
     def of_life(self, log_life: float, share: float) -> float:
-        """The highest among the distributions in which that share has failed by that life."""
+        """Return the highest log-likelihood of any distribution in which `share` has failed by that life."""
 
         def along(log_shape: float) -> float:
             return self.at(log_shape, log_life - straightened(share) / math.exp(log_shape))
@@ -86,12 +86,12 @@ def fit_weibull(lives: Sequence[Life]) -> Weibull:
 
 
 def straightened(share: float) -> float:
-    """The share failed, on the scale that makes a Weibull distribution a line against log life."""
+    """Return the share failed on the Weibull plot's scale, where it is linear in log life."""
     return math.log(-math.log1p(-share))
 
 
 def plotting_positions(lives: Sequence[Life]) -> list[tuple[float, float]]:
-    """Each failure's life and the share failed by then: Johnson's ranks, with Benard's median."""
+    """Return each failure's life and the share failed by then, by Johnson's ranks and Benard's median."""
     total = left = sum(each.group_size for each in lives)
     rank, positions = 0.0, []
     for life, group in groupby(sorted(lives, key=lambda each: each.life), key=lambda each: each.life):
@@ -104,7 +104,7 @@ def plotting_positions(lives: Sequence[Life]) -> list[tuple[float, float]]:
 
 
 def _best_shape(likelihood: Callable[[float], float]) -> float:
-    from scipy.optimize import minimize_scalar  # the window opens without SciPy
+    from scipy.optimize import minimize_scalar  # imported late so the window opens without SciPy
 
     found = minimize_scalar(lambda each: -likelihood(each), bounds=_LOG_SHAPES, options={"xatol": 1e-8})
     return float(found.x)
