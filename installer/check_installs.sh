@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the last commit outside the checkout, from a wheel and from a git URL, and runs the demo in each.
+# Installs the last commit outside the checkout, from a wheel and from a git URL, and runs the demo and the API in each.
 # Needs uv.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
@@ -16,5 +16,9 @@ for source in "$work"/*.whl "git+file://$checkout"; do
     uv tool install --quiet "$source"
     env -u DISPLAY bin/bearinglab demo --out demo
     grep -q '^%PDF' demo/*.pdf
+    tools/bearinglab/bin/python -c '
+import bearinglab
+found = bearinglab.diagnose(bearinglab.simulate("outer"), bearing=6205)
+assert found.location == "outer", found'
     rm -rf tools bin demo
 done

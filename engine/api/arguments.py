@@ -15,7 +15,7 @@ from engine.core.errors import InputError
 from engine.core.language.phrases import phrase
 from engine.core.recording import ALL_CHANNELS, BenchProfile, Entry, Recording, Setup, Source
 from engine.reading.datasets.discovery import find_recordings
-from engine.reading.precedence import with_word
+from engine.reading.precedence import with_overrides
 from engine.reading.setup_text import parse_field, stored_text
 from engine.records.catalogue import check_bearing, find_bearing
 from engine.records.manifest import read_manifest
@@ -80,7 +80,7 @@ def entries_of(labelled: Labelled, setup: Setup) -> Iterator[list[Entry]]:
 
 
 def _with_setup(entry: Entry, setup: Setup) -> Entry:
-    return replace(entry, source=with_word(entry.source, options=setup))
+    return replace(entry, source=with_overrides(entry.source, options=setup))
 
 
 def _saved(given: object, path: Path) -> Source:

@@ -176,6 +176,7 @@ class Recording:
         return self.speed.mean_rpm if self.speed else None
 
     def between(self, start_s: float, end_s: float) -> "Recording":
+        start_s, end_s = max(start_s, 0), min(end_s, self.seconds)
         part = slice(round(start_s * self.sample_rate_hz), round(end_s * self.sample_rate_hz))
         signals = tuple(replace(signal, samples=signal.samples[part]) for signal in self.signals)
         return replace(self, signals=signals, speed=self.speed and self.speed.between(start_s, end_s))

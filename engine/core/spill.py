@@ -17,7 +17,7 @@ MOST_HELD_VALUES = 70_000_000  # of all the channels together
 _maps: list[weakref.ref[mmap.mmap]] = []
 
 
-def room_for(count: int, in_all: int) -> Array:
+def allocate_array(count: int, in_all: int) -> Array:
     """Return an empty float64 array. It is on disk if `in_all`, the size of all channels, is too large."""
     if in_all <= MOST_HELD_VALUES or not count:
         return np.empty(count)

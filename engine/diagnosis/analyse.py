@@ -11,11 +11,11 @@ from engine.core.spill import in_turn
 from engine.diagnosis.analysis import Analysis, AnalysisOptions
 from engine.diagnosis.envelope.hypotheses import SURVEYS_HZ
 from engine.diagnosis.shaft_faults import shaft_faults
-from engine.diagnosis.speed.search import as_hertz, speed_and_faults
+from engine.diagnosis.speed.search import retry_in_hertz, speed_and_faults
 from engine.diagnosis.stretches import by_stretches
 from engine.dsp.mending import mended
 from engine.dsp.quality import too_short
-from engine.dsp.stretches import PASSING_DB, loud_stretch
+from engine.dsp.stretches import STEADY_SWING_DB, loud_stretch
 
 
 def analyse(recording: Recording, options: AnalysisOptions, control: Control) -> Analysis:
@@ -27,20 +27,20 @@ def analyse(recording: Recording, options: AnalysisOptions, control: Control) ->
     usable, brief = replace(recording, signals=analysis.signals), too_short(recording.seconds, recording.rpm)
     if options.levels_only:
         return replace(analysis, problem=brief)
-    weighed = (as_hertz if brief else speed_and_faults)(usable, options, control)
-    if weighed is None:
+    found = (retry_in_hertz if brief else speed_and_faults)(usable, options, control)
+    if found is None:
         return replace(analysis, problem=brief)
-    shaft_hz = weighed.speed.mean_rpm / 60 if weighed.speed else SURVEYS_HZ[0]
+    shaft_hz = found.speed.mean_rpm / 60 if found.speed else SURVEYS_HZ[0]
     loud = loud_stretch([signal.samples for signal in usable.signals], usable.sample_rate_hz, shaft_hz)
-    only_there = False
-    if loud and (loud.excess_db > PASSING_DB or not weighed.evidence.faults):
-        weighed, only_there = by_stretches(usable, weighed, loud, options, control)
-    speed, on_speed = weighed.speed, list(weighed.notices)
-    remarks, evidence = list(analysis.remarks), weighed.evidence
+    only_in_stretch = False
+    if loud and (loud.excess_db > STEADY_SWING_DB or not found.evidence.faults):
+        found, only_in_stretch = by_stretches(usable, found, loud, options, control)
+    speed, on_speed = found.speed, list(found.notices)
+    remarks, evidence = list(analysis.remarks), found.evidence
     if speed and not speed.is_steady:
         low, high = speed.range_rpm
         on_speed.append(notice("speed_changes", low_rpm=low, high_rpm=high))
-    if speed and weighed.confirmed and not only_there:
+    if speed and found.confirmed and not only_in_stretch:
         remarks += shaft_faults(usable.signals, speed, evidence.impacts)
     return replace(
         analysis,
@@ -48,10 +48,10 @@ def analyse(recording: Recording, options: AnalysisOptions, control: Control) ->
         remarks=tuple(remarks),
         evidence=evidence,
         on_speed=tuple(on_speed),
-        confirmed=weighed.confirmed,
+        confirmed=found.confirmed,
         loud=loud,
-        only_there=only_there,
-        as_given=weighed.as_given,
+        only_in_stretch=only_in_stretch,
+        as_given=found.as_given,
     )
 
 

@@ -31,7 +31,7 @@ class Analysis:
     on_speed: tuple[Notice, ...] = ()
     confirmed: bool = False  # whether the recording's spectral lines confirm `speed`
     loud: LoudStretch | None = None
-    only_there: bool = False  # whether the damage shows only in the loud stretch
+    only_in_stretch: bool = False  # whether the damage shows only in the loud stretch
     as_given: bool = True  # whether `speed` only refines the recording's own
 
     @property

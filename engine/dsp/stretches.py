@@ -15,7 +15,7 @@ _FEWEST_BLOCKS, _MOST_BLOCKS, _FEWEST_SAMPLES, _MOST_SAMPLES = 8, 1000, 256, 2**
 _EDGES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 3 / 8, 1 / 2, 3 / 4)  # band edges, as shares of the Nyquist rate
 _BATCH_SAMPLES = 2**18
 _LOUDER_DB = 6
-PASSING_DB = 10  # steady rigs swing by nearly this much in some band
+STEADY_SWING_DB = 10  # steady rigs swing by nearly this much in some band
 
 
 @dataclass(frozen=True)

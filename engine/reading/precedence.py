@@ -38,7 +38,7 @@ def with_name(bench: BenchProfile | None, path: Path) -> BenchProfile | None:
     return replace(bench, setup=outranking(name=Setup(rpm=rpm), bench=bench.setup))
 
 
-def with_word(source: Source, *, typed: Setup = _NOTHING, options: Setup = _NOTHING) -> Source:
+def with_overrides(source: Source, *, typed: Setup = _NOTHING, options: Setup = _NOTHING) -> Source:
     """Merge `typed` and `options` into the source, keeping overruled values for the diagnosis to report."""
     setup = outranking(typed=typed, row=source.setup, options=options)
     lost: dict[str, Any] = {

@@ -8,7 +8,7 @@ from engine.core.curve import Array
 from engine.core.errors import InputError, OpenQuestion
 from engine.core.language.phrases import phrase, plural
 from engine.core.recording import Setup, Source
-from engine.core.spill import room_for
+from engine.core.spill import allocate_array
 from engine.core.units import conversion
 from engine.reading.channels.channel import Channel
 
@@ -49,7 +49,7 @@ def converted(values: Array, setup: Setup, in_all: int) -> tuple[Array, str | No
     factor, unit = conversion(setup.unit, setup.sensitivity_mv_per_g)
     if factor == 1 and values.dtype == np.float64 and values.flags.c_contiguous and values.flags.writeable:
         return values, unit
-    return np.multiply(values, factor, out=room_for(len(values), in_all), dtype=np.float64), unit
+    return np.multiply(values, factor, out=allocate_array(len(values), in_all), dtype=np.float64), unit
 
 
 def check_scaled(channel: Channel, unit: str | None) -> None:

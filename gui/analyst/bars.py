@@ -110,7 +110,7 @@ class ChoicesBar(QWidget):
         rpm = number(60 * shaft_hz, ".1f") if shaft_hz else ""
         self.speed.setPlaceholderText(rpm or tr("Not known"))
         if not self.speed.isModified():
-            self.speed.setText(rpm if self._session.told_speed else "")
+            self.speed.setText(rpm if self._session.manual_speed else "")
 
     def _choose_overlay(self, index: int) -> None:
         name, session = self.overlay_box.currentData(), self._session

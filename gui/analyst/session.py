@@ -24,7 +24,7 @@ _SAME_SPEED, _NEARLY_THE_SPEED = 1e-5, 2e-3
 
 
 @dataclass(frozen=True)
-class OwnFrequency:
+class SetAsideFrequency:
     name: Text
     value: float
     in_orders: bool
@@ -50,8 +50,8 @@ class AnalystSession(QObject):
         self.band_hz: Range = diagnosis.evidence.band_hz if diagnosis.evidence else (0, 0)
         self.band_is_chosen = False
         self.bearing = diagnosis.measurement.bearing if diagnosis.measurement else None
-        self.own: tuple[OwnFrequency, ...] = ()
-        self.told_speed: Speed | None = None  # the speed that the analyst set, for the whole recording
+        self.own: tuple[SetAsideFrequency, ...] = ()
+        self.manual_speed: Speed | None = None  # the speed that the analyst set, for the whole recording
         self.resolution_hz = 0.0
         self.seen: Diagnosis | None = None  # from the spectral lines alone, under these choices
         self.outdated = True  # whether `seen` is still for earlier choices
@@ -108,7 +108,7 @@ class AnalystSession(QObject):
     def _speed_sentence(self) -> Phrase:
         if not (speed := self.excerpts[0].speed):
             return phrase("The speed is not known.")
-        source = phrase("set by the analyst") if self.told_speed else SPEED_SOURCES[speed.source]
+        source = phrase("set by the analyst") if self.manual_speed else SPEED_SOURCES[speed.source]
         said = (
             phrase("{rpm:,.1f} rpm, {source}.")
             if speed.is_steady
@@ -161,7 +161,7 @@ class AnalystSession(QObject):
         self.bearing = bearing
         self._examine_soon()
 
-    def set_own(self, own: tuple[OwnFrequency, ...]) -> None:
+    def set_own(self, own: tuple[SetAsideFrequency, ...]) -> None:
         self.own = own
         self._examine_soon()
 
@@ -170,10 +170,10 @@ class AnalystSession(QObject):
         course, here = self._whole_speed, self.excerpts[0].course
         if hz and course and here and not course.is_steady:
             rpm = course.mean_rpm * 60 * hz / course.between(*self.seconds).mean_rpm
-            self.told_speed = course.with_mean(rpm, "stated")
+            self.manual_speed = course.with_mean(rpm, "stated")
         else:
-            self.told_speed = Speed.steady(60 * hz) if hz else None
-        self._whole_speed, self._stretch_speed = self.told_speed or self.tracks[0].recording.speed, None
+            self.manual_speed = Speed.steady(60 * hz) if hz else None
+        self._whole_speed, self._stretch_speed = self.manual_speed or self.tracks[0].recording.speed, None
         self._cut()
         self._examine_soon()
 
@@ -189,7 +189,7 @@ class AnalystSession(QObject):
         """Show a newly read channel, resetting the choices that do not fit its length or sample rate."""
         signal, before = track.shown, self.tracks[0].shown if self.tracks else None
         if not before or before.seconds != signal.seconds:
-            self.stretch = self.told_speed = self._stretch_speed = None
+            self.stretch = self.manual_speed = self._stretch_speed = None
             self._whole_speed = track.recording.speed
         top_hz = signal.sample_rate_hz / 2
         if not 0 < self.band_hz[1] <= top_hz:
@@ -224,11 +224,11 @@ class AnalystSession(QObject):
 
     def _examine(self) -> None:
         recording = self.tracks[0].recording
-        recording = replace(recording, speed=self.told_speed or recording.speed)
+        recording = replace(recording, speed=self.manual_speed or recording.speed)
         options = AnalysisOptions(
             self.bearing,
             self.band_hz if self.band_is_chosen else None,
-            trust_speed=self.told_speed is not None,
+            trust_speed=self.manual_speed is not None,
             set_aside_hz=tuple(hz for _, hz in self.own_hz()),
         )
         part = recording.between(*self.stretch) if self.stretch else recording

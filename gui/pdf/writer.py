@@ -87,8 +87,8 @@ class _Canvas:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
 
     def page(self, page: Page, width: float) -> None:
-        for top, strip in page:
-            self.paint(draw(strip.figure, width) if strip.figure else strip.shapes, top)
+        for top, row in page:
+            self.paint(draw(row.figure, width) if row.figure else row.shapes, top)
 
     def logo(self, png: bytes, right: float) -> None:
         image = QImage.fromData(png)

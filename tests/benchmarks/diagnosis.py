@@ -5,9 +5,8 @@ It needs the git history. The two take turns, and each time is the best of its r
 
 import json
 
-from tests.benchmarks.first_release import both_trees, processor
+from tests.benchmarks.earlier_release import both_trees, processor
 
-RULES = "8a5cb62"
 SCRIPT = """
 import json, timeit
 from engine.simulation.signal import Specimen, simulate
@@ -24,7 +23,7 @@ print(json.dumps(times))
 
 if __name__ == "__main__":
     print(processor())
-    with both_trees(RULES) as trees:
+    with both_trees() as trees:
         rounds = [[json.loads(tree.python("-c", SCRIPT).output) for tree in trees] for _ in range(2)]
     for name in rounds[0][0]:
         then, now = (1000 * min(each[at][name] for each in rounds) for at in (0, 1))

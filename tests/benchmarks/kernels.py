@@ -16,17 +16,10 @@ from engine.dsp.entropy import sample_entropy
 from engine.dsp.vmd import vmd
 from engine.reading.load import load
 from engine.records.manifest import read_manifest
-from tests.benchmarks.first_release import both_trees, processor
+from tests.benchmarks.earlier_release import processor
 from tests.conftest import SHARED_DATA
 
 LENGTH, MODES, ALPHA = 2048, 8, 1992
-TIMED_VMD = f"""
-import sys, timeit, numpy
-from engine.dsp.vmd import vmd
-windows = numpy.load(sys.argv[1])
-work = lambda: [vmd(each, {MODES}, {ALPHA}).iterations for each in windows]
-print(1000 * min(timeit.repeat(work, number=1, repeat=300)) / len(windows))
-"""
 
 
 def real_windows(data):
@@ -60,21 +53,9 @@ def seconds_per_division():
     return fastest(lambda: divide(*rows, 2000), 50)[0] / 1024 / 2000
 
 
-def beside_the_first_release(windows):
-    """Each tree in processes of its own, in turns."""
-    with both_trees() as trees:
-        np.save(path := trees[0].scratch / "windows.npy", windows)
-        turns = [[float(tree.python("-c", TIMED_VMD, path).output) for tree in trees] for _ in range(3)]
-    then, now = np.min(turns, axis=0)
-    print(
-        f"VMD beside {trees[0].name}: {then / now:.2f}x (target 1.5x); {then:.3f} ms a window, now {now:.3f}"
-    )
-
-
 def main():
     windows = real_windows(SHARED_DATA)
     print(processor())
-    beside_the_first_release(windows)
     ours, results = fastest(lambda: [vmd(window, MODES, ALPHA) for window in windows], 50)
     theirs, references = fastest(
         lambda: [vmdpy.VMD(window, ALPHA, 0, MODES, 0, 1, 1e-7) for window in windows], 2

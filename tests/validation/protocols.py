@@ -57,11 +57,11 @@ def cwru_model(data, scratch):
     model = ten_class_model(data)
     yield windows("Ten classes, auto", model.card.scores[0].accuracy, 0.99)
     yield windows("The same, location on unseen specimens", model.card.scores[1].accuracy, 0.6)
-    strangers = rig(data, "mfpt") + rig(data, "hit") + rig(data, "uestc")
-    yield located("That model on MFPT, HIT and UESTC", diagnosed(strangers, model), 32)
+    others = rig(data, "mfpt") + rig(data, "hit") + rig(data, "uestc")
+    yield located("That model on MFPT, HIT and UESTC", diagnosed(others, model), 32)
     blind = [
         replace(each, source=Source(each.source.path, replace(each.source.setup, bearing=None)))
-        for each in strangers
+        for each in others
     ]
     yield located("The same with no bearing given", diagnosed(blind, model), 18)
     rest = [

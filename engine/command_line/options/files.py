@@ -11,7 +11,7 @@ from engine.command_line.outputs import manifest_inputs
 from engine.core.errors import InputError
 from engine.core.language.phrases import phrase, tr
 from engine.core.recording import Entry, Source
-from engine.reading.precedence import with_word
+from engine.reading.precedence import with_overrides
 
 
 def add_files(verb: ArgumentParser) -> None:
@@ -67,5 +67,5 @@ def _named(arguments: Namespace) -> list[Path]:
 
 
 def _filled(row: Source, arguments: Namespace) -> Source:
-    source = with_word(row, options=setup_of(arguments))
+    source = with_overrides(row, options=setup_of(arguments))
     return replace(source, start_s=row.start_s or arguments.start_s, end_s=row.end_s or arguments.end_s)

@@ -110,7 +110,7 @@ class ScoredHypotheses:
         return float(bins * self.combs.spectra.bin_hz)
 
 
-def weigh(
+def score_hypotheses(
     spectra: Spectra, bearing: Bearing | None, claimed_hz: float | None, known: float = 0
 ) -> ScoredHypotheses:
     """Find and score the hypotheses.

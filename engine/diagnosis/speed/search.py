@@ -14,7 +14,7 @@ from engine.diagnosis.analysis import AnalysisOptions
 from engine.diagnosis.envelope.evidence import EnvelopeEvidence
 from engine.diagnosis.envelope.examine import examine
 from engine.diagnosis.envelope.hypotheses import SPEED_RANGE, SURVEYS_HZ
-from engine.diagnosis.envelope.scoring import SAME_SPEED, SURE, SUSPECT, ScoredHypotheses, weigh
+from engine.diagnosis.envelope.scoring import SAME_SPEED, SURE, SUSPECT, ScoredHypotheses, score_hypotheses
 from engine.diagnosis.envelope.spectra import Spectra, envelope_spectra
 from engine.diagnosis.speed.tracking import lasts_throughout, track
 from engine.dsp.quality import too_short
@@ -49,7 +49,7 @@ def speed_and_faults(
     weighed = search.weighed(scored, course)
     if weighed.confirmed or weighed.evidence.faults:
         return weighed
-    if claimed.mean_rpm < _USUAL_RPM[0] and (mistaken := as_hertz(recording, options, control)):
+    if claimed.mean_rpm < _USUAL_RPM[0] and (mistaken := retry_in_hertz(recording, options, control)):
         return mistaken
     # A wrong pulse count or a change of speed can put the true speed outside the range that was scored.
     unlikely = scored.out_of_view >= SUSPECT or not _USUAL_RPM[0] <= claimed.mean_rpm <= _USUAL_RPM[1]
@@ -61,7 +61,7 @@ def speed_and_faults(
     return weighed
 
 
-def as_hertz(recording: Recording, options: AnalysisOptions, control: Control) -> SpeedAndFaults | None:
+def retry_in_hertz(recording: Recording, options: AnalysisOptions, control: Control) -> SpeedAndFaults | None:
     """Return the result for a stated speed that was meant in Hz, or None unless the lines confirm that."""
     claimed, search = recording.speed, _Search(recording, options, control)
     assert claimed
@@ -100,8 +100,8 @@ class _Search:
         """Return the hypotheses scored with `claimed` as the prior, and the speed profile they assume."""
         bearing, claimed_hz, spectra = self.options.bearing, claimed.mean_rpm / 60, self._spectra(claimed)
         if claimed.source == "tacho" or not may_track:
-            return weigh(spectra, bearing, claimed_hz), claimed
-        given = weigh(spectra, bearing, claimed_hz)
+            return score_hypotheses(spectra, bearing, claimed_hz), claimed
+        given = score_hypotheses(spectra, bearing, claimed_hz)
         # Tracking takes as long as all the rest, and is needless where a line shows that the speed is steady.
         if lasts_throughout(spectra, given.telling_line) if claimed.is_steady else given.faults:
             return given, claimed
@@ -114,7 +114,7 @@ class _Search:
         # A single figure for a changing speed may be its mean, its highest or its lowest value.
         shares = [1, *(course.mean_rpm / end for end in course.range_rpm if claimed.is_steady)]
         spectra = self._spectra(course)
-        tried = [weigh(spectra, bearing, claimed_hz * share) for share in shares]
+        tried = [score_hypotheses(spectra, bearing, claimed_hz * share) for share in shares]
         tracked = max(tried, key=lambda each: each.claim_probability)
         return (given, claimed) if not (claimed.is_steady or tracked.faults) else (tracked, course)
 
@@ -136,7 +136,7 @@ class _Search:
                 and (tracked := track(spectra, self.recording.seconds, self.control))
             ):
                 course, spectra = tracked, self._spectra(tracked)
-            scored = weigh(spectra, self.options.bearing, None)
+            scored = score_hypotheses(spectra, self.options.bearing, None)
             if scored.faults:
                 return scored, course
             surveys.append(scored)
@@ -145,13 +145,13 @@ class _Search:
     def settled(self, speed: Speed, probability: float) -> ScoredHypotheses:
         """Return the hypotheses scored at that one speed, in the band that the user chose, if any."""
         spectra = self._spectra(speed, self.options.band_hz)
-        return weigh(spectra, self.options.bearing, speed.mean_rpm / 60, probability)
+        return score_hypotheses(spectra, self.options.bearing, speed.mean_rpm / 60, probability)
 
     def weighed(self, scored: ScoredHypotheses, course: Speed) -> SpeedAndFaults:
         claimed, shaft_hz, shown = self.recording.speed, scored.shaft_hz, scored
         if not shaft_hz:
             if band_hz := self.options.band_hz:
-                shown = weigh(self._spectra(course, band_hz), None, None)
+                shown = score_hypotheses(self._spectra(course, band_hz), None, None)
             return SpeedAndFaults(None, examine(shown), False)
         speed, tracked = course.with_mean(60 * shaft_hz, "measured"), course.source == "measured"
         if self.options.band_hz:

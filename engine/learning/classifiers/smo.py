@@ -14,7 +14,7 @@ _MOST_STEPS = 20_000  # reached only where c is huge and the classes overlap
 
 
 @kernel
-def duel(
+def fit_class_pair(
     gram: Array,
     labels: Array,
     train: Array,

@@ -10,7 +10,7 @@ from engine.core.curve import Array
 from engine.learning.classifiers.algebra import rbf, squared_distances
 from engine.learning.classifiers.classifier import Classifier
 from engine.learning.classifiers.kernel_weights import KernelWeights, evenly_by_class
-from engine.learning.classifiers.smo import duel
+from engine.learning.classifiers.smo import fit_class_pair
 from engine.learning.windows import Fold
 
 _MOST_ROWS = 3000
@@ -56,7 +56,7 @@ def held_out_answers(
         votes, used = np.zeros((len(test), classes[-1] + 1), int), np.zeros(len(labels), bool)
         for pair in combinations(classes, 2):
             control.check()
-            duel(gram, labels, fold.train, test, pair, float(c), votes, used)
+            fit_class_pair(gram, labels, fold.train, test, pair, float(c), votes, used)
         answers.append(votes.argmax(axis=1))
         shares.append(used.sum() / fold.train.sum())
     return answers, float(np.mean(shares))

@@ -21,7 +21,7 @@ _STRENGTHS: dict[Strength, Cell] = {
 }
 _NOT_FOUND = phrase("A dash: there is no line, or none that can be put down to this fault.")
 _BY_LINES = phrase("The probability counts only damage that makes lines.")
-_SHARED = phrase("* Also a multiple of the shaft speed or the mains, so it proves nothing by itself.")
+_SHARED = phrase("* Also a multiple of the shaft speed, so it proves nothing by itself.")
 _LINE, _EVIDENCE = Column(phrase_as("of a spectrum", "Line")), Column(phrase("Evidence"))
 _PROBABILITY = Column(phrase("Probability"), ".0%")
 _FREQUENCIES = (

@@ -27,6 +27,7 @@ from engine.presentation.wording.findings import (
     bearing_text,
     confidence_text,
     geometry_text,
+    informative_label,
     orders_text,
     places_text,
     reason_text,
@@ -34,7 +35,6 @@ from engine.presentation.wording.findings import (
     sign_off_mark,
     source_text,
     speed_text,
-    telling_label,
     verdict_with,
     vote_text,
 )
@@ -81,7 +81,7 @@ def _answer(diagnosis: Diagnosis, specimen: str) -> Answer:
         TONES[findings.outcome],
         verdict_with(findings.outcome, detail),
         [
-            (tr("Class"), "" if class_leads else telling_label(findings)),
+            (tr("Class"), "" if class_leads else informative_label(findings)),
             (tr("Severity"), severity_text(findings)),
             (tr("Reason"), reason_text(findings)),
             (tr("Recommended action"), action_text(findings)),

@@ -95,7 +95,7 @@ def _places(places: Iterable[Location]) -> str:
 
 
 def found_text(findings: Findings) -> str:
-    places, label = capitalized(places_text(findings)), telling_label(findings)
+    places, label = capitalized(places_text(findings)), informative_label(findings)
     return tr("{name} ({note})", name=places, note=label) if places and label else places or label
 
 
@@ -130,7 +130,7 @@ def verdict_text(findings: Findings) -> str:
     return str(marked.given(verdict=VERDICT_NAMES[standing(findings).outcome]))
 
 
-def telling_label(findings: Findings) -> str:
+def informative_label(findings: Findings) -> str:
     """Return the class label, or "" if it only repeats the verdict or the place, compared in English."""
     places = " and ".join(CONDITION_NAMES[fault.location].text for fault in findings.faults)
     repeats = (findings.verdict, findings.location, places)
@@ -161,10 +161,6 @@ def confidence_text(findings: Findings) -> str:
         if findings.confidence >= 0.995
         else percent(findings.confidence)
     )
-
-
-def speed_source_text(source: SpeedSource) -> str:
-    return str(SPEED_SOURCES[source])
 
 
 def speed_text(measured: Measurement) -> str:

@@ -103,7 +103,7 @@ def _scalar(value: Any) -> str:
     return str(value).strip() if isinstance(value, int | str | datetime) else ""
 
 
-def is_setting(text: str) -> str | None:
+def setting_field(text: str) -> str | None:
     """Return the field of `Metadata` that a key such as "Fs (Hz)" speaks of."""
     key = _key(text)
     return next((field for pattern, field in _FIELDS.items() if pattern.fullmatch(key)), None)
@@ -111,7 +111,7 @@ def is_setting(text: str) -> str | None:
 
 def is_key(text: str) -> bool:
     """Tell whether the text can only be a setting's key. A speed or a time may also be a column heading."""
-    return is_setting(text) not in (None, "rpm", "recorded_at")
+    return setting_field(text) not in (None, "rpm", "recorded_at")
 
 
 def _key(text: str) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.reading.channels.metadata import is_setting
+from engine.reading.channels.metadata import setting_field
 
 ITSELF = ""  # the key of the samples in a dict that also holds their own settings
 SHORTEST = 64  # a shorter vector is a list of settings
@@ -13,9 +13,9 @@ SHORTEST = 64  # a shorter vector is a list of settings
 def with_own_settings(members: dict[str, Any]) -> dict[str, Any]:
     """Return the members, with each measurement as a struct of its samples and its entries in the lists."""
     lists = {key: values for key, member in members.items() if (values := _entries(member)) is not None}
-    for count in {len(values) for key, values in lists.items() if is_setting(key)}:
+    for count in {len(values) for key, values in lists.items() if setting_field(key)}:
         own = {key: values for key, values in lists.items() if len(values) == count}
-        has_rates = any(is_setting(key) == "sample_rate_hz" for key in own)
+        has_rates = any(setting_field(key) == "sample_rate_hz" for key in own)
         series = {key: rows for key in members if (rows := _series(members[key], count, has_rates))}
         if series:
             settings = [{key: values[at] for key, values in own.items()} for at in range(count)]

@@ -11,7 +11,7 @@ from engine.core.curve import Array
 from engine.core.errors import InputError
 from engine.core.language.phrases import phrase
 from engine.core.notice import notice
-from engine.core.spill import in_turn, room_for
+from engine.core.spill import allocate_array, in_turn
 from engine.reading import limits, spellings
 from engine.reading.channels.channel import Channel
 from engine.reading.tables.cells import CLOCK, MISSING
@@ -72,7 +72,7 @@ def read_table(blocks: Iterable[pd.DataFrame], layout: Layout, expected_rows: in
 def _extended(values: Array, count: int, more: Array, expected: int, in_all: int) -> Array:
     """Write `more` after the first `count` values, growing the array. Unwritten room takes no memory."""
     if count + len(more) > len(values):
-        larger = room_for(max(expected, 2 * count + len(more)), in_all)
+        larger = allocate_array(max(expected, 2 * count + len(more)), in_all)
         larger[:count] = values[:count]
         values = larger
     values[count : count + len(more)] = more

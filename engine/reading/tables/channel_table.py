@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.reading.channels.channel import Channel
-from engine.reading.channels.metadata import is_setting, metadata_from
+from engine.reading.channels.metadata import metadata_from, setting_field
 from engine.reading.channels.names import words
 from engine.reading.tables.cells import TextRow
 
@@ -21,7 +21,7 @@ def apply_channel_table(channels: Sequence[Channel], rows: Sequence[TextRow]) ->
             cells = dict(zip(headings[1:], row[1:], strict=False))
             channel.metadata = channel.metadata.over(metadata_from(cells.items()))
             channel.rename(next((cell for key, cell in cells.items() if _key(key) in _NAME_HEADINGS), ""))
-        elif any(_key(cell) in _NAME_HEADINGS or is_setting(cell) == "unit" for cell in row[1:]):
+        elif any(_key(cell) in _NAME_HEADINGS or setting_field(cell) == "unit" for cell in row[1:]):
             headings = row
         elif sum(map(bool, row)) < 2:  # the title of the next section
             headings = []

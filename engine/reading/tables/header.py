@@ -51,7 +51,7 @@ def read_header(
                 metadata.over(metadata_from([(row[0], cell)]))
                 for metadata, cell in zip(own, cells, strict=False)
             ]
-        elif not names and _is_units_row(row, kinds):
+        elif not names and _is_units_row(row):
             own = [metadata.over(Metadata(unit=cell)) for metadata, cell in zip(own, cells, strict=False)]
         elif not names and _is_names_row(cells, kinds):
             names = cells
@@ -91,7 +91,7 @@ def _take_overhang(above: list[TextRow], width: int) -> list[Statement]:
     return found
 
 
-def _is_units_row(row: TextRow, kinds: str) -> bool:
+def _is_units_row(row: TextRow) -> bool:
     filled = [cell for cell in row if cell.strip("-[]() ") and cell.lower() not in _NO_UNIT]
     known = sum(find_unit(cell) is not None for cell in filled)
     if all(is_mere_letter(cell) or not find_unit(cell) for cell in filled):

@@ -131,18 +131,18 @@ class WholeJob:
         """Check that faults at a resonance unseen in training are located, which only fault lines can do."""
         from engine.simulation.signal import Specimen, simulate
 
-        model, strangers = self._reloaded(_needed(self._models)[0]), []
+        model, others = self._reloaded(_needed(self._models)[0]), []
         for entry in self._fresh[1:]:
             rpm = entry.source.setup.rpm
             assert entry.location and rpm
             path = self._folder / f"{entry.location}.npy"
             np.save(path, simulate(Specimen(entry.location, 2, resonance=0.4), rpm, seconds=3))
-            strangers.append(replace(entry, source=replace(entry.source, path=path)))
+            others.append(replace(entry, source=replace(entry.source, path=path)))
         right = sum(
             notice("voted_by_lines") in each.remarks and (each.opinion and each.opinion.label) == entry.label
-            for entry, each in zip(strangers, _diagnosed(strangers, model, control), strict=True)
+            for entry, each in zip(others, _diagnosed(others, model, control), strict=True)
         )
-        return right == len(strangers), _tally(right, len(strangers))
+        return right == len(others), _tally(right, len(others))
 
     def _sign_off(self, control: Control) -> ProbeResult:
         """Overrule a healthy verdict, and check that both are stored and the report names the analyst."""

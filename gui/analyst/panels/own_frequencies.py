@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from engine.core.language.numbers import number
 from engine.core.language.phrases import phrase, tr, verbatim
-from gui.analyst.session import AnalystSession, OwnFrequency
+from gui.analyst.session import AnalystSession, SetAsideFrequency
 from gui.widgets.controls import button, choice_box, label, row
 from gui.widgets.numbers import NumberBox
 from gui.widgets.tables import TextTable
@@ -47,7 +47,9 @@ class OwnFrequenciesPanel(QWidget):
 
     def _add(self) -> None:
         name = self.name.text().strip() or phrase("Own {number}", number=len(self._session.own) + 1)
-        self._set((*self._session.own, OwnFrequency(name, self.value.value(), self.unit_box.currentData())))
+        self._set(
+            (*self._session.own, SetAsideFrequency(name, self.value.value(), self.unit_box.currentData()))
+        )
         self.name.clear()
         self.value.setValue(0)
 
@@ -55,7 +57,7 @@ class OwnFrequenciesPanel(QWidget):
         gone = {index.row() for index in self.table.selectedIndexes()}
         self._set(tuple(each for at, each in enumerate(self._session.own) if at not in gone))
 
-    def _set(self, own: tuple[OwnFrequency, ...]) -> None:
+    def _set(self, own: tuple[SetAsideFrequency, ...]) -> None:
         self._session.set_own(own)
         self.table.set_rows([[each.name, _place_text(each)] for each in own])
 
@@ -64,5 +66,5 @@ class OwnFrequenciesPanel(QWidget):
         self.remove_button.setEnabled(bool(self.table.selectedIndexes()))
 
 
-def _place_text(own: OwnFrequency) -> str:
+def _place_text(own: SetAsideFrequency) -> str:
     return tr("{orders:g} orders", orders=own.value) if own.in_orders else f"{number(own.value)} Hz"

@@ -11,7 +11,7 @@ from engine.core.language.phrases import tr
 from engine.core.recording import BenchProfile, Entry, Setup, Source
 from engine.presentation.wording.notices import say, sentences
 from engine.reading.datasets.discovery import PassedOver, find_recordings
-from engine.reading.precedence import with_word
+from engine.reading.precedence import with_overrides
 from gui.importing.jobs import no_recordings
 from gui.results.result import Result
 from gui.tabs.diagnosis.settings_bar import Settings
@@ -48,7 +48,7 @@ def gather(
     for item in items:
         try:
             for entry in _entries(item, control, passed_over):
-                source = with_word(answered.get(entry.source, entry.source), typed=settings.typed)
+                source = with_overrides(answered.get(entry.source, entry.source), typed=settings.typed)
                 specimens.setdefault(source, entry.specimen)
                 origins[source] = entry.source
         except InputError as error:

@@ -45,7 +45,7 @@ def listen(bench: BenchProfile, control: Control) -> None:
     listen(_plan(bench), control)
 
 
-def record_and_judge(
+def record_and_diagnose(
     order: RecordRequest, model: Model | None, control: Control
 ) -> tuple[Diagnosis, NoiseMeasured]:
     """Record one bearing, and return its diagnosis and noise. The Take is emitted as soon as it is saved."""

@@ -166,7 +166,7 @@ class RecorderPage(QWidget):
         self.listener.cancel()
         model = self._workspace.model
         self.task.start(
-            partial(jobs.record_run, order) if every_s else partial(jobs.record_and_judge, order, model)
+            partial(jobs.record_run, order) if every_s else partial(jobs.record_and_diagnose, order, model)
         )
 
     def _take_events(self, events: list[object]) -> None:

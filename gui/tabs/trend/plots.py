@@ -111,9 +111,10 @@ class MetricPlot(_RunPlot):
             for key in metrics:
                 self.metric_box.addItem(str(METRICS[key].name), key)
         self.metric_box.setCurrentIndex(metrics.index(self._picked if self._picked in metrics else suggested))
-        self._draw()
-        if before != (channel.name, axis, self.quantity):
-            self.reset_view()
+        if before == (channel.name, axis, self.quantity):
+            self._draw()
+        else:
+            self._draw_afresh()
 
     def point_at(self, cursor: Row | None) -> None:
         self._cursor = cursor
@@ -145,6 +146,12 @@ class MetricPlot(_RunPlot):
 
     def _pick(self) -> None:
         self._picked = self.quantity
+        self._draw_afresh()
+
+    def _draw_afresh(self) -> None:
+        """Draw another quantity or channel. A half-typed level was not meant for it, and is dropped."""
+        for field in (self.warning, self.alarm):
+            field.setModified(False)
         self._draw()
         self.reset_view()
 

@@ -8,7 +8,7 @@ import pytest
 from engine.core.notice import notice
 from engine.core.recording import Setup, Source
 from engine.reading.load import load
-from engine.reading.precedence import outranking, with_word
+from engine.reading.precedence import outranking, with_overrides
 
 RANKS = ("typed", "row", "options", "file", "bench")
 FIRST = Setup("a", 1000, 600, "6205", "g", 10, "key", 1, "inner")
@@ -29,12 +29,12 @@ def test_each_rank_fills_what_those_above_leave_open():
 
 def test_only_a_word_that_lost_is_kept_as_overruled():
     row = Source(Path("a.csv"), Setup("DE", 1000, 600), 1.0)
-    source = with_word(row, typed=Setup("DE", rpm=900), options=Setup(sample_rate_hz=2000, unit="g"))
+    source = with_overrides(row, typed=Setup("DE", rpm=900), options=Setup(sample_rate_hz=2000, unit="g"))
     assert source == Source(row.path, Setup("DE", 1000, 900, unit="g"), 1.0, None, Setup(None, 2000, 600))
 
 
 def test_the_recording_says_which_word_lost(table, signal):
     row = Source(table({"a": signal}), Setup(sample_rate_hz=1000, rpm=600))
-    recording = load(with_word(row, typed=Setup(rpm=900)))
+    recording = load(with_overrides(row, typed=Setup(rpm=900)))
     assert recording.rpm == 900
     assert recording.notices == (notice("word_overruled", field="rpm", used=900, lost=600),)

@@ -1,4 +1,4 @@
-"""A whole run's trend and a batch of short files, each beside the first release, as whole processes."""
+"""Tuning, a whole run's trend and a batch of short files, each beside release 0.2.1, as whole processes."""
 
 import os
 import shutil
@@ -11,10 +11,10 @@ from engine.core.control import Control
 from engine.simulation.rig import CONDITIONS
 from engine.simulation.signal import Specimen, simulate
 from engine.workflows.simulate import write_simulated_rig
-from tests.benchmarks.first_release import both_trees, processor, side_by_side
+from tests.benchmarks.earlier_release import both_trees, processor, side_by_side
 from tests.conftest import SHARED_DATA
 
-RUN_FILES, SHORT_FILES, TARGET = 984, 1000, 3
+RUN_FILES, SHORT_FILES = 984, 1000
 
 
 def four_channel_run(folder, count):
@@ -48,13 +48,16 @@ def as_tables(folder, source):
 
 def main(share):
     print(processor())
-    with both_trees() as (first, now):
+    with both_trees() as (old, now):
+        command = "train", SHARED_DATA / "hit" / "all.csv", "-o", now.scratch / "hit.blmodel"
+        print(side_by_side("auto on HIT", old.bearinglab(*command), now.bearinglab(*command)), flush=True)
+
         files = round(share * RUN_FILES)
         run, home = four_channel_run(now.scratch / "run", files), now.scratch / "home"
         setup = "--rate", 20_480, "--rpm", 2000, "--bearing", "ZA-2115", "--unit", "g"
         command = "trend", run, *setup, "--json"
-        then, opened = first.bearinglab(*command), now.bearinglab(*command, home=home)
-        print(side_by_side(f"The trend of {files} four-channel files", then, opened, TARGET))
+        then, opened = old.bearinglab(*command), now.bearinglab(*command, home=home)
+        print(side_by_side(f"The trend of {files} four-channel files", then, opened))
         again = now.bearinglab(*command, home=home)
         assert again.output == opened.output
         print(f"  opened again: {again}", flush=True)
@@ -62,16 +65,16 @@ def main(share):
         files = round(share * SHORT_FILES)
         folder = short_files(now.scratch / "short", files)
         command = "diagnose", folder, "--rate", 12_000, "--rpm", 1800, "--bearing", "6205", "--unit", "g"
-        timings = first.bearinglab(*command), now.bearinglab(*command)
-        print(side_by_side(f"Diagnosing {files:,} one-second files", *timings, TARGET), flush=True)
+        timings = old.bearinglab(*command), now.bearinglab(*command)
+        print(side_by_side(f"Diagnosing {files:,} one-second files", *timings), flush=True)
         manifest, timings = write_simulated_rig(now.scratch / "rig", Control()).manifest, []
-        for tree in (first, now):
+        for tree in (old, now):
             tree.bearinglab("train", manifest, "-o", model := now.scratch / f"{tree.name}.blmodel")
             timings.append(tree.bearinglab(*command, "--model", model))
-        print(side_by_side("The same with a model", *timings, TARGET), flush=True)
+        print(side_by_side("The same with a model", *timings), flush=True)
         command = "diagnose", as_tables(now.scratch / "tables", folder), "--rpm", 1800, "--bearing", "6205"
-        timings = first.bearinglab(*command), now.bearinglab(*command)
-        print(side_by_side("The same as CSV, with no model", *timings, TARGET))
+        timings = old.bearinglab(*command), now.bearinglab(*command)
+        print(side_by_side("The same as CSV, with no model", *timings))
 
 
 if __name__ == "__main__":

@@ -1,9 +1,8 @@
-"""The first release beside this checkout, so that one run can time a command in both.
+"""Release 0.2.1 beside this checkout, so that one run can time a command in both.
 
-It needs the git history, and `uv sync --group benchmarks` for a library that only the first release uses.
+It needs the git history.
 """
 
-import importlib.util
 import io
 import os
 import platform
@@ -18,7 +17,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-COMMIT = "3f283f8"
+COMMIT = "8a5cb62"
 CHECKOUT = Path(__file__).resolve().parents[2]
 
 
@@ -69,25 +68,23 @@ class Tree:
 
 
 @contextmanager
-def both_trees(commit: str = COMMIT) -> Iterator[tuple[Tree, Tree]]:
+def both_trees() -> Iterator[tuple[Tree, Tree]]:
     """That release and this checkout, their kernels compiled. `scratch` is theirs and the caller's."""
-    if commit == COMMIT and not importlib.util.find_spec("bs4"):
-        raise SystemExit("The first release needs beautifulsoup4: run `uv sync --group benchmarks`.")
-    archive = subprocess.run(["git", "archive", commit], cwd=CHECKOUT, capture_output=True, check=True)
+    archive = subprocess.run(["git", "archive", COMMIT], cwd=CHECKOUT, capture_output=True, check=True)
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as packed:
-            packed.extractall(scratch / commit, filter="data")
-        trees = Tree(commit, scratch / commit, scratch), Tree("This checkout", CHECKOUT, scratch)
+            packed.extractall(scratch / COMMIT, filter="data")
+        trees = Tree(COMMIT, scratch / COMMIT, scratch), Tree("This checkout", CHECKOUT, scratch)
         for tree in trees:
             tree.warm_up()
         yield trees
 
 
-def side_by_side(title: str, then: Timing, now: Timing, target: float) -> str:
-    clock, processor = then.seconds / now.seconds, then.processor_seconds / now.processor_seconds
+def side_by_side(title: str, then: Timing, now: Timing) -> str:
+    clock, processor = now.seconds / then.seconds, now.processor_seconds / then.processor_seconds
     return (
-        f"{title}: {clock:.2f}x (target {target:g}x), {processor:.2f}x in processor time\n"
+        f"{title}: {clock:.2f} times as long (at most 1.3), {processor:.2f} in processor time\n"
         f"  {COMMIT}: {then}\n  now:     {now}"
     )
 
