@@ -221,12 +221,13 @@ def _keep_model(model: Model | None, path: Path | None, unsaved: Path) -> None:
     if model:
         from engine.records.model_file import read_card, save_model
 
-        kept = False
+        kept, approver = False, ""
         with suppress(InputError):
-            kept = read_card(unsaved).identity == model.card.identity
+            card = read_card(unsaved)
+            kept, approver = card.identity == model.card.identity, card.approver
         if path is None:
             path = unsaved
-            if not kept:
+            if not kept or approver != model.card.approver:
                 save_model(model, unsaved)
         elif kept:
             model_list.forget_model(unsaved)

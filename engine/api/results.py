@@ -133,6 +133,7 @@ class Model:
 
     Attributes:
         classes: Its labels.
+        counts: Its verdicts on held-out recordings, as in `Evaluation`. None for a model from before 0.2.3.
 
     Example:
         >>> list(model.to_frame())
@@ -142,6 +143,7 @@ class Model:
     def __init__(self, trained: "learning.Model", seconds: float | None = None) -> None:
         self.trained, self._seconds = trained, seconds
         self.classes = [each.label for each in trained.card.classes]
+        self.counts = trained.card.held_out.counts if trained.card.held_out else None
 
     def save(self, path: PathLike) -> None:
         """Write a .blmodel file, which the window and the command line open too."""

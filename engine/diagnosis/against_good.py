@@ -13,8 +13,9 @@ from engine.diagnosis.healthy import level_doubt, loudness
 from engine.diagnosis.result import OUTSIDE_LIMITS, Opinion
 from engine.dsp.resample import resample
 from engine.learning.card import ModelCard
+from engine.learning.coverage import SAME_SPEED
 from engine.learning.good.levels import BANDS, IMPULSIVENESS, LEVEL, levels_of, octave_hz
-from engine.learning.good.norm import SAME_SPEED, Departure, GoodLevels, GoodNorm
+from engine.learning.good.norm import Departure, GoodLevels, GoodNorm
 from engine.learning.model import Model
 from engine.learning.windows import lasting_stretch
 
@@ -57,7 +58,17 @@ def _at_speed(norm: GoodNorm, speed: Speed | None) -> list[GoodLevels]:
     if speed:
         off = {rpm: max(abs(end / rpm - 1) for end in speed.range_rpm) for rpm in speeds if rpm}
         nearest = min((rpm for rpm in off if off[rpm] <= SAME_SPEED), key=off.__getitem__, default=None)
+        if nearest is None and speed.is_steady and (between := _interpolated(norm, speed.mean_rpm)):
+            return between
     return [each for each in norm.baselines if each.rpm == nearest]
+
+
+def _interpolated(norm: GoodNorm, rpm: float) -> list[GoodLevels]:
+    """Return each channel's baseline between the two speeds around `rpm`. Nothing is extrapolated."""
+    by_speed = sorted((each for each in norm.baselines if each.rpm), key=lambda each: each.rpm or 0)
+    slower = {each.channel: each for each in by_speed if (each.rpm or 0) < rpm}
+    faster = {each.channel: each for each in reversed(by_speed) if (each.rpm or 0) > rpm}
+    return [slower[name].toward(faster[name], rpm) for name in slower if name in faster]
 
 
 def _for_channel(baselines: list[GoodLevels], signal: Signal) -> GoodLevels | None:

@@ -1,5 +1,7 @@
 """A trained model's opinion of a recording."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.core.control import Control
@@ -10,7 +12,7 @@ from engine.core.speed import Speed
 from engine.core.spill import in_turn
 from engine.diagnosis.against_good import compare_with_good
 from engine.diagnosis.analysis import Analysis
-from engine.diagnosis.healthy import between_doubt, level_doubt, loudness, stretch_doubt
+from engine.diagnosis.healthy import between_doubt, change_doubt, level_doubt, loudness, stretch_doubt
 from engine.diagnosis.result import Opinion
 from engine.dsp.resample import resample, resampled_length
 from engine.learning.card import ModelCard
@@ -50,12 +52,14 @@ def ask(model: Model, analysis: Analysis, control: Control) -> tuple[Opinion | N
     rows = model.recipe.extract(windows, revolutions if by_orders else None, control.redirected(None))
     ballot = voting.voter.vote(rows)
     healthy = card.classes[ballot.label].location == "healthy"
+    if healthy and speed and (drift := voting.voter.exemplars.drifts.get(ballot.label)):
+        ballot = replace(ballot, likeness=ballot.likeness.allowing(drift.allowance(speed.mean_rpm)))
     louder = loudness(model, signals, speed)
     doubt = level_doubt(card, signals, louder if healthy else None)
     familiar = not doubt and ballot.likeness.familiar(healthy)
     if healthy and familiar:
         doubt = stretch_doubt(card, model.recipe, voting.voter, rows, ballot, seconds)
-        doubt = doubt or between_doubt(ballot.likeness)
+        doubt = doubt or between_doubt(ballot.likeness) or change_doubt(model, analysis)
     confidence, remarks = voting.confidence(ballot), []
     if model.order_classifier and not by_orders:
         remarks.append(notice("too_slow_for_orders" if speed else "no_speed_for_orders"))

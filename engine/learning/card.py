@@ -13,6 +13,7 @@ from engine.core.notice import Notice
 from engine.core.recording import BenchProfile
 from engine.learning.reliance import Reliance
 from engine.learning.settings import LIMITS, TrainSettings
+from engine.learning.validation.verdicts import Evaluation
 
 SplitKind = Literal["specimens", "recordings", "time", "speeds", "shuffled"]
 Stage = Literal["VMD", "Classifier"]  # not shown
@@ -120,6 +121,7 @@ class TrainingFile:
     label: str
     specimen: str
     rpm: float | None
+    load: str = ""  # as the manifest gives it
 
 
 @dataclass(frozen=True)
@@ -170,6 +172,15 @@ class ModelCard:
     bearing: Bearing | None = None  # of all its training recordings; used where nothing else names one
     acceptance: Acceptance | None = None  # replaces `scores` if trained on good bearings alone
     reliance: Reliance | None = None
+    held_out: Evaluation | None = None  # each recording's verdict by a model that was fitted without it
+    suspect_labels: tuple[str, ...] = ()  # the names of the files whose label is contradicted
+    version: int = 1
+    parent: str = ""  # the identity of the model that it was to replace
+    approver: str = ""
+
+    @property
+    def split(self) -> SplitKind:
+        return self.acceptance.split if self.acceptance else self.scores[0].split
 
     def check(self) -> None:
         """Raise ValueError if a card read from a file cannot be right."""

@@ -10,7 +10,6 @@ from engine.core.curve import Array
 from engine.core.errors import InputError
 from engine.core.language.phrases import Text, phrase
 from engine.core.notice import Notice, notice
-from engine.learning.bench_traits import NO_TRAITS, BenchTraits
 from engine.learning.card import FaultClass, SplitKind, TrainingFile
 from engine.learning.settings import Method
 from engine.learning.windows import Windows
@@ -25,10 +24,8 @@ class Dataset:
     files: tuple[TrainingFile, ...]  # indexed by `windows.row`
     sample_rate_hz: float
     units: frozenset[str | None]
-    healthy_rms: dict[str, float]  # of the loudest healthy recording, per unit ("" for none)
     remarks: tuple[Notice, ...]
     bearing: Bearing | None = None  # where all its recordings name the same one
-    traits: BenchTraits = NO_TRAITS
     strengths: Array | None = None  # of the fault lines around each window, where the method reads them
 
     @property

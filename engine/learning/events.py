@@ -7,7 +7,7 @@ from engine.core.language.phrases import Phrase
 from engine.learning.card import Stage
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SearchStep:
     method: str
     seed: int
@@ -16,6 +16,8 @@ class SearchStep:
     evaluations: int  # so far in this search; 0 never occurs, and a smaller count starts a new search
     best_value: float
     best_parameters: dict[str, float]
+    tried: Array  # this iteration's candidates, a row each, in the order of `best_parameters`
+    values: Array
 
 
 @dataclass(frozen=True, eq=False)

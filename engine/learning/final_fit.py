@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,11 +14,17 @@ from engine.core.notice import Notice, notice
 from engine.core.recording import BenchProfile
 from engine.learning.card import FaultClass, ModelCard, Score
 from engine.learning.confidence.voting import CalibratedVoter
+from engine.learning.coverage import nominal_speeds
 from engine.learning.explanation import reliance_of
 from engine.learning.features.recipe import Recipe
-from engine.learning.model import Model
+from engine.learning.model import HoldOut, Model
 from engine.learning.tuning import Tuned, Tuner
-from engine.learning.validation.generalisation import further_scores
+from engine.learning.validation.generalisation import further_scores, retuned, untuned
+from engine.learning.validation.splits import strictest_split
+from engine.learning.windows import Fold
+
+_POOR, _FLATTERED = 0.8, 0.2  # shares of windows
+_LEVEL_RATIO = 1.5
 
 
 def finished_model(
@@ -58,18 +65,48 @@ def finished_model(
         files=dataset.files,
         bench=bench,
         bearing=dataset.bearing,
-        remarks=(*dataset.remarks, *_remarks(tuner, bool(line_classifier))),
+        remarks=(
+            *dataset.remarks,
+            *_remarks(tuner, bool(line_classifier)),
+            *_why_low(tuner, tuned, headline),
+        ),
         reliance=reliance_of(dataset, recipe, scaled, line_classifier),
     )
-    return Model(
-        card,
-        recipe,
-        plain,
-        order_classifier,
-        dataset.healthy_rms,
-        dataset.traits,
-        line_classifier=line_classifier,
-    )
+    return Model(card, recipe, plain, order_classifier, line_classifier=line_classifier)
+
+
+def hold_outs(tuner: Tuner, tuned: Tuned, model: Model, control: Control) -> list[HoldOut]:
+    """Return the folds of the strictest split. All but the first are retuned, as the tuning saw them."""
+    windows, seed = tuner.dataset.windows, tuned.settings.seed
+    split = strictest_split(windows, seed)
+    # One stretch of each recording is enough, since its others are no independent cases.
+    folds = split.folds[:1] if split.kind == "time" else split.folds
+    unseen = split.folds[0] if split.kind == model.card.split else None
+    if folds != [unseen]:  # once, rather than in every thread
+        tuner.measured.measure([untuned(tuner)], control.redirected(None))
+        tuner.measured.hiss(untuned(tuner), control)
+
+    def fit(fold: Fold, control: Control) -> Model:
+        recipe = tuned.recipe if fold is unseen else untuned(tuner)
+        classifier = tuned.classifier if fold is unseen else retuned(tuner, recipe, fold, control)
+        train, hiss = tuner.measured.covering(fold.train), tuner.measured.hiss(recipe, control)
+        rows = tuner.measured.rows(recipe, control)[train]
+        voter = CalibratedVoter.fitted(classifier, rows, tuner.windows.where(train), hiss, seed, control)
+        # Fault lines are measured beyond a window, so they would leak between stretches of one recording.
+        lines = (
+            None if split.kind == "time" else tuner.line_classifier(recipe, classifier, fold.train, control)
+        )
+        return Model(model.card, recipe, voter, voter if recipe.orders else None, line_classifier=lines)
+
+    def tested(fold: Fold) -> dict[int, float]:
+        rows = np.unique(windows.row[fold.test]).tolist()
+        stretches = {row: int(windows.stretch[windows.row == row].max()) + 1 for row in rows}
+        return {row: 1 - 1 / stretches[row] if split.kind == "time" else 0.0 for row in rows}
+
+    return [
+        HoldOut(partial(fit, fold), np.unique(windows.row[fold.train]).tolist(), tested(fold))
+        for fold in folds
+    ]
 
 
 def identity_of(
@@ -97,3 +134,24 @@ def _remarks(tuner: Tuner, reads_lines: bool) -> list[Notice]:
     if unplaced := [each.label for each in tuner.dataset.classes if each.location is None]:
         remarks.append(notice("classes_without_place", labels=unplaced))
     return remarks
+
+
+def _why_low(tuner: Tuner, tuned: Tuned, headline: Score) -> list[Notice]:
+    """Return the known causes of a poor score, which a search's own low error would otherwise belie."""
+    if headline.accuracy > _POOR:
+        return []
+    causes, windows = [], tuner.dataset.windows
+    errors = [each.curve[-1] for each in tuned.searches if each.stage == "Classifier"]
+    if errors and 1 - errors[0] > headline.accuracy + _FLATTERED:
+        causes.append(notice("search_flattered", error=errors[0]))
+    if (
+        tuned.recipe.kind == "time"
+        and len(set(nominal_speeds([each.rpm for each in tuner.dataset.files]))) > 1
+    ):
+        rms = {row: windows.samples[windows.row == row].std() for row in np.unique(windows.row)}
+        of_class = [
+            [rms[row] for row in set(windows.row[windows.label == each])] for each in set(windows.label)
+        ]
+        if (times := float(np.median([max(each) / min(each) for each in of_class]))) > _LEVEL_RATIO:
+            causes.append(notice("level_follows_speed", times=times))
+    return causes

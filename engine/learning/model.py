@@ -1,9 +1,11 @@
 """A trained model: all that diagnosis needs."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from engine.core.control import Control
 from engine.dsp.vmd import MAX_ITERATIONS
 from engine.learning.bench_traits import NO_TRAITS, BenchTraits
 from engine.learning.card import ModelCard
@@ -21,12 +23,11 @@ class Model:
     recipe: Recipe | None
     classifier: CalibratedVoter | None  # needs no shaft speed
     order_classifier: CalibratedVoter | None  # better, where the speed is known
-    healthy_rms: dict[str, float]  # of the loudest healthy training recording, per unit ("" for none)
+    # The RMS of the loudest healthy training recording, per unit ("" for none).
+    healthy_rms: dict[str, float] = field(default_factory=dict)
     traits: BenchTraits = NO_TRAITS  # of its healthy training recordings
     norm: GoodNorm | None = None  # replaces recipe and classifiers if trained on good bearings alone
-    line_classifier: LineClassifier | None = (
-        None  # for bearings that the model does not know, given their geometry and speed
-    )
+    line_classifier: LineClassifier | None = None  # for new bearings of known geometry and speed
 
     def check(self) -> None:
         """Raise ValueError or IndexError if the parts of a model read from a file do not fit together."""
@@ -55,3 +56,12 @@ class Model:
             ballot = voter.vote(rows := np.zeros((1, columns)))
             if self.line_classifier:
                 self.line_classifier.revised(ballot, voter, rows, np.nan_to_num(unmeasured(1)))
+
+
+@dataclass(frozen=True, eq=False)
+class HoldOut:
+    """One fold of a model's test. Recordings are given by their position in the card's files."""
+
+    fit: Callable[[Control], Model]  # gives the model without the tested part
+    trained: list[int]
+    tested: dict[int, float]  # the share of each recording at which its held-out part begins

@@ -1,5 +1,6 @@
 """From a checked data set to labelled windows at one rate."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ from engine.reading.datasets.check import CheckedDataset, file_name
 from engine.reading.datasets.classes import class_places
 from engine.reading.datasets.survey import Survey
 
+_LOAD = re.compile("load|载荷|负载|负荷", re.I)  # in the title of a manifest's column
 PAPER_WINDOW, PAPER_WINDOWS = 2048, 125
 MOST_WINDOWS = 100_000
 MOST_SAMPLES = 2**28  # in all windows together
@@ -57,7 +59,6 @@ class Material:
     rate: float
     window: int
     units: frozenset[str | None]
-    healthy_rms: dict[str, float]
     remarks: tuple[Notice, ...]
 
 
@@ -65,7 +66,7 @@ def material_of(checked: CheckedDataset, window: int | None, auto: bool) -> Mate
     """Collect the input to training from `checked`, which must have no concern that blocks training."""
     overlaps = checked.overlaps
     classes = tuple(FaultClass(*each) for each in class_places(checked.entries).items())
-    rows = [row for row in checked.surveys if row not in overlaps.repeats]
+    rows = checked.kept
     surveyed = [_Surveyed(checked.entries[row], checked.surveys[row]) for row in rows]
     remarks = [concern.notice for concern in checked.concerns]
     rate = min(each.recording.sample_rate_hz for each in surveyed)
@@ -86,7 +87,7 @@ def material_of(checked: CheckedDataset, window: int | None, auto: bool) -> Mate
             )
     return Material(
         [each.survey for each in surveyed],
-        tuple(map(_provenance, surveyed)),
+        tuple(training_file(each.entry, each.recording) for each in surveyed),
         lengths,
         _numbered([overlaps.family[row] for row in rows]),
         _numbered([overlaps.specimen[row] for row in rows]),
@@ -95,7 +96,6 @@ def material_of(checked: CheckedDataset, window: int | None, auto: bool) -> Mate
         rate,
         window,
         frozenset(signal.unit for each in surveyed for signal in each.recording.signals),
-        _healthy_rms(surveyed, classes),
         tuple(remarks),
     )
 
@@ -124,7 +124,6 @@ def windowed(
         material.files,
         material.rate,
         material.units,
-        material.healthy_rms,
         material.remarks,
         strengths=np.concatenate(strengths) if auto else None,
     )
@@ -199,17 +198,7 @@ def _numbered(names: Sequence[Hashable]) -> list[int]:
     return [-1 if name == "" else numbers[name] for name in names]
 
 
-def _provenance(each: _Surveyed) -> TrainingFile:
-    entry, recording = each.entry, each.recording
-    name = file_name(entry)
-    return TrainingFile(
-        name, recording.sha256, str(recording.setup.channel), entry.label, entry.specimen, recording.rpm
-    )
-
-
-def _healthy_rms(surveyed: list[_Surveyed], classes: tuple[FaultClass, ...]) -> dict[str, float]:
-    healthy = {each.label for each in classes if each.location == "healthy"}
-    by_level = sorted(
-        (each for each in surveyed if each.entry.label in healthy), key=lambda each: each.survey.rms
-    )
-    return {each.recording.signals[0].unit or "": each.survey.rms for each in by_level}
+def training_file(entry: Entry, recording: Recording) -> TrainingFile:
+    load = next((value for name, value in entry.notes.items() if value and _LOAD.search(name)), "")
+    channel, name = str(recording.setup.channel), file_name(entry)
+    return TrainingFile(name, recording.sha256, channel, entry.label, entry.specimen, recording.rpm, load)

@@ -196,8 +196,7 @@ def _search(
             on_better(best := leader)
         # Sample entropy is infinite if no template repeats, and a report cannot plot infinity.
         curve.append(min(step.best_value, 1e9))
-        control.emit(
-            SearchStep(settings.method, settings.seed, stage, title, step.evaluations, curve[-1], best)
-        )
+        found = step.evaluations, curve[-1], best, step.tried, step.values
+        control.emit(SearchStep(settings.method, settings.seed, stage, title, *found))
         control.progress(doing, len(curve) / settings.iterations)
     return best, [SearchRecord(stage, title.text, tuple(curve), step.evaluations)]

@@ -13,7 +13,6 @@ from engine.core.language.phrases import phrase, tr
 from engine.core.recording import BenchProfile, Entry
 from engine.learning.card import SplitKind
 from engine.learning.dataset import Dataset
-from engine.learning.final_fit import finished_model
 from engine.learning.model import Model
 from engine.learning.settings import USUAL_BUDGET, ComparePlan, Method, TrainSettings
 from engine.learning.tuning import Tuned, Tuner
@@ -21,7 +20,9 @@ from engine.learning.validation.comparison import Comparison, Entrant, Trial
 from engine.learning.validation.splits import Split, folds_by, strictest_split
 from engine.learning.windows import Fold
 from engine.reading.datasets.classes import only_good
-from engine.workflows.prepare import prepare
+from engine.workflows.prepare import dataset_of, reviewed
+from engine.workflows.review import Review
+from engine.workflows.train import finished
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,7 @@ class Contest:
     """A finished comparison, from which any method can still be made into a model."""
 
     comparison: Comparison
+    data: Review
     dataset: Dataset
     first_tunings: dict[str, Tuned]
     bench: BenchProfile | None
@@ -39,7 +41,7 @@ class Contest:
         tuned = self.first_tunings[method]
         entrant = next(each for each in self.comparison.entrants if each.method == method)
         tuner = Tuner(self.dataset, tuned.settings)
-        return finished_model(tuner, tuned, entrant.trials[0].score, self.bench, control)
+        return finished(tuner, tuned, entrant.trials[0].score, self.data, self.bench, control)
 
 
 def compare(
@@ -61,7 +63,8 @@ def compare(
     population, iterations = settings.population or USUAL_BUDGET[0], settings.iterations or USUAL_BUDGET[1]
     settings = replace(settings, population=population, iterations=iterations)
     own = {method: replace(settings, method=method).completed() for method in methods}
-    dataset = prepare(entries, own.get("auto", own[methods[0]]), control.part(0, 0.02), bench)
+    data = reviewed(entries, bench, control.part(0, 0.01))
+    dataset = dataset_of(data, own.get("auto", own[methods[0]]), control.part(0.01, 0.02))
     for method in methods:
         dataset.check_units(Method.named(method))
     kind, runs = _runs(dataset, settings.seed, plan)
@@ -83,7 +86,7 @@ def compare(
     entrants = tuple(Entrant(method, tuple(trials[method])) for method in methods)
     ratio = float(np.mean([fold.test.sum() / fold.train.sum() for _, fold in runs]))
     comparison = Comparison(entrants, kind, ratio, dataset.windows.length, population * iterations)
-    return Contest(comparison, dataset, first_tunings, bench)
+    return Contest(comparison, data, dataset, first_tunings, bench)
 
 
 def _runs(dataset: Dataset, first_seed: int, plan: ComparePlan) -> tuple[SplitKind, list[tuple[int, Fold]]]:

@@ -16,6 +16,7 @@ from engine.presentation.reports.acceptance import acceptance_text
 from engine.presentation.reports.content import Facts, Letterhead, Report, Text
 from engine.presentation.reports.model import model_blocks
 from engine.presentation.reports.reliance import reliance_text
+from engine.presentation.reports.verdicts import tally_text
 from engine.records import model_list
 from engine.records.session import is_unsaved_model
 from gui import file_dialogs
@@ -105,7 +106,9 @@ class ModelsDialog(QDialog):
             name = tr("{name} (in use)", name=name)
         if not (card and listed.saved_at):
             return [name, "", "", tr("Cannot be opened"), ""]
-        if card.acceptance:
+        if card.held_out:
+            score = tally_text(card.held_out, card)
+        elif card.acceptance:
             score = acceptance_text(card.acceptance)
         else:
             score = tr(

@@ -15,9 +15,18 @@ OVER_FLOOR = phrase("Level (× noise floor)")
 def write_regional_ticks(axis: pg.AxisItem) -> None:
     """Make an axis use the region's decimal mark. It is patched because a colour bar makes its own axis."""
     same = weakref.proxy(axis)  # a cycle would keep a closed plot alive
-    axis.tickStrings = lambda *ticks: [
-        text.replace(".", region().decimal_mark) for text in pg.AxisItem.tickStrings(same, *ticks)
-    ]
+
+    def labels(values: list[float], *scales: float) -> list[str]:
+        texts = map(_power_of_ten, values) if same.logMode else pg.AxisItem.tickStrings(same, values, *scales)
+        return [text.replace(".", region().decimal_mark) for text in texts]
+
+    axis.tickStrings = labels
+
+
+def _power_of_ten(exponent: float) -> str:
+    """Only the ticks at 1, 2 and 5 of each decade are labelled, since the others would overlap."""
+    rounded = f"{10**exponent:.0e}"
+    return f"{float(rounded):g}" if rounded[0] in "125" else ""
 
 
 def amplitude_title(unit: str | None) -> Phrase:

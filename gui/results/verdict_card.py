@@ -1,8 +1,7 @@
 """The card that sums up a diagnosis: verdict, confidence, reason and what to do next."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QGridLayout
+from PySide6.QtWidgets import QGridLayout
 
 from engine.core.language.phrases import tr
 from engine.diagnosis.result import Diagnosis
@@ -19,15 +18,12 @@ from engine.presentation.wording.findings import (
     speed_text,
 )
 from engine.presentation.wording.notices import say
-from gui import theme
-from gui.widgets.controls import ElidedLabel, IconView, label, tooltip
+from gui.widgets.controls import ElidedLabel, IconView, TonedCard, label, tooltip
 
 
-class VerdictCard(QFrame):
+class VerdictCard(TonedCard):
     def __init__(self) -> None:
         super().__init__()
-        self.setProperty("role", "card")
-        self._verdict = "healthy"
         self._icon = IconView("healthy", "healthy", 36)
         self.headline = ElidedLabel(role="title")
         self.subject = ElidedLabel(role="muted")
@@ -52,7 +48,7 @@ class VerdictCard(QFrame):
 
     def show_diagnosis(self, diagnosis: Diagnosis, specimen: str) -> None:
         finding, mark = standing(diagnosis.findings), sign_off_mark(diagnosis.findings)
-        self._verdict = finding.outcome
+        self.set_tone(finding.outcome)
         self._icon.show_icon(finding.outcome, finding.outcome)
         headline = headline_text(finding)
         self.headline.setText(tr("{name} ({note})", name=headline, note=mark) if mark else headline)
@@ -66,18 +62,6 @@ class VerdictCard(QFrame):
         signed = [named(*fact) for fact in sign_off_facts(diagnosis.findings)]
         self.remarks.setText("\n".join(filter(None, [*signed, say(*diagnosis.remarks)])))
         self.remarks.setVisible(bool(self.remarks.text()))
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.tint(self._verdict, 0.06))
-            painter.drawRoundedRect(self.rect(), 6, 6)
-            painter.setBrush(theme.colour(self._verdict))
-            painter.setClipRect(0, 0, 5, self.height())
-            painter.drawRoundedRect(self.rect(), 6, 6)
 
 
 def _subject(diagnosis: Diagnosis, specimen: str) -> str:

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.core.language.phrases import Text
+from gui import theme
 from gui.icons import icon
 
 TextRole = Literal["", "title", "heading", "muted"]
@@ -172,6 +173,30 @@ class BoundedText(QPlainTextEdit):
         if len(text := self.toPlainText()) > self._most:
             self.setPlainText(text[: self._most])
             self.moveCursor(QTextCursor.MoveOperation.End)
+
+
+class TonedCard(QFrame):
+    """A card that is tinted, and marked down its left edge, in the colour of its answer."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.tone = "muted"
+
+    def set_tone(self, tone: str) -> None:
+        self.tone = tone
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.tint(self.tone, 0.06))
+            painter.drawRoundedRect(self.rect(), 6, 6)
+            painter.setBrush(theme.colour(self.tone))
+            painter.setClipRect(0, 0, 5, self.height())
+            painter.drawRoundedRect(self.rect(), 6, 6)
 
 
 class IconView(QWidget):

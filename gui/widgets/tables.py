@@ -27,8 +27,12 @@ class TextTable(QTableWidget):
     """A short table of plain text."""
 
     def __init__(self, titles: Sequence[Text]) -> None:
-        super().__init__(0, len(titles))
+        super().__init__()
         style_table(self)
+        self.set_titles(titles)
+
+    def set_titles(self, titles: Sequence[Text]) -> None:
+        self.setColumnCount(len(titles))
         self.setHorizontalHeaderLabels(list(map(str, titles)))
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
 

@@ -17,8 +17,8 @@ from engine.learning.settings import TrainSettings
 from engine.records.manifest import read_manifest
 from engine.records.model_file import load_model
 from engine.workflows import diagnose
-from engine.workflows.prepare import prepare
 from tests.conftest import SHARED_DATA
+from tests.training import prepare
 
 MANIFEST = SHARED_DATA / "cwru" / "ten-classes.csv"
 MAIN = Path(__file__).parents[2] / "main.py"

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from engine.records.model_file import read_card
+from engine.learning.settings import ComparePlan
+from engine.records.model_file import read_card, save_model
 from gui.tabs.tuning.compare_dialog import CompareDialog
 from gui.tabs.tuning.tab import TuningTab
 
@@ -36,38 +37,37 @@ def test_start_streams_the_search_then_shows_and_saves_the_model(
     assert not ready.start_button.isEnabled() and ready.unfinished_work()
     idle()
     qtbot.waitUntil(lambda: not ready.search.drawing)
-    assert [plot.series[0].x.tolist() for plot in ready.search.convergence.values()] == [[4, 8], [4, 8]]
+    assert [plot.series[0].x.tolist() for plot in ready.search.convergence.values()] == [[*range(1, 9)]] * 2
+    assert [len(plot.series[1].x) for plot in ready.search.swarms.values()] == [4, 4]
+    assert len(ready.search.spectra.series) == workspace.model.card.parameters["K"]
+    assert ready.result.isVisible() and "recordings right, on unseen specimens" in ready.result.subject.text()
+    assert ready.result.headline.text().startswith("Fit for use: 1,")
     assert (
-        len(ready.search.waveforms.series)
-        == len(ready.search.spectra.series)
-        == workspace.model.card.parameters["K"]
+        ready.details.matrix.item(0, 0).text() == "10" and "Precision" in ready.details.details.toPlainText()
     )
-    assert all(plot.item.viewRange()[0][0] == 0 for plot in ready.search.convergence.values())
-    assert ready.result.isVisible() and "unseen specimens" in ready.result.headline.text()
-    assert ready.result.matrix.item(0, 0).text() == "10" and "Precision" in ready.result.details.toPlainText()
-    assert "only ranks the settings" in ready.search.note.text() in ready.result.details.toPlainText()
     tabs = ready.views.tabBar()
-    qtbot.mouseClick(tabs, Qt.MouseButton.LeftButton, pos=tabs.tabRect(2).center())
+    qtbot.mouseClick(
+        tabs, Qt.MouseButton.LeftButton, pos=tabs.tabRect(ready.views.indexOf(ready.reliance)).center()
+    )
     assert "fault lines" in ready.reliance.sentence.text()
     assert all(plot.isVisible() and plot.series for plot in ready.reliance.plots)
     ready.views.setCurrentWidget(ready.result)
     choose(tmp_path / "mine.blmodel")
-    click(ready.result.save_button)
+    click(ready.new_model.save_button)
     idle()
     assert read_card(workspace.model_path) == workspace.model.card
-    export_to(tmp_path / "training.html", ready.result.report_button)
+    export_to(tmp_path / "training.html", ready.new_model.report_button)
     page = (tmp_path / "training.html").read_text(encoding="utf-8")
     assert workspace.model.card.identity in page and "tells its classes apart most by" in page
     click(ready.start_button)
-    for plot in ready.search.convergence.values():
-        assert not plot.series and plot.item.getAxis("bottom")._tickLevels == []
+    assert not (ready.search.convergence or ready.search.swarms)
     click(ready.progress.cancel_button)
     idle()
 
 
 def test_advanced_settings_reach_the_search(ready, workspace, click, idle, qtbot):
     panel = ready.advanced
-    panel.auto.click()
+    panel.method_box.setCurrentIndex(panel.method_box.findData(""))
     panel.vmd.click()
     panel.optimizer.setCurrentIndex(panel.optimizer.findData("fixed"))
     panel.classifier.setCurrentIndex(panel.classifier.findData("svm"))
@@ -107,7 +107,9 @@ def test_compare_overlays_curves_and_makes_any_row_the_model(
     click(dialog.start_button)
     idle()
     qtbot.waitUntil(lambda: not ready.search.drawing)
-    assert [series.name for series in ready.search.convergence["Classifier"].series] == [
+    assert [
+        series.name for series in ready.search.convergence["Classifier", "Cross-validated error"].series
+    ] == [
         "igwo-svm",
         "iwoa-kelm",
     ]
@@ -118,3 +120,55 @@ def test_compare_overlays_curves_and_makes_any_row_the_model(
     click(ready.comparison.model_button)
     idle()
     assert workspace.model.card.settings.method == "iwoa-kelm" and ready.result.isVisible()
+
+
+def test_each_objective_of_a_comparison_has_its_own_axis(ready, click, idle, qtbot):
+    ready._compare(ComparePlan(("auto", "iwoa-vmd-kelm"), seeds=1))
+    idle()
+    qtbot.waitUntil(lambda: not ready.search.drawing)
+    titles = [str(plot.y_title) for plot in ready.search.convergence.values()]
+    assert sorted(titles) == ["Cross-validated error", "Sample entropy", "Validation error"]
+
+
+def test_a_retuned_model_is_used_only_once_it_is_approved(
+    ready, workspace, model, qtbot, click, idle, choose, tmp_path
+):
+    workspace.use_model(model, in_use := tmp_path / "in use.blmodel")
+    ready.advanced.method_box.setCurrentIndex(ready.advanced.method_box.findData("igwo-svm"))
+    click(ready.start_button)
+    idle()
+    bar = ready.new_model
+    assert workspace.model is model and ready.unfinished_work() and not bar.approve_button.isEnabled()
+    assert "Against the earlier model" in ready.message.text() in ready.changes.toPlainText()
+    for path in (in_use, saved := tmp_path / "next.blmodel"):
+        choose(path)
+        click(bar.save_button)
+        idle()
+    assert workspace.model is model and not in_use.exists() and not ready.unfinished_work()
+    qtbot.keyClicks(bar.approver, "<b>QA")
+    click(bar.approve_button)
+    idle()
+    card = read_card(saved)
+    assert (card.version, card.parent, card.approver) == (2, model.card.identity, "<b>QA")
+    assert (workspace.model.card.identity, workspace.model_path) == (card.identity, saved)
+
+
+def test_a_saved_model_is_tested_and_a_cell_opens_its_recordings(
+    tab, workspace, model, rig, qtbot, click, idle, choose, tmp_path
+):
+    outer = next(each for each in rig.fresh if each.location == "outer")
+    mislabelled = replace(outer, label="healthy", location="healthy")
+    workspace.set_entries([rig.training[0], mislabelled], "add")
+    save_model(model, path := tmp_path / "m.blmodel")
+    choose(path)
+    tab.test_menu.actions()[1].trigger()
+    idle()
+    view = tab.test
+    assert view.isVisible() and view.headline.text() == "Not fit for use" and workspace.model is None
+    assert [view.recordings.item(row, 3).text() for row in (0, 1)] == ["", "Trained on"]
+    assert view.matrix.horizontalHeaderItem(1).text() == "Outer race"
+    cell = view.matrix.visualItemRect(view.matrix.item(0, 1)).center()
+    qtbot.mouseClick(view.matrix.viewport(), Qt.MouseButton.LeftButton, pos=cell)
+    with qtbot.waitSignal(workspace.diagnosis_requested) as asked:
+        click(view.open_button)
+    assert asked.args == [[mislabelled]]

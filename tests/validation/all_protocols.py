@@ -1,5 +1,11 @@
 """Every protocol of docs/reference/validation.md; tests.benchmarks.accuracy prints the figures."""
 
-from tests.validation import good_bearings, health, protocols, trials
+from tests.validation import good_bearings, health, protocols, trials, trust
 
-PROTOCOLS = (*protocols.PROTOCOLS, *trials.PROTOCOLS, *health.PROTOCOLS, *good_bearings.PROTOCOLS)
+PROTOCOLS = (
+    *protocols.PROTOCOLS,
+    *trials.PROTOCOLS,
+    *health.PROTOCOLS,
+    *good_bearings.PROTOCOLS,
+    *trust.PROTOCOLS,
+)

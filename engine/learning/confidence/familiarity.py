@@ -1,13 +1,15 @@
 """Whether a recording resembles the training data, or is merely nearer to one class than to the others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from engine.core.curve import Array
 from engine.dsp.statistics import median
 from engine.learning.classifiers.algebra import CHUNK_ROWS, squared_distances
+from engine.learning.coverage import nominal_speeds
 from engine.learning.objectives import thinned
 from engine.learning.windows import Windows
 
@@ -41,12 +43,30 @@ class Likeness:
         """Return a score from 0, if another class is as near, to 1, if distinct enough to be recognised."""
         return min(1.0, self.distinctness / _distinctness_needed(self.own_radii))
 
+    def allowing(self, times: float) -> "Likeness":
+        """Return the likeness if the class scatters that many times as widely."""
+        return Likeness(self.radii / times, self.distinctness, self.own_radii / times)
+
     def _within(self, radii: float, reach: float) -> bool:
         return radii <= (reach if self.distinctness >= _distinctness_needed(radii) else _USUAL)
 
 
 def _distinctness_needed(radii: float) -> float:
     return max(_DISTINCT, _DISTINCT_PER_RADIUS * (radii - 1))
+
+
+@dataclass(frozen=True)
+class SpeedDrift:
+    """How far a class moves from one of its trained speeds to the next."""
+
+    speeds_rpm: tuple[float, ...] = ()
+    radii: float = 1.0  # a window's distance from those at other speeds
+
+    def allowance(self, rpm: float) -> float:
+        """Return the distance to expect at this speed, in radii: the scatter plus a share of the drift."""
+        gaps = [(low, high) for low, high in pairwise(self.speeds_rpm) if low < rpm < high]
+        share = max((min(rpm - low, high - rpm) / (high - low) for low, high in gaps), default=0)
+        return float(np.sqrt(1 + share**2 * max(0, self.radii**2 - 1)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,16 +78,23 @@ class Exemplars:
     radii: Array  # per group
     own_radii: Array  # the same, but between recordings even where there are several specimens
     hiss: Array  # windows of pure white noise
+    drifts: dict[int, SpeedDrift] = field(default_factory=dict)  # by class
 
     @classmethod
     def of(cls, scaled: Array, windows: Windows, hiss: Array) -> "Exemplars":
         kept = thinned(windows, np.ones(len(windows), bool), _MOST_EXEMPLARS)
         rows, windows = scaled[kept], windows.where(kept)
         groups = 2 * windows.label + windows.noisy
-        radii = np.ones((2, 2 * windows.label.max() + 2))
-        for group in np.unique(groups):
-            radii[:, group] = _radii(rows[groups == group], windows.where(groups == group))
-        return cls(rows, groups, radii[0], radii[1], hiss)
+        radii, drifts = np.ones((2, 2 * windows.label.max() + 2)), {}
+        for group in np.unique(groups).tolist():
+            own, members = rows[groups == group], windows.where(groups == group)
+            distances = np.sqrt(squared_distances(own, own))
+            radii[:, group] = _radii(distances, members)
+            if group % 2 == 0 and np.isfinite(members.rpm).all():
+                speeds = np.array(nominal_speeds(members.rpm.tolist()), float)
+                across = _nearest_outside(distances, speeds) / float(radii[0, group])
+                drifts[group // 2] = SpeedDrift(tuple(np.unique(speeds).tolist()), across)
+        return cls(rows, groups, radii[0], radii[1], hiss, drifts)
 
     def radii_of(self, scaled: Array, label: int) -> Array:
         """Return each window's distance from a class, over that typical of the class's held-out windows."""
@@ -103,18 +130,20 @@ class Exemplars:
         return order, *np.unique(self.groups[order], return_index=True)
 
 
-def _radii(rows: Array, windows: Windows) -> tuple[float, float]:
+def _nearest_outside(distances: Array, *groupings: Array) -> float:
+    """Return a window's median distance from other groups, by the first grouping that has several."""
+    for group in groupings:
+        if group.min() >= 0 and np.ptp(group):
+            nearest = np.where(group[:, None] == group, np.inf, distances).min(axis=1)
+            return max(float(np.median(nearest)), 1e-6)
+    return 1e-6
+
+
+def _radii(distances: Array, windows: Windows) -> tuple[float, float]:
     """Return a window's median distance from the rest of its class, without its specimen and with it."""
-    distances = np.sqrt(squared_distances(rows, rows))
-
-    def without_own(*groupings: Array) -> float:
-        for group in groupings:
-            if group.min() >= 0 and np.ptp(group):
-                nearest = np.where(group[:, None] == group, np.inf, distances).min(axis=1)
-                return max(float(np.median(nearest)), 1e-6)
-        return 1e-6
-
-    finer = (windows.file, windows.stretch, np.arange(len(rows)))
+    finer = (windows.file, windows.stretch, np.arange(len(distances)))
     # With one recording per specimen, leaving out the recording would leave out the specimen.
     repeated = len(np.unique(windows.file)) > len(np.unique(windows.specimen))
-    return without_own(windows.specimen, *finer), without_own(*finer[0 if repeated else 1 :])
+    return _nearest_outside(distances, windows.specimen, *finer), _nearest_outside(
+        distances, *finer[0 if repeated else 1 :]
+    )

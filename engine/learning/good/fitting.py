@@ -84,18 +84,21 @@ def tried(seen: Sequence[Observation], control: Control) -> list[HeldOut]:
     return [HeldOut(*key, value) for key, value in sorted(rejected.items())]
 
 
-def _held_out(
-    seen: Sequence[Observation],
-) -> Iterator[tuple[list[Observation], list[tuple[Observation, GoodLevels]]]]:
-    """Yield each fold's kept and tested observations. Consecutive groups are alike, so they share a fold."""
+def folds_of(seen: Sequence[Observation]) -> Iterator[tuple[list[Observation], list[Observation]]]:
+    """Yield each fold's kept and held-out observations. Consecutive groups, being alike, share a fold."""
     groups = sorted({each.group for each in seen})
     for fold in np.array_split(groups, min(_FOLDS, len(groups))):
         out = set(fold.tolist())
-        kept = [each for each in seen if each.group not in out]
+        yield [each for each in seen if each.group not in out], [each for each in seen if each.group in out]
+
+
+def _held_out(
+    seen: Sequence[Observation],
+) -> Iterator[tuple[list[Observation], list[tuple[Observation, GoodLevels]]]]:
+    """Yield each fold's kept observations, and the held-out ones that have a baseline among those."""
+    for kept, out in folds_of(seen):
         baselines = _baselines(kept)
-        if tested := [
-            (each, baselines[each.duty]) for each in seen if each.group in out and each.duty in baselines
-        ]:
+        if tested := [(each, baselines[each.duty]) for each in out if each.duty in baselines]:
             yield kept, tested
 
 

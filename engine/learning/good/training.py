@@ -1,6 +1,6 @@
 """From a checked data set of good bearings to their model."""
 
-from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy.special import betaincinv
@@ -11,16 +11,17 @@ from engine.core.control import Control
 from engine.core.errors import InputError
 from engine.core.language.phrases import phrase, tr
 from engine.core.recording import BenchProfile
-from engine.learning.bench_traits import BenchTraits
 from engine.learning.card import Acceptance, ModelCard, SplitKind
+from engine.learning.coverage import nominal_speeds
 from engine.learning.dataset import unit_names
 from engine.learning.final_fit import identity_of
-from engine.learning.good.fitting import HeldOut, Observation, fitted, grouped, tried
+from engine.learning.good.fitting import HeldOut, Observation, fitted, folds_of, grouped, tried
 from engine.learning.good.levels import BANDS, IMPULSIVENESS, LEVEL, OCTAVES, levels_of, octave_hz
-from engine.learning.good.norm import SAME_SPEED, GoodNorm
-from engine.learning.model import Model
+from engine.learning.good.norm import GoodNorm
+from engine.learning.model import HoldOut, Model
 from engine.learning.preparation import Material, material_of
 from engine.learning.settings import TrainSettings
+from engine.learning.windows import STRETCHES
 from engine.reading.datasets.check import CheckedDataset
 
 _METHOD = "good-bearings"
@@ -33,10 +34,9 @@ def good_model(
     settings: TrainSettings,
     bench: BenchProfile | None,
     bearing: Bearing | None,
-    traits: BenchTraits,
     control: Control,
-) -> Model:
-    """Return a model of good bearings. Only `settings.window` is used: nothing is searched or random."""
+) -> tuple[Model, list[HoldOut]]:
+    """Return a model of good bearings and the folds of its test. Of the settings, only `window` is used."""
     material = material_of(checked, settings.window, auto=True)
     if len(material.units) > 1:
         raise InputError(
@@ -72,11 +72,26 @@ def good_model(
         remarks=material.remarks,
         acceptance=_acceptance(split, outcomes, norm, material),
     )
-    return Model(card, None, None, None, material.healthy_rms, traits, norm)
+    return Model(card, None, None, None, norm=norm), _hold_outs(card, seen)
+
+
+def _hold_outs(card: ModelCard, seen: list[Observation]) -> list[HoldOut]:
+    def fit(kept: list[Observation], control: Control) -> Model:
+        return Model(card, None, None, None, norm=fitted(kept))
+
+    by_time, parts = card.split == "time", list(folds_of(seen))
+    return [
+        HoldOut(
+            partial(fit, kept),
+            sorted({each.row for each in kept}),
+            {each.row: 1 - 1 / min(STRETCHES, len(parts)) if by_time else 0.0 for each in out},
+        )
+        for kept, out in (parts[-1:] if by_time else parts)
+    ]
 
 
 def _observed(material: Material, control: Control) -> list[Observation]:
-    speeds, seen = _nominal_speeds([file.rpm for file in material.files]), []
+    speeds, seen = nominal_speeds([file.rpm for file in material.files]), []
     for row, (survey, rpm) in enumerate(zip(material.surveys, speeds, strict=True)):
         control.progress(tr("Measuring {name}", name=material.files[row].name), row / len(speeds))
         signals = survey.recording.signals
@@ -84,17 +99,6 @@ def _observed(material: Material, control: Control) -> list[Observation]:
             duty = rpm, signal.name if len(signals) > 1 else ""
             seen.append(Observation(row, duty, levels_of(samples, material.window, control)))
     return seen
-
-
-def _nominal_speeds(speeds: Sequence[float | None]) -> list[float | None]:
-    """Replace each speed by the median of the speeds near it."""
-    nominal: dict[float | None, float | None] = {None: None}
-    rest = sorted(filter(None, speeds))
-    while rest:
-        near = [rpm for rpm in rest if rpm < (1 + SAME_SPEED) * rest[0]]
-        nominal |= dict.fromkeys(near, float(np.median(near)))
-        rest = rest[len(near) :]
-    return [nominal[rpm] for rpm in speeds]
 
 
 def _acceptance(split: SplitKind, outcomes: list[HeldOut], norm: GoodNorm, material: Material) -> Acceptance:

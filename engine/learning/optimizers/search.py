@@ -29,11 +29,13 @@ Position = tuple[float, ...]
 Objective = Callable[[Array], Array]  # maps candidates, one per row, to their values
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     evaluations: int
     best_value: float
     best: Position
+    tried: Array  # the candidates since the step before, a row each
+    values: Array
 
 
 def search(
@@ -56,6 +58,7 @@ def search(
     best: Position = ()
     best_value = np.inf
     positions = next(moves)
+    latest: list[Array] = []
     while True:
         control.check()
         candidates = _candidates(axes, positions[: budget - used])
@@ -68,8 +71,10 @@ def search(
                 if values[winner] < best_value or not best:
                     best, best_value = tuple(candidates[winner].tolist()), float(values[winner])
                 used += len(part)
+                latest.append(np.column_stack([candidates[part], values[part]]))
                 if used % population == 0:
-                    yield Step(used, best_value, best)
+                    tried, latest = np.vstack(latest), []
+                    yield Step(used, best_value, best, tried[:, :-1], tried[:, -1])
         if used == budget:
             return
         arena.elapsed = used / budget

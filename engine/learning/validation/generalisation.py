@@ -13,6 +13,7 @@ from engine.core.language.phrases import tr
 from engine.core.notice import Notice, notice
 from engine.core.parallel import parallel_stream
 from engine.learning.card import BY_PLACE, SPLIT_TITLES, Score, SplitKind
+from engine.learning.classifiers.classifier import Classifier
 from engine.learning.features.recipe import Recipe
 from engine.learning.settings import PARAMETERS
 from engine.learning.tuning import Tuner
@@ -32,15 +33,15 @@ class _Trial:
 
 
 def further_recipes(tuner: Tuner, headline: SplitKind) -> list[Recipe]:
-    """Return the recipes that `further_scores` will measure."""
-    return [_untuned(tuner)] if _trials(tuner, headline) else []
+    """Return the recipes that the tests on other folds will measure."""
+    return [untuned(tuner)] if headline != "time" or _trials(tuner, headline) else []
 
 
 def further_scores(tuner: Tuner, headline: SplitKind, control: Control) -> list[Score]:
     """Score on unseen specimens and speeds. Each fold is retuned briefly, as the model's tuning saw it."""
     if not (trials := _trials(tuner, headline)):
         return []
-    recipe, quiet, scores = _untuned(tuner), control.redirected(None), []
+    recipe, quiet, scores = untuned(tuner), control.redirected(None), []
     tuner.measured.measure([recipe], quiet)
     if tuner.method.auto:
         tuner.measured.hiss(recipe, quiet)  # once, rather than in every thread
@@ -54,7 +55,7 @@ def further_scores(tuner: Tuner, headline: SplitKind, control: Control) -> list[
     return [score for score in scores if score.support.any()]
 
 
-def _untuned(tuner: Tuner) -> Recipe:
+def untuned(tuner: Tuner) -> Recipe:
     bounds = tuner.settings.bounds
     usual = {name: float(np.clip(PARAMETERS[name].fixed, *ends)) for name, ends in bounds.items()}
     return Recipe.of(tuner.method, usual, tuner.dataset.orders_usable)
@@ -62,10 +63,14 @@ def _untuned(tuner: Tuner) -> Recipe:
 
 def _confusion(tuner: Tuner, recipe: Recipe, control: Control, fold: Fold) -> Array:
     try:
-        chosen, _ = tuner.tune_classifier(recipe, fold.train, _ROWS, control, _BUDGET)
+        classifier = retuned(tuner, recipe, fold, control)
     except InputError:  # too little is left to tune on
         return np.zeros((len(tuner.dataset.classes),) * 2, int)
-    return tuner.confusion(recipe, tuner.classifier(chosen), fold, control)
+    return tuner.confusion(recipe, classifier, fold, control)
+
+
+def retuned(tuner: Tuner, recipe: Recipe, fold: Fold, control: Control) -> Classifier:
+    return tuner.classifier(tuner.tune_classifier(recipe, fold.train, _ROWS, control, _BUDGET)[0])
 
 
 def _trials(tuner: Tuner, headline: SplitKind) -> list[_Trial]:

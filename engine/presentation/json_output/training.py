@@ -1,8 +1,10 @@
 """A model, a comparison of methods and an evaluation, as JSON."""
 
 from engine.learning.card import ModelCard
+from engine.learning.coverage import record_next
 from engine.learning.validation.comparison import Comparison
-from engine.learning.validation.verdicts import Evaluation
+from engine.learning.validation.fitness import fitness_of
+from engine.learning.validation.verdicts import Evaluation, LabelledVerdict, Succession
 from engine.presentation.reports.acceptance import acceptance_meaning
 from engine.presentation.reports.comparison import conclusion, numbers_table
 from engine.presentation.reports.model import held_out_text
@@ -25,6 +27,12 @@ def training_json(card: ModelCard, seconds: float) -> dict[str, object]:
         for score in card.scores
     ]
     return {
+        **(evaluation_json(card.held_out, card) if card.held_out else {}),
+        "suspect_labels": list(card.suspect_labels),
+        "record_next": sentences(record_next(card.files, card.classes)),
+        "version": card.version,
+        "parent": card.parent or None,
+        "approver": card.approver or None,
         "accuracy": share,
         "split": split,
         "split_meaning": meaning,
@@ -60,6 +68,25 @@ def comparison_json(comparison: Comparison) -> dict[str, object]:
     }
 
 
-def evaluation_json(found: Evaluation) -> dict[str, object]:
-    recordings = [vars(each) | {"outcome": each.tally} for each in found.recordings]
-    return {"counts": found.counts, "trained_on": found.trained_on, "recordings": recordings}
+def evaluation_json(found: Evaluation, card: ModelCard | None = None) -> dict[str, object]:
+    return {
+        "counts": found.counts,
+        "intervals": {each: found.interval(each) if found.chances(each) else None for each in found.counts},
+        "fitness": fitness_of(found, card).grade,
+        "trained_on": found.trained_on,
+        "recordings": list(map(_verdict_json, found.recordings)),
+    }
+
+
+def succession_json(succession: Succession) -> dict[str, object]:
+    return {
+        "parent_counts": succession.before.counts,
+        "changed": [
+            {"parent": _verdict_json(old), "new": _verdict_json(new)} for old, new in succession.changed
+        ],
+    }
+
+
+def _verdict_json(each: LabelledVerdict) -> dict[str, object]:
+    shown = {name: value for name, value in vars(each).items() if name not in ("row", "part")}
+    return shown | {"outcome": each.tally}

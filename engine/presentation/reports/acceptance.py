@@ -2,7 +2,7 @@
 
 from engine.core.language.phrases import listed, paragraph, phrase, plural, tr
 from engine.learning.card import SPLIT_TITLES, Acceptance
-from engine.presentation.reports.content import Answer, Column, Table
+from engine.presentation.reports.content import Column, Table
 
 _HELD_OUT = {
     "specimens": phrase("Whole bearings were held out, and tried against limits drawn from the others."),
@@ -62,16 +62,6 @@ def _tightening(acceptance: Acceptance) -> str:
         "{more_good_ones} that pass would bring the bound to {bound:percent 1}",
         more_good_ones=more,
         bound=acceptance.aim,
-    )
-
-
-def acceptance_answer(acceptance: Acceptance) -> Answer:
-    sound = acceptance.split == "specimens" and acceptance.at_most <= 0.2
-    return Answer(
-        "warning" if acceptance.rejected_share > 0.1 else "good" if sound else "muted",
-        _rejected_text(acceptance),
-        [*acceptance_facts(acceptance), (tr("What this shows"), acceptance_meaning(acceptance))],
-        subject=tr("A model from good bearings, tested on {split}", split=SPLIT_TITLES[acceptance.split]),
     )
 
 

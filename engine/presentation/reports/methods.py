@@ -9,6 +9,11 @@ SEARCH_TITLES: dict[Stage, Phrase] = {
     "VMD": phrase("Search for the modes"),
     "Classifier": phrase("Search for the classifier"),
 }  # not shown
+METHOD_NAMES = {
+    "auto": phrase("Recommended"),
+    "iwoa-vmd-kelm": phrase("Frequency bands (first paper)"),
+    "igwo-svm": phrase("Overall numbers (second paper)"),
+}
 _KNOWN = {
     "auto": phrase("The recommended recipe: modes, spectrum and the bearing's fault lines"),
     "iwoa-vmd-kelm": phrase("The first paper's method: splits the signal into frequency bands (modes)"),
@@ -30,18 +35,3 @@ def method_words(name: str) -> str:
         return ""
     features = tr("frequency bands (modes)") if method.vmd else tr("eight overall numbers")
     return listed([OPTIMIZERS[method.optimizer], features, _CLASSIFIERS[method.classifier]])
-
-
-def search_note(noise_added: bool) -> str:
-    """Return a note on why a search may end at an error of 0.26 while the model gets every window right."""
-    if noise_added:
-        return tr(
-            "A search's error ({quarter} is one window in four) only ranks the settings. It is made hard on "
-            "purpose, with few windows and heavy noise added to half of them. The model's score counts "
-            "windows as recorded, so it is usually far better.",
-            quarter=0.25,
-        )
-    return tr(
-        "A search's value only ranks the settings, and lower is better. The model's score comes from data "
-        "that the search never saw."
-    )

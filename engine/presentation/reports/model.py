@@ -5,11 +5,15 @@ from engine.core.language.phrases import listed, tr
 from engine.learning.card import ModelCard, Score
 from engine.presentation.reports.acceptance import acceptance_facts, acceptance_meaning, acceptance_text
 from engine.presentation.reports.content import Block, Facts, Heading, Text, cell_text
+from engine.presentation.reports.verdicts import fitness_answer, lineage_facts
 from engine.presentation.wording.notices import say
 
 
 def model_blocks(card: ModelCard) -> list[Block]:
     blocks: list[Block] = [Heading(tr("Model")), Facts(model_facts(card))]
+    if card.held_out:
+        answer = fitness_answer(card.held_out, card)
+        blocks.append(Facts([(tr("Fitness"), answer.headline), (tr("Verdicts"), answer.subject)]))
     for score in card.scores:
         blocks += [Facts([(tr("Validation"), score_text(score))]), Text(score.meaning, muted=True)]
     if tested := card.acceptance:
@@ -22,6 +26,7 @@ def model_facts(card: ModelCard) -> list[tuple[str, str]]:
     speeds = card.acceptance.speeds_rpm if card.acceptance else ()
     return [
         (tr("Identity"), card.identity),
+        *lineage_facts(card),
         method_fact(card),
         *data_facts(card),
         (tr("Bench"), card.bench.name if card.bench else tr("not stated")),

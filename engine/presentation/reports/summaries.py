@@ -7,7 +7,9 @@ from engine.learning.validation.verdicts import Evaluation
 from engine.presentation.reports.acceptance import acceptance_facts, acceptance_meaning, acceptance_text
 from engine.presentation.reports.content import named
 from engine.presentation.reports.model import held_out_text, parameters_text, score_text
+from engine.presentation.reports.plain import plain_text
 from engine.presentation.reports.reliance import reliance_text
+from engine.presentation.reports.verdicts import fitness_answer, verdict_blocks
 from engine.presentation.wording.findings import VERDICT_NAMES, action_text, places_text, reason_text
 from engine.presentation.wording.notices import sentences
 
@@ -19,7 +21,7 @@ def training_text(card: ModelCard, seconds: float | None) -> str:
         lines += [_sentence(named(*fact)) for fact in acceptance_facts(tested)]
     else:
         headline, *further = card.scores
-        lines = [explained.given(statement=score_text(headline), explanation=headline.meaning)]
+        lines = [_sentence(score_text(headline))]
         for score in further:
             lines.append(_sentence(tr("{name} ({note})", name=score_text(score), note=held_out_text(score))))
         chosen = phrase("{method} chose {parameters} in {seconds:.0f} s.", method=card.settings.method)
@@ -28,7 +30,8 @@ def training_text(card: ModelCard, seconds: float | None) -> str:
             if seconds is None
             else [chosen.given(parameters=parameters_text(card.parameters), seconds=seconds)]
         )
-    return "\n".join(filter(None, [*map(str, lines), reliance_text(card), *sentences(card.remarks)]))
+    details = "\n".join(filter(None, [*map(str, lines), reliance_text(card), *sentences(card.remarks)]))
+    return f"{evaluation_text(card.held_out, card)}\n\n{details}" if card.held_out else details
 
 
 def _sentence(statement: str) -> Phrase:
@@ -47,11 +50,7 @@ def diagnosis_text(diagnosis: Diagnosis) -> str:
     return "\n  ".join([head, reason_text(findings), action_text(findings), *sentences(diagnosis.remarks)])
 
 
-def evaluation_text(found: Evaluation) -> str:
-    counted = tr(
-        "Right: {right}. Missed faults: {missed}. False alarms: {false_alarms}. Wrong place: {wrong_place}. "
-        "Undecided: {undecided}.",
-        **found.counts,
-    )
-    flattered = tr("The model was trained on {count:,} of these, which flatters it.", count=found.trained_on)
-    return "\n".join([counted, *[flattered] * bool(found.trained_on)])
+def evaluation_text(found: Evaluation, card: ModelCard | None = None) -> str:
+    answer = fitness_answer(found, card)
+    lines = [_sentence(answer.headline), _sentence(answer.subject), *(named(*fact) for fact in answer.facts)]
+    return "\n\n".join(["\n".join(map(str, lines)), plain_text(verdict_blocks(found, card))])

@@ -4,13 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.core.chart import Series, Tone
+from engine.core.chart import Series
 from engine.core.language.counts import counted
 from engine.core.language.phrases import Phrase, paragraph, phrase, tr
 from engine.learning.card import SPLIT_TITLES, ModelCard, Score, SearchRecord
-from engine.presentation.reports.acceptance import acceptance_answer, limits_table
+from engine.presentation.reports.acceptance import (
+    acceptance_facts,
+    acceptance_meaning,
+    acceptance_text,
+    limits_table,
+)
 from engine.presentation.reports.content import (
-    Answer,
     Block,
     Cell,
     Column,
@@ -23,9 +27,10 @@ from engine.presentation.reports.content import (
     Text,
     Toned,
 )
-from engine.presentation.reports.methods import SEARCH_TITLES, method_words, search_note
+from engine.presentation.reports.methods import SEARCH_TITLES, method_words
 from engine.presentation.reports.model import held_out_text, model_facts, score_text
 from engine.presentation.reports.reliance import reliance_figures, reliance_text
+from engine.presentation.reports.verdicts import verdict_blocks
 from engine.presentation.wording.notices import say
 
 _MOST_MATRIX_CLASSES = 16  # more do not fit across a page
@@ -40,15 +45,18 @@ _TRUE_CLASS = Column(phrase("True class"))
 
 
 def training_report(card: ModelCard, letterhead: Letterhead, notes: str = "") -> Report:
-    blocks: list[Block] = [*_answer(card), Heading(tr("Model")), Facts([*model_facts(card), *_facts(card)])]
+    blocks = verdict_blocks(card.held_out, card) if card.held_out else []
+    blocks += [Heading(tr("Model")), Facts([*model_facts(card), *training_facts(card)])]
     if card.acceptance:
-        blocks += [Heading(tr("Limits")), limits_table(card.acceptance)]
+        tested = card.acceptance
+        blocks += [Heading(tr("Limits")), limits_table(tested), Text(acceptance_text(tested))]
+        blocks += [Facts(acceptance_facts(tested)), Text(acceptance_meaning(tested), muted=True)]
     if card.reliance:
         blocks += [Heading(tr("What it goes by")), Text(reliance_text(card)), *reliance_figures(card)]
     for score in card.scores:
-        blocks += _score_blocks(score, explained=score is not card.scores[0])
+        blocks += _score_blocks(score, explained=score is not card.scores[0] or not card.held_out)
     if searches := [_search_figure(search) for search in card.searches if len(search.curve) > 1]:
-        blocks += [Heading(tr("Tuning")), Text(search_note(card.noise_added), muted=True), *searches]
+        blocks += [Heading(tr("Tuning")), *searches]
     files = _files(card)
     short_hashes = [[*row[:-1], str(row[-1])[:12]] for row in files.rows]
     short_columns = [*files.columns[:-1], Column(phrase("SHA-256 begins"))]
@@ -59,7 +67,7 @@ def training_report(card: ModelCard, letterhead: Letterhead, notes: str = "") ->
     )
 
 
-def _facts(card: ModelCard) -> list[tuple[str, str]]:
+def training_facts(card: ModelCard) -> list[tuple[str, str]]:
     unit = card.unit or (tr("the recordings' own scale") if card.acceptance else "")
     facts = [
         (tr("Signal level"), tr("Used, in {unit}", unit=unit) if unit else tr("Any unit is accepted")),
@@ -79,17 +87,6 @@ def _sheets(card: ModelCard) -> list[Table]:
         Table([Column("Split"), *_CLASS_COLUMNS], rows, "Scores"),
         *(replace(_matrix(score, score.classes), name=f"Confusion, {score.split}") for score in card.scores),
     ]  # not shown
-
-
-def _answer(card: ModelCard) -> list[Block]:
-    if not card.scores:
-        return [acceptance_answer(card.acceptance)] if card.acceptance else []
-    score, *others = card.scores
-    # Green is kept for what a lab needs to know: that the model is right on bearings it has not seen.
-    tone: Tone = "warning" if score.accuracy < 0.9 else "good" if score.split == "specimens" else "muted"
-    facts = [(tr("What this shows"), score.meaning), *((tr("Also"), score_text(other)) for other in others)]
-    headline = tr("{share:percent 1} of windows right", share=score.accuracy)
-    return [Answer(tone, headline, facts, subject=tr("Tested on {split}", split=score.title))]
 
 
 def class_table(score: Score) -> Table:

@@ -6,6 +6,7 @@ The Dataset tab shows these concerns, training stops at any that block it, and t
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from engine.core.control import Control
 from engine.core.errors import InputError
@@ -38,6 +39,11 @@ class CheckedDataset:
     surveys: dict[int, Survey]  # of the rows that can be used
     errors: dict[int, InputError]  # of the rows that cannot be read
     overlaps: Overlaps
+
+    @cached_property
+    def kept(self) -> list[int]:
+        """Return the rows that training uses: those that can be read, less the copies."""
+        return [row for row in self.surveys if row not in self.overlaps.repeats]
 
 
 def check_dataset(

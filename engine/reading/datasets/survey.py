@@ -41,11 +41,15 @@ class Survey:
         hollow = tuple(replace(signal, samples=np.empty(0)) for signal in self.recording.signals)
         return replace(self, recording=replace(self.recording, signals=hollow))
 
-    def channels_at(self, rate: float, control: Control) -> list[Array]:
-        kept = (
+    def full_recording(self, control: Control) -> Recording:
+        """Return the recording with its samples, which are read again if they were not kept."""
+        return (
             self.recording if self.recording.seconds else _mended(load(self.source, self.bench, control))[0]
         )
-        return [resample(signal.samples, signal.sample_rate_hz, rate, control) for signal in kept.signals]
+
+    def channels_at(self, rate: float, control: Control) -> list[Array]:
+        signals = self.full_recording(control).signals
+        return [resample(signal.samples, signal.sample_rate_hz, rate, control) for signal in signals]
 
     def samples_at(self, rate: float, control: Control) -> Array:
         """Return the first channel at `rate`. One channel is enough to recognise a copy."""

@@ -13,15 +13,16 @@ from gui.tasks import Task
 from gui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from engine.reading.datasets.check import Concern
     from engine.reading.datasets.survey import SurveyCache
+    from engine.workflows.review import GlanceCache, Review
 
 
 class Checker(QObject):
-    """The dataset's checker. It emits `reviewed` and then `checked`, both for the current entries."""
+    """The checker emits `scanned`, `checked` and `labels_checked` in turn, for the current entries."""
 
-    reviewed = Signal(object)  # a Reading for each source that has been scanned
+    scanned = Signal(object)  # a Reading for each source that has been scanned
     checked = Signal(object)  # the Concerns, once every file has been scanned
+    labels_checked = Signal(object)  # the Review
     failed = Signal(object)  # an InputError: a file changed while it was being checked
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
@@ -31,18 +32,20 @@ class Checker(QObject):
         self._workspace = workspace
         self._scanning: set[Path] = set()
         self._surveys: SurveyCache = {}
+        self._glances: GlanceCache = {}
         self.scanner.emitted.connect(lambda scans: self.scans.update({scan.path: scan for scan in scans}))
         self.scanner.ended.connect(self._review)
-        self._reviewer.done.connect(self.reviewed)
+        self._reviewer.done.connect(self.scanned)
         self._reviewer.done.connect(self._check)
-        self._inspector.done.connect(self.checked)
+        self._inspector.emitted.connect(lambda concerns: self.checked.emit(concerns[-1]))
+        self._inspector.done.connect(self.labels_checked)
         self._inspector.failed.connect(self.failed)
         workspace.entries_changed.connect(self.refresh)
         workspace.bench_changed.connect(self._review)
 
     def forget(self) -> None:
         self.scans.clear()
-        self._surveys = {}
+        self._surveys, self._glances = {}, {}
 
     def read_again(self) -> None:
         self.scanner.cancel()
@@ -67,12 +70,22 @@ class Checker(QObject):
     def _check(self) -> None:
         entries = self._workspace.entries
         if entries and all(entry.source.path in self.scans for entry in entries):
-            self._inspector.start(partial(_concerns, entries, self._workspace.bench, self._surveys))
+            self._inspector.start(
+                partial(_review, entries, self._workspace.bench, self._surveys, self._glances)
+            )
 
 
-def _concerns(
-    entries: tuple[Entry, ...], bench: BenchProfile | None, surveys: "SurveyCache", control: Control
-) -> "list[Concern]":
+def _review(
+    entries: tuple[Entry, ...],
+    bench: BenchProfile | None,
+    surveys: "SurveyCache",
+    glances: "GlanceCache",
+    control: Control,
+) -> "Review":
+    """Emit the concerns first, since checking the labels takes longer."""
     from engine.reading.datasets.check import check_dataset  # imported late because it loads SciPy
+    from engine.workflows.review import review
 
-    return check_dataset(entries, bench, control, surveys).concerns
+    checked = check_dataset(entries, bench, control, surveys)
+    control.emit(checked.concerns)
+    return review(checked, control, glances)

@@ -5,19 +5,22 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QSplitter, QVBoxLayout
+from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QSplitter, QTabWidget, QVBoxLayout
 
 from engine.core.language.numbers import number
 from engine.core.language.phrases import tr
 from engine.core.recording import Entry, Source
+from engine.learning.coverage import record_next
 from engine.presentation.wording.notices import say
 from engine.reading.datasets.scan import Reading
 from gui.icons import icon
+from gui.tabs.dataset.coverage import CoverageTable, RecordingMap
 from gui.widgets.controls import card, label, tooltip
 from gui.widgets.tables import TextTable
 
 if TYPE_CHECKING:
     from engine.reading.datasets.check import Concern
+    from engine.workflows.review import Review
 
 _MOST_LISTED = 200
 
@@ -45,16 +48,25 @@ class Overview(QSplitter):
         self.checks.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.checks.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.checks.clicked.connect(lambda index: self._show_concern(index.row()))
-        self.addWidget(self.classes)
+        self.coverage, self.map, self.views = CoverageTable(), RecordingMap(), QTabWidget(documentMode=True)
+        for view, title in (
+            (self.classes, tr("Classes")),
+            (self.coverage, tr("Coverage")),
+            (self.map, tr("Map")),
+        ):
+            self.views.addTab(view, title)
+        for view in (self.coverage, self.map):
+            view.rows_wanted.connect(self.rows_wanted)
+        self.addWidget(self.views)
         panel = card()
         inside = QVBoxLayout(panel)
         inside.setContentsMargins(8, 8, 4, 4)
         inside.addWidget(label(tr("Checks"), "heading"))
         inside.addWidget(self.checks)
         self.addWidget(panel)
-        self.setSizes([600, 400])
+        self.setSizes([500, 500])
 
-    def show_review(self, entries: Sequence[Entry], readings: dict[Source, Reading]) -> None:
+    def show_classes(self, entries: Sequence[Entry], readings: dict[Source, Reading]) -> None:
         classes = defaultdict(list)
         for row, entry in enumerate(entries):
             classes[entry.label].append(row)
@@ -62,6 +74,8 @@ class Overview(QSplitter):
         self._members = [classes[name] for name in names]
         self.classes.set_rows([_counts([entries[row] for row in rows], readings) for rows in self._members])
         self._concerns = []
+        self.coverage.set_rows([])
+        self.map.clear()
         self.checks.clear()
         unread = sum(entry.source not in readings for entry in entries)
         self.checks.addItem(
@@ -71,6 +85,23 @@ class Overview(QSplitter):
         )
 
     def show_concerns(self, concerns: "list[Concern]") -> None:
+        self._list(concerns)
+        self.checks.addItem(QListWidgetItem(icon("info"), tr("Checking the labels…")))
+
+    def show_labels(self, data: "Review") -> None:
+        blocking = [each for each in data.checked.concerns if each.blocks_training]
+        others = [each for each in data.checked.concerns if not each.blocks_training]
+        self._list([*blocking, *data.suspect_labels.values(), *others])
+        advice = [] if blocking else record_next(data.files, data.classes)
+        if not self._concerns:
+            text = tr("Every file can be read, none is a duplicate, and nothing contradicts a label.")
+            self.checks.addItem(QListWidgetItem(icon("info") if advice else icon("healthy", "good"), text))
+        for each in advice:
+            self.checks.addItem(QListWidgetItem(icon("info", "warning"), say(each)))
+        self.coverage.show_review(data)
+        self.map.show_review(data)
+
+    def _list(self, concerns: "list[Concern]") -> None:
         self._concerns = concerns[:_MOST_LISTED]
         self.checks.clear()
         for concern in self._concerns:
@@ -79,9 +110,6 @@ class Overview(QSplitter):
             )
             item.setToolTip(tooltip(tr("Click to select these recordings.")) if concern.rows else "")
             self.checks.addItem(item)
-        if not concerns:
-            text = tr("Every file can be read, none is a duplicate, and the classes agree in rate and unit.")
-            self.checks.addItem(QListWidgetItem(icon("healthy", "good"), text))
 
     def _show_concern(self, at: int) -> None:
         if at < len(self._concerns) and self._concerns[at].rows:

@@ -170,7 +170,7 @@ class DatasetTab(QWidget):
                 self.next_button,
             )
         )
-        layout.addWidget(_splitter("sides", Qt.Orientation.Horizontal, {left: 1020, self.overview: 320}), 1)
+        layout.addWidget(_splitter("sides", Qt.Orientation.Horizontal, {left: 980, self.overview: 360}), 1)
         return page
 
     def _connect(self) -> None:
@@ -180,7 +180,8 @@ class DatasetTab(QWidget):
         workspace.dataset_requested.connect(self.files.open_paths)
         FileDrop(self).dropped.connect(self.files.add_paths)
         self.bench_box.chosen.connect(workspace.set_bench)
-        self.checker.reviewed.connect(self._show_review)
+        self.checker.scanned.connect(self._show_review)
+        self.checker.labels_checked.connect(self.overview.show_labels)
         self.checker.checked.connect(self.overview.show_concerns)
         self.checker.failed.connect(self.message.show_error)
         table.changed.connect(self._apply)
@@ -218,7 +219,7 @@ class DatasetTab(QWidget):
 
     def _show_review(self, readings: dict[Source, Reading]) -> None:
         self.table.show_readings(readings)
-        self.overview.show_review(self._workspace.entries, readings)
+        self.overview.show_classes(self._workspace.entries, readings)
         scans = self.checker.scans
         self.find_button.setVisible(any(each.path in scans and scans[each.path].missing for each in readings))
 

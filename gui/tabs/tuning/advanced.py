@@ -17,10 +17,10 @@ from engine.learning.settings import (
     Method,
     TrainSettings,
 )
-from engine.presentation.reports.methods import method_words
+from engine.presentation.reports.methods import METHOD_NAMES
 from engine.reading.spellings import plausible
 from gui.tabs.tuning.fields import explained, tick_box
-from gui.widgets.controls import button, label, row
+from gui.widgets.controls import button, choice_box, label, row
 
 _COUNTS = {
     "population": (
@@ -49,7 +49,8 @@ class AdvancedPanel(QScrollArea):
 
     def __init__(self) -> None:
         super().__init__()
-        self.auto = tick_box(tr("Best recipe (auto)"), True, method_words("auto"))
+        self.method_box = choice_box(tr("Method"), {name: key for key, name in METHOD_NAMES.items()})
+        self.method_box.addItem(tr("Another, under Advanced"), "")  # the tab shows this box, beside Start
         self.optimizer = _choice(OPTIMIZERS, tr("The swarm that searches for the best parameters."))
         self.vmd = tick_box(
             tr("Split into modes (VMD)"),
@@ -72,16 +73,14 @@ class AdvancedPanel(QScrollArea):
             name: row(low, label("–", "muted"), high) for name, (low, high) in self.bounds.items()
         }
         self._lay_out()
-        for box in (self.auto, self.vmd):
-            box.toggled.connect(self._follow_method)
-        for choice in (self.optimizer, self.classifier):
+        self.vmd.toggled.connect(self._follow_method)
+        for choice in (self.method_box, self.optimizer, self.classifier):
             choice.currentIndexChanged.connect(self._follow_method)
         self._follow_method()
 
     def _lay_out(self) -> None:
         self._form = form = QFormLayout(content := QWidget())
         form.setContentsMargins(0, 0, 8, 0)
-        form.addRow(self.auto)
         form.addRow(tr("Optimizer"), self.optimizer)
         form.addRow(tr("Features"), self.vmd)
         form.addRow(tr("Classifier"), self.classifier)
@@ -100,8 +99,8 @@ class AdvancedPanel(QScrollArea):
         self.setFixedWidth(content.minimumSizeHint().width() + 24)
 
     def method(self) -> Method:
-        if self.auto.isChecked():
-            return Method.named("auto")
+        if name := self.method_box.currentData():
+            return Method.named(name)
         return Method(self.optimizer.currentData(), self.vmd.isChecked(), self.classifier.currentData())
 
     def settings(self) -> TrainSettings:
@@ -125,7 +124,7 @@ class AdvancedPanel(QScrollArea):
         return settings
 
     def reset(self) -> None:
-        self.auto.setChecked(True)
+        self.method_box.setCurrentIndex(0)
         self.objective.setCurrentIndex(0)
         for box in (self.seed, *self.counts.values()):
             box.setValue(box.minimum())
@@ -144,7 +143,7 @@ class AdvancedPanel(QScrollArea):
         method = self.method()
         searches = method.optimizer != "fixed"
         for widget in (self.optimizer, self.vmd, self.classifier):
-            self._form.setRowVisible(widget, not method.auto)
+            self._form.setRowVisible(widget, not self.method_box.currentData())
         self._form.setRowVisible(self.objective, method.vmd and searches)
         for name, usual in zip(("population", "iterations"), method.budget, strict=True):
             self.counts[name].setSpecialValueText(tr("Usual ({count})", count=usual))

@@ -1,78 +1,75 @@
-"""The live view of the parameter searches: convergence curves, and the best VMD modes so far."""
+"""The live view of the searches: each objective's convergence, the swarm, and the best VMD modes so far."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
 
 from engine.core.chart import Series
-from engine.core.curve import outline
-from engine.core.language.phrases import joined, tr
+from engine.core.curve import Array
+from engine.core.language.phrases import tr
+from engine.learning.card import Stage
 from engine.learning.events import BestModes, SearchStep
-from engine.learning.settings import Method
-from engine.presentation.reports.methods import SEARCH_TITLES, search_note
+from engine.learning.settings import PARAMETERS, Method
+from engine.presentation.reports.methods import SEARCH_TITLES
 from engine.presentation.reports.model import parameters_text
 from gui.plots.axes import FREQUENCY
 from gui.plots.plot import Plot
-from gui.widgets.controls import label
 
-_POINTS = 600  # points drawn of each mode's waveform
+_MOST_DOTS = 1500
+_Search = tuple[Stage, str]  # with its objective, in English
 
 
 class SearchView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.convergence = {stage: Plot(title, "", "") for stage, title in SEARCH_TITLES.items()}
-        self.note = label("", "muted", wrap=True)
-        self.waveforms = Plot("", tr("Time (ms)"), tr("Mode (each at its own scale)"))
-        self.spectra = Plot(tr("Their spectra"), FREQUENCY, tr("Amplitude (% of the highest)"))
+        self.convergence: dict[_Search, Plot] = {}
+        self.swarms: dict[Stage, Plot] = {}
+        self.spectra = Plot("", FREQUENCY, tr("Amplitude (% of the highest)"))
         self._methods: Sequence[str] = ()
-        self._steps: dict[str, dict[str, list[SearchStep]]] = {}
+        self._steps: dict[_Search, dict[str, list[SearchStep]]] = {}
         # Each timer tick draws one plot, in its latest state only, so that the window never stalls.
-        self._waiting: dict[str, Callable[[], None]] = {}
+        self._waiting: dict[object, Callable[[], None]] = {}
         self._timer = QTimer(self, interval=25)
         self._timer.timeout.connect(self._draw_next)
-        grid = QGridLayout(self)
+        self._rows = {stage: QHBoxLayout() for stage in SEARCH_TITLES}
+        self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, 6, 0, 0)
-        for column, plot in enumerate(self.convergence.values()):
-            grid.addWidget(plot, 0, column)
-        grid.addWidget(self.note, 1, 0, 1, 2)
-        grid.addWidget(self.waveforms, 2, 0)
-        grid.addWidget(self.spectra, 2, 1)
+        for number, plots in enumerate(self._rows.values()):
+            grid.addLayout(plots, number, 0)
+        grid.addWidget(self.spectra, 0, 1, 2, 1)
+        grid.setColumnStretch(0, 2)
 
     @property
     def drawing(self) -> bool:
         return bool(self._waiting)
 
     def begin(self, methods: Sequence[str]) -> None:
-        self._methods, self._steps = methods, {stage: {} for stage in SEARCH_TITLES}
-        self._waiting.clear()
-        for stage, plot in self.convergence.items():
-            plot.set_title(SEARCH_TITLES[stage])
-            plot.set_axes(tr("Evaluations"), tr("Best value"))
-        self.waveforms.set_title(tr("Best modes"))
-        for plot in (*self.convergence.values(), self.waveforms, self.spectra):
-            plot.reset_view()
-            _show(plot, [])
-        self.note.setText(search_note(noise_added="auto" in methods))
-        vmd = any(Method.named(name).vmd for name in methods)
-        self.convergence["VMD"].setVisible(vmd)
-        for plot in (self.waveforms, self.spectra):
-            plot.setVisible(vmd and len(methods) == 1)
+        for plot in (*self.convergence.values(), *self.swarms.values()):
+            plot.hide()
+            plot.deleteLater()
+        self._methods, self._steps, self._waiting, self.convergence, self.swarms = methods, {}, {}, {}, {}
+        has_modes = len(methods) == 1 and Method.named(methods[0]).vmd
+        self.spectra.clear()
+        self.spectra.set_title(tr("Best modes"))
+        self.spectra.setVisible(has_modes)
+        self._grid.setColumnStretch(1, int(has_modes))
 
     def take(self, events: Sequence[object]) -> None:
-        for step in (event for event in events if isinstance(event, SearchStep)):
-            curve = self._steps[step.stage].setdefault(step.method, [])
-            if curve and step.evaluations <= curve[-1].evaluations:
-                curve.clear()
-            curve.append(step)
-            self._waiting[step.stage] = partial(self._draw_convergence, step)
         for event in events:
-            if isinstance(event, BestModes) and not self.waveforms.isHidden():
-                self._waiting["waveforms"] = partial(self._draw_waveforms, event)
-                self._waiting["spectra"] = partial(self._draw_spectra, event)
+            if isinstance(event, SearchStep):
+                search = event.stage, event.objective.text
+                steps = self._steps.setdefault(search, {}).setdefault(event.method, [])
+                if steps and event.evaluations <= steps[-1].evaluations:
+                    steps.clear()
+                steps.append(event)
+                self._waiting[search] = partial(self._draw_convergence, search, event)
+                if len(self._methods) == 1:
+                    self._waiting[event.stage] = partial(self._draw_swarm, steps)
+            elif isinstance(event, BestModes) and not self.spectra.isHidden():
+                self._waiting[BestModes] = partial(self._draw_spectra, event)
         if not self._timer.isActive():
             self._timer.start()
 
@@ -82,51 +79,61 @@ class SearchView(QWidget):
         else:
             self._timer.stop()
 
-    def _draw_convergence(self, latest: SearchStep) -> None:
-        plot, curves = self.convergence[latest.stage], self._steps[latest.stage]
-        if len(self._methods) == 1:
-            best = parameters_text(latest.best_parameters)
-            plot.set_title(tr("{name}: {value}", name=SEARCH_TITLES[latest.stage], value=best))
-        objectives = list(dict.fromkeys(steps[0].objective for steps in curves.values()))
-        plot.set_axes(tr("Evaluations"), joined(objectives, "or"))
-        _show(
-            plot,
-            [
-                Series(
-                    np.array([step.evaluations for step in steps]),
-                    np.array([step.best_value for step in steps]),
-                    method,
-                    self._methods.index(method),
-                    "line+dots" if len(steps) <= 30 else "line",
-                )
-                for method, steps in curves.items()
-            ],
-        )
-        # The axis starts at zero, or a change in the sixth digit would look like progress.
-        spent = max(steps[-1].evaluations for steps in curves.values())
-        worst = max(steps[0].best_value for steps in curves.values())
-        plot.item.setRange(xRange=(0, 1.05 * spent), yRange=(0, 1.1 * worst or 1), padding=0)
+    def _added(self, stage: Stage, plot: Plot) -> Plot:
+        self._rows[stage].addWidget(plot, 1)
+        return plot
 
-    def _draw_waveforms(self, best: BestModes) -> None:
-        waves = [
-            outline(mode / (2.2 * np.abs(mode).max() or 1), best.sample_rate_hz, _POINTS)
-            for mode in best.modes
-        ]
-        self.waveforms.set_title(tr("Best modes of a window of “{label}”", label=best.label))
-        _show(self.waveforms, [Series(1000 * wave.x, wave.y + k + 1, "", k) for k, wave in enumerate(waves)])
+    def _draw_convergence(self, search: _Search, latest: SearchStep) -> None:
+        if search not in self.convergence:
+            plot = Plot(SEARCH_TITLES[latest.stage], tr("Evaluations"), latest.objective)
+            self.convergence[search] = self._added(latest.stage, plot)
+        series = []
+        for method, steps in self._steps[search].items():
+            values = np.concatenate([step.values for step in steps])
+            spent, tried, best = _some(
+                np.column_stack([np.arange(len(values)) + 1, values, np.minimum.accumulate(values)])
+            ).T
+            if len(self._methods) == 1:
+                series += [Series(spent, best, tr("Best so far"), 0, "bold")]
+                series += [Series(spent, tried, tr("Each try"), "disabled", "dots")]
+            else:
+                series += [Series(spent, best, method, self._methods.index(method), "bold")]
+        self.convergence[search].set_series(series)
+
+    def _draw_swarm(self, steps: list[SearchStep]) -> None:
+        latest = steps[-1]
+        is_log = [not PARAMETERS[name].integer for name in latest.best_parameters]
+        if latest.stage not in self.swarms:
+            across, up = latest.best_parameters
+            self.swarms[latest.stage] = self._added(latest.stage, Plot("", across, up))
+            for side, log in zip(("bottom", "left"), is_log, strict=True):
+                axis = self.swarms[latest.stage].item.getAxis(side)
+                axis.setLogMode(log)
+                axis.setTickSpacing(*(() if log else (1, 1)))
+
+        def dots(points: Array, name: str, colour: str | int) -> Series:
+            shown = np.where(is_log, np.log10(points), points)
+            return Series(shown[:, 0], shown[:, 1], name, colour, "dots")
+
+        plot = self.swarms[latest.stage]
+        plot.set_title(parameters_text(latest.best_parameters))
+        plot.set_series(
+            [
+                dots(_some(np.vstack([step.tried for step in steps])), tr("Tried"), "disabled"),
+                dots(latest.tried, tr("The swarm now"), 0),
+                dots(np.array([list(latest.best_parameters.values())]), tr("Best so far"), "danger"),
+            ]
+        )
 
     def _draw_spectra(self, best: BestModes) -> None:
         length = best.modes.shape[1]
         amplitudes = np.abs(np.fft.rfft(best.modes * np.hanning(length)))
         hz = np.fft.rfftfreq(length, 1 / best.sample_rate_hz)
-        _show(
-            self.spectra,
-            [Series(hz, 100 * each / amplitudes.max(), "", k) for k, each in enumerate(amplitudes)],
+        self.spectra.set_title(tr("Best modes of a window of “{label}”", label=best.label))
+        self.spectra.set_series(
+            [Series(hz, 100 * each / amplitudes.max(), "", k) for k, each in enumerate(amplitudes)]
         )
 
 
-def _show(plot: Plot, series: Sequence[Series]) -> None:
-    """Draw the series. An empty plot gets no ticks, since they would be the last run's or start at -0.5."""
-    plot.set_series(series)
-    for side in ("left", "bottom"):
-        plot.item.getAxis(side).setTicks(None if series else [])
+def _some(points: Array) -> Array:
+    return points[:: len(points) // _MOST_DOTS + 1]

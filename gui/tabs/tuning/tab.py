@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QTabWidget, QVBoxLayout, QWidget
 
 from engine.core.control import Control
 from engine.core.errors import InputError
@@ -14,21 +14,23 @@ from engine.core.language.counts import counted
 from engine.core.language.phrases import phrase, plural, tr
 from engine.core.recording import Entry
 from engine.learning.settings import ComparePlan
-from engine.presentation.reports.content import named
 from engine.presentation.reports.methods import method_words
-from engine.presentation.reports.training import training_report
+from engine.presentation.reports.verdicts import succession_blocks, succession_text
 from engine.reading.datasets.classes import only_good
-from engine.records.model_file import SUFFIX, save_model
 from gui import file_dialogs
 from gui.export.dialog import export
 from gui.tabs.tuning.advanced import AdvancedPanel
 from gui.tabs.tuning.compare_dialog import CompareDialog
 from gui.tabs.tuning.comparison_view import ComparisonView
+from gui.tabs.tuning.details_view import DetailsView
+from gui.tabs.tuning.jobs import NewModel, Tested, new_model, tested
+from gui.tabs.tuning.new_model import NewModelBar
 from gui.tabs.tuning.reliance_view import RelianceView
-from gui.tabs.tuning.result_view import ResultView
 from gui.tabs.tuning.search_view import SearchView
+from gui.tabs.tuning.verdicts_view import VerdictsView
 from gui.tasks import Job, Task
-from gui.widgets.controls import ElidedLabel, action, button, open_dialog, row
+from gui.widgets.blocks_view import BlocksView
+from gui.widgets.controls import ElidedLabel, action, button, menu_button, open_dialog, row, spaced
 from gui.widgets.empty_state import EmptyState
 from gui.widgets.message import MessageBar
 from gui.widgets.progress import ProgressPanel
@@ -62,16 +64,21 @@ class TuningTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._model: Model | None = None
         self._contest: Contest | None = None
         self._plan = ComparePlan()
         self._tuned_on: Sequence[Entry] | None = None
-        self.task, self._saver = Task(self), Task(self)
+        self.task = Task(self)
         self.message, self.progress = MessageBar(), ProgressPanel(self.task)
         self.summary = ElidedLabel(role="muted")
         self.start_button = button(tr("Start"), self._train, tr("Tune a model on the dataset."), primary=True)
         self.compare_button = button(
             tr("Compare methods…"), self._ask_methods, tr("Which one to trust on your data?")
+        )
+        self.test_menu = QMenu(self)
+        self.test_menu.addAction(action(self, tr("The model in use"), lambda: self._test(workspace.model)))
+        self.test_menu.addAction(action(self, tr("A saved model…"), self._test_saved))
+        self.test_button = menu_button(
+            tr("Test a model"), self.test_menu, tr("Count its verdicts on the dataset.")
         )
         self.advanced_button = button(
             tr("Advanced"), self._show_advanced, tr("The method, its budget and its bounds.")
@@ -82,14 +89,19 @@ class TuningTab(QWidget):
             tr("Go to Dataset"), lambda: workspace.tab_requested.emit("dataset"), primary=True
         )
         self.empty = EmptyState(*_NO_DATA, self._dataset_button)
-        self.search, self.result, self.comparison = SearchView(), ResultView(), ComparisonView()
-        self.reliance = RelianceView()
+        self.search, self.result, self.comparison = SearchView(), VerdictsView(), ComparisonView()
+        self.details, self.reliance, self.test = DetailsView(), RelianceView(), VerdictsView()
+        self.changes, self.new_model = BlocksView(), NewModelBar(workspace, self.message)
+        self._changes_page = spaced(self.changes)
         self.views = QTabWidget(documentMode=True)
         for view, title in (
             (self.search, tr("Search")),
             (self.result, tr("Result")),
+            (self._changes_page, tr("Against the model in use")),
+            (self.details, tr("Details")),
             (self.reliance, tr("What it goes by")),
             (self.comparison, tr("Comparison")),
+            (self.test, tr("Test")),
         ):
             self.views.setTabVisible(self.views.addTab(view, title), False)
         self._lay_out()
@@ -100,7 +112,14 @@ class TuningTab(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self.views)
-        bar = row(self.start_button, self.compare_button, self.summary, self.advanced_button)
+        bar = row(
+            self.start_button,
+            self.advanced.method_box,
+            self.compare_button,
+            self.test_button,
+            self.summary,
+            self.advanced_button,
+        )
         bar.setStretchFactor(self.summary, 1)
         body = QHBoxLayout()
         body.addWidget(self._stack, 1)
@@ -110,11 +129,13 @@ class TuningTab(QWidget):
         layout.addWidget(self.message)
         layout.addWidget(self.progress)
         layout.addLayout(body, 1)
+        layout.addWidget(self.new_model)
         self.advanced.hide()
 
     def _connect(self) -> None:
         for changed in (
             self._workspace.entries_changed,
+            self._workspace.model_changed,
             self.advanced.changed,
             self.task.started,
             self.task.ended,
@@ -125,11 +146,12 @@ class TuningTab(QWidget):
         self.task.cancelled.connect(
             lambda: self.message.show_info(tr("Cancelled. The model in use is unchanged."))
         )
-        for task in (self.task, self._saver):
-            task.failed.connect(self.message.show_error)
-        self._saver.done.connect(self._show_saved)
-        self.result.save_requested.connect(self._save)
-        self.result.report_requested.connect(self._export_training)
+        self.task.failed.connect(self.message.show_error)
+        self.advanced.method_box.currentIndexChanged.connect(self._follow_method)
+        self.new_model.approved.connect(self.details.show_card)
+        self.new_model.approved.connect(self.message.clear)
+        for view in (self.result, self.test):
+            view.opening_requested.connect(self._workspace.diagnosis_requested)
         self.comparison.model_requested.connect(self._adopt)
         self.comparison.report_requested.connect(self._export_comparison)
 
@@ -138,7 +160,9 @@ class TuningTab(QWidget):
         return {"tools": [start, action(self, tr("Compare &methods…"), self.compare_button.click)]}
 
     def unfinished_work(self) -> str:
-        return tr("Tuning is still running.") if self.task.running else ""
+        if self.task.running:
+            return tr("Tuning is still running.")
+        return tr("The new model is neither approved nor saved.") if self.new_model.would_be_lost else ""
 
     def _refresh(self) -> None:
         entries = self._workspace.entries
@@ -146,6 +170,9 @@ class TuningTab(QWidget):
         good = only_good(entries)
         self.start_button.setEnabled(bool(entries) and not self.task.running)
         self.compare_button.setEnabled(self.start_button.isEnabled() and not good)
+        self.test_button.setEnabled(self.start_button.isEnabled())
+        self.test_menu.actions()[0].setEnabled(bool(self._workspace.model))
+        self.advanced.method_box.setEnabled(not good)
         self.comparison.model_button.setEnabled(not self.task.running)
         self.empty.set_text(*(_ONLY_GOOD if good else _READY if classes > 1 else _NO_DATA))
         self._dataset_button.setVisible(classes < 2 and not good)
@@ -153,7 +180,7 @@ class TuningTab(QWidget):
         method = self.advanced.method().name
         parts = [
             str(size.given(recordings=counted(len(entries), "recording"))),
-            tr("From good bearings alone") if good else named(method, method_words(method)),
+            tr("From good bearings alone") if good else method_words(method),
         ]
         if self._tuned_on is not None and self._tuned_on != entries:
             parts.append(tr("What is shown below is of the dataset before its last change"))
@@ -161,6 +188,11 @@ class TuningTab(QWidget):
 
     def _show_advanced(self) -> None:
         self.advanced.setVisible(self.advanced_button.isChecked())
+
+    def _follow_method(self) -> None:
+        if not self.advanced.method_box.currentData():
+            self.advanced_button.setChecked(True)
+            self._show_advanced()
 
     def _train(self) -> None:
         self._start([self.advanced.method().name], None)
@@ -176,24 +208,23 @@ class TuningTab(QWidget):
 
     def _start(self, methods: Sequence[str], plan: ComparePlan | None) -> None:
         entries, bench = self._workspace.entries, self._workspace.bench
+        beside_the_last = partial(new_model, self._workspace.model, entries, bench)
         try:
             settings = self.advanced.settings()
         except InputError as error:
             self.message.show_error(error)
             return
 
-        def job(control: Control) -> "Model | Contest":
+        def job(control: Control) -> "NewModel | Contest":
             from engine.workflows.compare import compare
             from engine.workflows.train import train
 
-            return (
-                compare(entries, settings, plan, control, bench)
-                if plan
-                else train(entries, settings, control, bench)
-            )
+            if plan:
+                return compare(entries, settings, plan, control, bench)
+            return beside_the_last(partial(train, entries, settings, bench=bench), control)
 
         if entries != self._tuned_on:
-            for stale in (self.result, self.reliance, self.comparison):
+            for stale in (self.comparison, self.test):
                 self._offer(stale, False)
         self._tuned_on = entries
         if only_good(entries):  # nothing is searched
@@ -206,7 +237,16 @@ class TuningTab(QWidget):
 
     def _adopt(self, method: str) -> None:
         assert self._contest
-        self._run(partial(self._contest.model, method))
+        made, entries = partial(self._contest.model, method), self._contest.data.checked.entries
+        self._run(partial(new_model, self._workspace.model, entries, self._contest.bench, made))
+
+    def _test_saved(self) -> None:
+        if path := file_dialogs.open_file(self, tr("Open model"), "models", file_dialogs.MODEL_FILES):
+            self._test(path)
+
+    def _test(self, model: "Model | Path | None") -> None:
+        assert model
+        self._run(partial(tested, model, self._workspace.entries, self._workspace.bench))
 
     def _run(self, job: Job) -> None:
         self.message.clear()
@@ -220,51 +260,39 @@ class TuningTab(QWidget):
         self.views.setCurrentWidget(view)
         self._stack.setCurrentWidget(self.views)
 
-    def _show_outcome(self, outcome: "Model | Contest") -> None:
-        from engine.learning.model import Model
-
-        if isinstance(outcome, Model):
-            self._model = outcome
-            self._workspace.use_model(outcome)
-            self.result.show_card(outcome.card)
-            self.reliance.show_card(outcome.card)
-            self._offer(self.reliance, bool(outcome.card.reliance))
-            self._bring_up(self.result)
+    def _show_outcome(self, outcome: "NewModel | Tested | Contest") -> None:
+        if isinstance(outcome, NewModel):
+            self._show_model(outcome)
+        elif isinstance(outcome, Tested):
+            self.test.show_verdicts(outcome.found, outcome.entries)
+            self._bring_up(self.test)
         else:
             self._contest = outcome
             self.comparison.show_comparison(outcome.comparison)
             self._bring_up(self.comparison)
 
-    def _save(self) -> None:
-        model, manifest = self._model, self._workspace.manifest_path
-        name = f"{manifest.stem if manifest else 'model'}{SUFFIX}"
-        path = file_dialogs.save_file(self, tr("Save model"), "models", name, file_dialogs.MODEL_FILES)
-        if not (model and path):
-            return
-
-        def job(control: Control) -> "tuple[Model, Path]":
-            save_model(model, path)
-            return model, path
-
-        self._saver.start(job)
-
-    def _show_saved(self, saved: "tuple[Model, Path]") -> None:
-        self._workspace.use_model(*saved)
-        self.message.show_success(tr("Saved {path}. It is ready in the Diagnosis tab.", path=saved[1]))
-
-    def _export_training(self) -> None:
-        assert self._model
-        card = self._model.card
-        name = f"Training {card.identity}"  # not shown
-        self._show_exported(export(self, name, partial(training_report, card)))
+    def _show_model(self, new: "NewModel") -> None:
+        card = new.model.card
+        assert card.held_out
+        self.new_model.offer(new.model)
+        self.result.show_verdicts(card.held_out, new.entries, card)
+        self.details.show_card(card)
+        self.reliance.show_card(card)
+        if new.succession:
+            self.changes.show_blocks(succession_blocks(new.succession))
+            self.message.show_info(succession_text(new.succession))
+        for view, offered in (
+            (self.details, True),
+            (self.reliance, card.reliance),
+            (self._changes_page, new.succession),
+        ):
+            self._offer(view, bool(offered))
+        self._bring_up(self.result)
 
     def _export_comparison(self) -> None:
         from engine.presentation.reports.comparison import comparison_report
 
         assert self._contest
         report = partial(comparison_report, self._contest.comparison)
-        self._show_exported(export(self, "Comparison", report))  # not shown
-
-    def _show_exported(self, path: Path | None) -> None:
-        if path:
+        if path := export(self, "Comparison", report):  # not shown
             self.message.show_success(tr("Saved {path}.", path=path))

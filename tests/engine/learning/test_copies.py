@@ -12,8 +12,8 @@ from engine.learning.settings import TrainSettings
 from engine.learning.validation.splits import STRICTEST_FIRST, folds_by, strictest_split, tuning_folds
 from engine.presentation.wording.notices import say
 from engine.reading.datasets.check import check_dataset
-from engine.workflows.prepare import prepare
 from engine.workflows.train import train
+from tests.training import prepare
 
 
 @pytest.fixture

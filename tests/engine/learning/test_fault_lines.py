@@ -22,9 +22,9 @@ from engine.presentation.reports.summaries import training_text
 from engine.records.catalogue import find_bearing
 from engine.records.model_file import load_model, save_model
 from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate
-from engine.workflows.prepare import prepare
 from engine.workflows.train import train
 from tests.in_memory import analysed, codes, judged, recorded
+from tests.training import prepare
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "model-2-lines.blmodel"
 QUICK = TrainSettings(window=1024, windows=30, population=4, iterations=1)

@@ -13,7 +13,7 @@ from engine.learning.settings import TrainSettings
 from engine.learning.validation.splits import folds_by, strictest_split, tuning_folds
 from engine.learning.windows import window_starts
 from engine.presentation.wording.notices import say
-from engine.workflows.prepare import prepare
+from tests.training import prepare
 
 
 def windows_of(entries, **settings):

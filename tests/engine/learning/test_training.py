@@ -11,8 +11,8 @@ from engine.learning.tuning import Tuner
 from engine.learning.validation.splits import strictest_split
 from engine.presentation.wording.notices import say
 from engine.records.model_file import save_model
-from engine.workflows.prepare import prepare
 from engine.workflows.train import train
+from tests.training import prepare
 
 QUICK = TrainSettings(window=1024, windows=30, population=4, iterations=2)
 

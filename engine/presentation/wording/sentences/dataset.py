@@ -32,6 +32,43 @@ SENTENCES = {
         "{files:list 4} share a stretch of signal, under different labels ({labels:list 4}). It stays on "
         "one side of every split. Check the labels."
     ),
+    "label_against_lines": phrase(
+        "{file} is labelled “{label}”, but shows the fault lines of the {places:places}. Check its label."
+    ),
+    "label_against_neighbours": phrase(
+        "{file} is labelled “{label}”, but is far more like the recordings of “{other}”. Check its label."
+    ),
+    "name_specimens": phrase(
+        "Name the specimen of every recording. Only then can a model be tested on a new bearing."
+    ),
+    "record_good": phrase("Record a good bearing. Without one, a model can never say “Healthy”."),
+    "record_second_good": phrase(
+        "Record a second good bearing. With only one, a model cannot learn how good bearings differ."
+    ),
+    "record_class_at": phrase("Record “{label}” at {speeds:list 4} rpm."),
+    "record_good_between": phrase(
+        "Record a good bearing near {rpm:,.0f} rpm, since {low:,.0f} and {high:,.0f} rpm lie far apart."
+    ),
+    "record_second_specimen": phrase("Record a second bearing of {labels:list 4}."),
+    "calls_faults_healthy": phrase("Faults that it called healthy: {count:,}."),
+    "often_wrong": phrase("It was wrong on {count:,} of {total:,} recordings."),
+    "clears_few": phrase("It cleared only {count:,} of {total:,} good recordings."),
+    "often_undecided": phrase("It left {count:,} of {total:,} recordings undecided."),
+    "labels_in_doubt": phrase("Check the label of {files:list 3}, and tune again."),
+    "classifier_weak": phrase(
+        "Its classifier got only {share:percent} of the windows right, so it adds little to the lines."
+    ),
+    "tested_on_training": phrase("It was trained on {count:,} of these recordings, which flatters it."),
+    "tested_on_stretches": phrase("It could be tested only on stretches of its own recordings."),
+    "tested_on_few": phrase("It was tested on only {count:count recording}."),
+    "search_flattered": phrase(
+        "The search reached an error of {error:percent 1}, but on cases more like its training data than the "
+        "test's. Record each class more often."
+    ),
+    "level_follows_speed": phrase(
+        "This method goes by the signal's level, which here changes {times:.1f} times within one class as "
+        "the speed changes. So it confuses the classes. Use the recommended method, or train at one speed."
+    ),
     "twin_channels": phrase(
         "{files:list 2}: two channels are one signal, at most rescaled (“{channel}” and “{twin}”). Check "
         "which sensor it came from."
