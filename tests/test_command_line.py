@@ -163,3 +163,16 @@ def test_a_wrong_call_exits_with_2(words):
     with pytest.raises(SystemExit) as caught:
         program.main(words.split())
     assert caught.value.code == 2
+
+
+def test_train_and_evaluate_count_final_verdicts(run, rig, model, tmp_path):
+    save_model(model, parent := tmp_path / "1.blmodel")
+    options = "--method", "fixed-svm", "--parent", parent, "--approver", "QA"
+    trained = run("train", rig.manifest, "-o", tmp_path / "2.blmodel", *options)
+    assert list(trained["counts"]) == ["right", "missed", "false_alarms", "wrong_place", "undecided"]
+    assert sum(trained["counts"].values()) == len(rig.training) and trained["suspect_labels"] == []
+    assert (trained["version"], trained["parent"], trained["approver"]) == (2, model.card.identity, "QA")
+    assert trained["parent_counts"] == model.card.held_out.counts
+    found = run("evaluate", parent, rig.manifest)
+    assert found["counts"]["right"] == found["trained_on"] == len(rig.training)
+    assert found["fitness"] == "unproven" and all(each["trained_on"] for each in found["recordings"])

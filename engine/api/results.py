@@ -129,7 +129,7 @@ class EnvelopeSpectrum:
 
 
 class Model:
-    """A trained model. Printing it gives its scores, each with what was held out for it.
+    """A trained model. Printing it gives its fitness for use, and its scores on held-out data.
 
     Attributes:
         classes: Its labels.

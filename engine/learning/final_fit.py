@@ -141,7 +141,7 @@ def _why_low(tuner: Tuner, tuned: Tuned, headline: Score) -> list[Notice]:
     if headline.accuracy > _POOR:
         return []
     causes, windows = [], tuner.dataset.windows
-    errors = [each.curve[-1] for each in tuned.searches if each.stage == "Classifier"]
+    errors = [each.curve[-1] for each in tuned.searches if each.stage == "Classifier"]  # not shown
     if errors and 1 - errors[0] > headline.accuracy + _FLATTERED:
         causes.append(notice("search_flattered", error=errors[0]))
     if (

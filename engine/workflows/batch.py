@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from engine.core.bearings.bearing import Bearing
 from engine.core.control import Control
 from engine.core.errors import InputError
@@ -14,7 +16,6 @@ from engine.core.recording import BenchProfile, Source
 from engine.diagnosis.result import Diagnosis
 from engine.records import history
 from engine.workflows.many_files import each_file
-from engine.workflows.warm_up import compile_for
 
 if TYPE_CHECKING:  # Model imports Numba, which a diagnosis with no model does not need
     from engine.learning.model import Model
@@ -117,3 +118,16 @@ def _diagnose(
     from engine.workflows.diagnose import diagnose  # late, so a parent of worker processes needs no SciPy
 
     return diagnose(source, model, bench, control, band_hz, bearing)
+
+
+def compile_for(model: "Model", control: Control) -> None:
+    """Compile VMD if the model uses it. This takes a few seconds once per installation; then it is cached."""
+    if model.recipe and model.recipe.modes:
+        control.progress(tr("Preparing the model. The first time, this takes a few seconds."), 0)
+        compile_vmd()
+
+
+def compile_vmd() -> None:
+    from engine.dsp.vmd import vmd
+
+    vmd(np.arange(8.0), 2, 1000.0, max_iterations=1)

@@ -1,8 +1,10 @@
 """The Dataset tab and its import dialog, driven by clicks and keys."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from engine.core.recording import BenchProfile, Setup
@@ -295,3 +297,25 @@ def test_unsaved_edits_are_replaced_only_on_request(tab, workspace, rig, idle, m
         workspace.dataset_requested.emit([rig.manifest])
         idle()
         assert len(workspace.entries) == len(expected)
+
+
+def test_a_contradicted_label_is_found_in_the_checks_the_coverage_and_the_map(
+    qtbot, tab, workspace, rig, idle
+):
+    entries = list(rig.training)
+    at = max(at for at, entry in enumerate(entries) if entry.location == "outer")
+    entries[at] = replace(entries[at], label="healthy", location="healthy")
+    workspace.set_entries(entries, "add")
+    view = tab.overview
+    qtbot.waitUntil(lambda: bool(view.map.series), **WAIT)
+    assert "shows the fault lines of the outer race" in view.checks.item(0).text()
+    view.views.setCurrentWidget(view.coverage)
+    click_cell(qtbot, view.coverage, 1, 0)
+    assert set(tab.table.selected_rows()) == {n for n, each in enumerate(entries) if each.label == "healthy"}
+    view.views.setCurrentWidget(view.map)
+    idle()
+    stray = view.map.item.vb.mapViewToScene(QPointF(view.map.series[1].x[-1], view.map.series[1].y[-1]))
+    qtbot.mouseClick(
+        view.map.view.viewport(), Qt.MouseButton.LeftButton, pos=view.map.view.mapFromScene(stray)
+    )
+    assert list(tab.table.selected_rows()) == [at]

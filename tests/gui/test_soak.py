@@ -45,7 +45,7 @@ class User:
         self.tuned_labels, self.dropped = None, set()
         for name, value in (("population", 4), ("iterations", 1), ("windows", 12), ("window", 512)):
             self.tuning.advanced.counts[name].setValue(value)
-        self.tuning.task.done.connect(self.check_model)
+        self.tuning.task.done.connect(lambda new: self.check_model(new.model))
         self.diagnosis.runner.produced.connect(self.check_results)
         self.recorder.measured.connect(lambda _: self.seen.update(["recorded"]))
 

@@ -16,7 +16,7 @@ def test_from_the_simulated_rig_to_a_signed_report(open_window, click, choose, i
     click(tuning.start_button)
     idle()
     choose(home / "Rig.blmodel")
-    click(tuning.result.save_button)
+    click(tuning.new_model.save_button)
     idle()
     card = read_card(home / "Rig.blmodel")
     assert card.scores[0].split == "specimens" and card.scores[0].accuracy > 0.9

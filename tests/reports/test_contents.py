@@ -86,7 +86,7 @@ def test_the_training_report_names_its_split_and_leaves_an_untested_class_blank(
     score = Score("time", ("a", "b", "never tested"), ((9, 1, 0), (0, 10, 0), (0, 0, 0)))
     report = training_report(replace(CARD, scores=(score,)), Letterhead())
     text = " ".join(printed(report))
-    assert "95.0 % of windows right" in text and score.meaning in text and "Search for the modes" in text
+    assert "95.0 % of 20 windows right" in text and score.meaning in text and "Search for the modes" in text
     assert report.sheets[0].rows[0][1:5] == ["a", 10, 1.0, 0.9]
     assert report.sheets[0].rows[2][2:] == [0, None, None, None]
 

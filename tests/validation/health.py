@@ -53,6 +53,11 @@ def _spliced(cases):
             yield replace(sound.with_samples(samples), name=fault.name, location=fault.location)
 
 
+def fault_in_a_tenth_by_level(data, scratch):
+    model = trained([replace(each, label=each.location) for each in rig(data, "uestc")], "fixed-svm")
+    yield located("The same on UESTC, with fixed-svm", judged_all(_spliced(cases_of(data, "uestc")), model))
+
+
 def two_ends_of_a_life(data, scratch):
     entries = []
     for location, numbers in (("healthy", range(1, 9)), ("outer", range(968, 976))):
@@ -75,4 +80,4 @@ def two_ends_of_a_life(data, scratch):
     yield located("IMS up to file 520, every fourth", judged_all(sound, model), 0.9 * len(sound))
 
 
-PROTOCOLS = (fault_in_a_tenth, two_ends_of_a_life)
+PROTOCOLS = (fault_in_a_tenth, fault_in_a_tenth_by_level, two_ends_of_a_life)

@@ -10,7 +10,7 @@ from engine.core.language.phrases import phrase
 
 
 def _add_options(verb: ArgumentParser) -> None:
-    verb.add_argument("model", type=Path)
+    verb.add_argument("model", type=Path, metavar="MODEL")
     verb.add_argument("manifest", type=Path)
     add_profile(verb)
 

@@ -4,7 +4,7 @@ from engine.core.language.phrases import Phrase, clauses, phrase, tr
 from engine.diagnosis.result import Diagnosis
 from engine.learning.card import ModelCard
 from engine.learning.validation.verdicts import Evaluation
-from engine.presentation.reports.acceptance import acceptance_facts, acceptance_meaning, acceptance_text
+from engine.presentation.reports.acceptance import acceptance_facts, acceptance_text
 from engine.presentation.reports.content import named
 from engine.presentation.reports.model import held_out_text, parameters_text, score_text
 from engine.presentation.reports.plain import plain_text
@@ -15,9 +15,8 @@ from engine.presentation.wording.notices import sentences
 
 
 def training_text(card: ModelCard, seconds: float | None) -> str:
-    explained = phrase("{statement}. {explanation}")
     if tested := card.acceptance:
-        lines = [explained.given(statement=acceptance_text(tested), explanation=acceptance_meaning(tested))]
+        lines = [_sentence(acceptance_text(tested))]
         lines += [_sentence(named(*fact)) for fact in acceptance_facts(tested)]
     else:
         headline, *further = card.scores

@@ -50,7 +50,7 @@ def training_report(card: ModelCard, letterhead: Letterhead, notes: str = "") ->
     if card.acceptance:
         tested = card.acceptance
         blocks += [Heading(tr("Limits")), limits_table(tested), Text(acceptance_text(tested))]
-        blocks += [Facts(acceptance_facts(tested)), Text(acceptance_meaning(tested), muted=True)]
+        blocks += [Facts(acceptance_facts(tested))] + [Text(acceptance_meaning(tested))] * (not card.held_out)
     if card.reliance:
         blocks += [Heading(tr("What it goes by")), Text(reliance_text(card)), *reliance_figures(card)]
     for score in card.scores:

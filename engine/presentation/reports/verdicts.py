@@ -6,10 +6,11 @@ from pathlib import PurePath
 from engine.core.bearings.places import CONDITION_NAMES
 from engine.core.chart import Tone
 from engine.core.language.phrases import Phrase, capitalized, clauses, paragraph, phrase, tr
-from engine.learning.card import SPLIT_MEANINGS, SPLIT_TITLES, ModelCard
+from engine.learning.card import SPLIT_TITLES, ModelCard
 from engine.learning.coverage import nominal_speeds, record_next
 from engine.learning.validation.fitness import Grade, fitness_of
 from engine.learning.validation.verdicts import WRONG, Evaluation, LabelledVerdict, Succession, Tally
+from engine.presentation.reports.acceptance import acceptance_meaning
 from engine.presentation.reports.content import Answer, Block, Cell, Column, Heading, Table, Text, Toned
 from engine.presentation.wording.findings import VERDICT_NAMES
 from engine.presentation.wording.notices import say
@@ -40,7 +41,10 @@ def fitness_answer(found: Evaluation, card: ModelCard | None = None) -> Answer:
         if fitness.grade != "unfit":
             headline = tr("{name}: {value}", name=grade, value=_scope(card))
         facts += [
-            (tr("What this shows"), str(SPLIT_MEANINGS[card.split])),
+            (
+                tr("What this shows"),
+                acceptance_meaning(card.acceptance) if card.acceptance else card.scores[0].meaning,
+            ),
             (tr("Record next"), say(*record_next(card.files, card.classes))),
         ]
     return Answer(tone, headline, [each for each in facts if each[1]], subject=tally_text(found, card))
@@ -65,7 +69,7 @@ def _scope(card: ModelCard) -> str:
         at_speeds,
         tr("loads {loads:list 4}", loads=loads) if loads else tr("the loads trained on"),
         tr("bearing {name}", name=card.bearing.name) if card.bearing else None,
-        tr("new bearings too") if card.split == "specimens" else tr("new bearings untested"),
+        tr("tested on new bearings") if card.split == "specimens" else tr("not tested on new bearings"),
     )
 
 

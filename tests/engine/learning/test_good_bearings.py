@@ -73,7 +73,7 @@ def test_it_says_how_often_a_good_one_is_rejected_and_how_many_more_would_tighte
     assert 1 - 0.1 ** (1 / (4 + tested.more)) <= tested.aim < 1 - 0.1 ** (1 / (3 + tested.more))
     assert "7 more good bearings" in training_text(good.card, 1)
     assert training_json(good.card, 1)["split"] == "specimens"
-    assert training_report(good.card, Letterhead()).blocks[0].headline == "0 of 8 good ones rejected"
+    assert training_report(good.card, Letterhead()).blocks[0].subject.startswith("8 of 8 recordings right")
 
 
 def test_without_specimens_recordings_are_held_out_and_else_stretches(entries):
