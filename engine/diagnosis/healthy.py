@@ -6,8 +6,9 @@ from engine.core.curve import Array
 from engine.core.notice import Notice, notice
 from engine.core.recording import Signal
 from engine.core.speed import Speed
+from engine.core.spill import in_turn
 from engine.diagnosis.analysis import Analysis
-from engine.learning.bench_traits import OVER_USUAL_DB
+from engine.dsp.stretches import odd_stretch
 from engine.learning.card import ModelCard
 from engine.learning.confidence.familiarity import Likeness
 from engine.learning.confidence.voting import Ballot, Voter
@@ -53,16 +54,15 @@ def between_doubt(likeness: Likeness) -> Notice | None:
     return notice("between_classes") if likeness.radii > 1 and likeness.distinctness < _APART else None
 
 
-def change_doubt(model: Model, analysis: Analysis) -> Notice | None:
-    """Return a doubt if the recording changes along the way, in a way that the classifier cannot judge."""
-    speed, stated, loud = analysis.speed, analysis.recording.speed, analysis.loud
-    # The tracker follows the strongest lines, so the onset of damage can pass for a change of speed.
-    if speed and not speed.is_steady and (not stated or stated.is_steady):
-        return notice("changes_without_tacho")
-    # The time features do not see the spectrum, so any swing beyond the bench's own counts.
-    is_blind = model.recipe and model.recipe.kind == "time"
-    if is_blind and loud and loud.excess_db > model.traits.swing_db + OVER_USUAL_DB:
-        return notice("stretch_not_healthy", start_s=loud.start_s, end_s=loud.end_s)
+def change_doubt(analysis: Analysis) -> Notice | None:
+    """Return a doubt if the spectrum changes for a while, which a classifier's features may not show.
+
+    Only a tacho or a log excuses that. The tracker can take the onset of damage for a change of speed.
+    """
+    stated = analysis.recording.speed
+    for signal in in_turn(analysis.signals if not stated or stated.is_steady else ()):
+        if stretch := odd_stretch(signal.samples, signal.sample_rate_hz):
+            return notice("stretch_not_healthy", start_s=float(stretch[0]), end_s=float(stretch[1]))
     return None
 
 

@@ -7,9 +7,10 @@ from engine.diagnosis.envelope.evidence import EnvelopeEvidence
 from engine.diagnosis.result import Finding
 from engine.diagnosis.verdict import LineFindings
 from engine.dsp.stretches import STEADY_SWING_DB
-from engine.learning.bench_traits import OVER_USUAL_DB, BenchTraits
+from engine.learning.bench_traits import BenchTraits
 
 _NO_BEARINGS_ORDERS = (0.7, LOWEST_ORDER)  # no bearing fault lies here: above any cage, below any race
+_OVER_USUAL_DB = 3
 _NEARLY_SURE = 0.8  # below this probability, a model of the bench's sound bearings overrules faint lines
 
 
@@ -24,7 +25,7 @@ def line_findings(analysis: Analysis, traits: BenchTraits) -> LineFindings:
         reasons.append(notice("no_bearing" if not bearing else "no_speed"))
     if loud and analysis.only_in_stretch:
         reasons.append(notice("damage_in_stretch", start_s=loud.start_s, end_s=loud.end_s))
-    elif loud and loud.excess_db > max(STEADY_SWING_DB, traits.swing_db + OVER_USUAL_DB):
+    elif loud and loud.excess_db > max(STEADY_SWING_DB, traits.swing_db + _OVER_USUAL_DB):
         reservations.append(notice("loud_stretch", **vars(loud)))
     finding: Finding = "cannot_tell" if evidence.detection_limit_db is None else "nothing_found"
     if reservations or (evidence.suspect and not usual):

@@ -59,7 +59,7 @@ def ask(model: Model, analysis: Analysis, control: Control) -> tuple[Opinion | N
     familiar = not doubt and ballot.likeness.familiar(healthy)
     if healthy and familiar:
         doubt = stretch_doubt(card, model.recipe, voting.voter, rows, ballot, seconds)
-        doubt = doubt or between_doubt(ballot.likeness) or change_doubt(model, analysis)
+        doubt = doubt or between_doubt(ballot.likeness) or change_doubt(analysis)
     confidence, remarks = voting.confidence(ballot), []
     if model.order_classifier and not by_orders:
         remarks.append(notice("too_slow_for_orders" if speed else "no_speed_for_orders"))

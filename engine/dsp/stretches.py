@@ -1,4 +1,4 @@
-"""The stretch of a recording that is louder than the rest, in any band."""
+"""The stretch of a recording that is louder than the rest, or unlike it, in any band."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ _FEWEST_BLOCKS, _MOST_BLOCKS, _FEWEST_SAMPLES, _MOST_SAMPLES = 8, 1000, 256, 2**
 _EDGES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 3 / 8, 1 / 2, 3 / 4)  # band edges, as shares of the Nyquist rate
 _BATCH_SAMPLES = 2**18
 _LOUDER_DB = 6
+_ODD_BLOCKS, _ODD_DB, _ODD_SCATTERS = 40, 2, 12  # the sound bearings of five rigs reach two thirds of this
 STEADY_SWING_DB = 10  # steady rigs swing by nearly this much in some band
 
 
@@ -49,6 +50,24 @@ def loud_stretch(channels: Sequence[Array], sample_rate_hz: float, shaft_hz: flo
     run = max(runs, key=lambda run: lasting[run].sum())
     start_s, end_s = edges[[run[0], run[-1] + 2]] / sample_rate_hz
     return LoudStretch(float(start_s), float(end_s), float(np.median(lasting[run])))
+
+
+def odd_stretch(samples: Array, sample_rate_hz: float) -> tuple[float, float] | None:
+    """Return the start and end, in seconds, of what lies outside the recording's scatter in a band."""
+    length = max(_FEWEST_SAMPLES, len(samples) // _ODD_BLOCKS)
+    starts = np.arange(len(samples) // length) * length
+    if len(starts) < _ODD_BLOCKS // 3:
+        return None
+    batches = np.array_split(starts, min(len(starts), len(samples) // _BATCH_SAMPLES + 1))
+    levels = np.vstack([_band_levels(samples, some, length) for some in batches])
+    levels -= np.median(levels, axis=0)
+    limits = np.maximum(_ODD_DB, _ODD_SCATTERS * np.median(np.abs(levels), axis=0))
+    # The median of three blocks passes over a single knock.
+    lasting = np.abs(np.median([levels[:-2], levels[1:-1], levels[2:]], axis=0))
+    odd = np.flatnonzero((lasting > limits).any(axis=1)) + 1
+    return (
+        (starts[odd[0]] / sample_rate_hz, (starts[odd[-1]] + length) / sample_rate_hz) if len(odd) else None
+    )
 
 
 def _band_levels(samples: Array, starts: Array, length: int) -> Array:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from engine.core.bearings.fault_orders import Impacts
 
-OVER_USUAL_DB = 3  # by which a swing in level must exceed the bench's own
 _SAME_HZ, _SAME_ORDER = 0.01, 0.025  # relative; another shaft's order moves with its slip
 
 

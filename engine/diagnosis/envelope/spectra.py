@@ -53,7 +53,7 @@ class Spectra:
     density: Array  # channels x slices, as in `Demodulated`
     tonality: Array
     # The tracker reads these: per segment, transforms of the first channels and a few of their envelopes.
-    tracked: Sequence[Array] = ()
+    tracked: Sequence[Sequence[Array]] = ()
 
     @property
     def bins(self) -> int:
@@ -93,7 +93,8 @@ def envelope_spectra(
     bin_hz = sample_rate_hz / length
     bins = min(max(int(top_hz / bin_hz) + 1, _FEWEST_BINS), length // 2)
     cutter = _Cutter(sample_rate_hz, speed, bank, segments, length, bins, control)
-    power, direct, density, tonality, tracked = zip(*map(cutter.averaged, in_turn(channels)), strict=True)
+    averages = (cutter.averaged(each, at < _TRACKED_CHANNELS) for at, each in enumerate(in_turn(channels)))
+    power, direct, density, tonality, tracked = zip(*averages, strict=True)
     block = min(max(_FEWEST_BLOCK_BINS, round(shaft_hz / bin_hz / 2)), bins // 3)
     levels, floors = _over_floor(np.hstack(power) if len(power) > 1 else power[0], block, segments)
     return Spectra(
@@ -109,7 +110,7 @@ def envelope_spectra(
         *_over_floor(np.array(direct), block, segments),
         np.array(density),
         np.array(tonality),
-        [np.vstack(each) for each in zip(*tracked[:_TRACKED_CHANNELS], strict=True)],
+        list(zip(*tracked[:_TRACKED_CHANNELS], strict=True)),
     )
 
 
@@ -135,13 +136,14 @@ class _Cutter:
     def _revolutions(self) -> float:
         return self.length / self.sample_rate_hz * self.speed.mean_rpm / 60
 
-    def averaged(self, samples: Array) -> tuple[Array, Array, Array, Array, list[Array]]:
+    def averaged(self, samples: Array, is_tracked: bool) -> tuple[Array, Array, Array, Array, list[Array]]:
         if len(samples) < _FEWEST_SAMPLES:
             samples = np.pad(samples, (0, _FEWEST_SAMPLES - len(samples)), "edge")
         totals: list[Array] = []
         tracked, rows = [], [(view, self.bank.nearest(band)) for view, band in _TRACKED]
         for each in self._in_time(samples) if self.speed.is_steady else self._in_angle(samples):
-            tracked.append(np.array([*(each.envelopes[row] for row in rows), each.direct]))
+            if is_tracked:
+                tracked.append(np.array([*(each.envelopes[row] for row in rows), each.direct]))
             own = [_hann_power(each.envelopes), _hann_power(each.direct), each.density, each.tonality]
             totals = [np.add(a, b, out=a) for a, b in zip(totals, own, strict=True)] if totals else own
         if self.segments > 1:

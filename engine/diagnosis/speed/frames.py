@@ -20,7 +20,7 @@ from engine.dsp.tapers import hann
 
 ORDERS = 32  # the highest shaft order that is used
 STEP = 0.004  # of the logarithmic axis
-_BATCH_SAMPLES = 2**19  # samples of the views that are processed at once
+BATCH_SAMPLES = 2**19  # samples of the views that are processed at once
 _TREND_STEPS = 60  # steps along the axis; anything broader is background and not a line
 _FLOOR_FRAMES = 512  # enough for a median
 _FLOOR_ORDERS = 5
@@ -36,7 +36,7 @@ def frames(views: Array, turn: float, revolutions: float, control: Control) -> t
     orders = np.exp(np.arange(math.log(1.5), math.log(min(ORDERS, turn / 2.1)), STEP))
     places, width = orders * size / turn, round(_FLOOR_ORDERS * size / turn) | 1
     lines = np.zeros((len(starts), len(orders)), np.float32)
-    together = max(1, _BATCH_SAMPLES // (len(starts) * size))
+    together = max(1, BATCH_SAMPLES // (len(starts) * size))
     for first in range(0, len(views), together):
         control.check()
         framed = frames_at(views[first : first + together], slice(None, None, length // 4), length)

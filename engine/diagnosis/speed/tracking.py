@@ -15,7 +15,7 @@ from engine.core.control import Control
 from engine.core.curve import Array
 from engine.core.speed import Speed
 from engine.diagnosis.envelope.spectra import Spectra
-from engine.diagnosis.speed.frames import ORDERS, STEP, Matcher, frames, likeliest, smoothed
+from engine.diagnosis.speed.frames import BATCH_SAMPLES, ORDERS, STEP, Matcher, frames, likeliest, smoothed
 from engine.dsp.framing import frames_at, power_spectra
 from engine.dsp.interpolation import interpolated
 from engine.dsp.noise_floor import over_floor
@@ -69,7 +69,7 @@ def lasts_throughout(spectra: Spectra, line: float | None) -> bool:
     near = slice(round(line) - reach, round(line) + reach + 1)
     if spectra.segments > 1 or near.start < 1 or near.stop > spectra.bins:
         return False
-    around = spectra.tracked[0][:, near]
+    around = np.vstack([each[:, near] for each in spectra.tracked[0]])
     around = around[(np.abs(around[:, reach]) / np.abs(around).sum(axis=1).clip(1e-30)).argmax()]
     course = ifft(around, 8 * reach)[_BESIDE_LINE // 2 : -_BESIDE_LINE // 2]
     heights = np.abs(course)
@@ -81,7 +81,7 @@ def _views(spectra: Spectra) -> tuple[Array, float]:
     """Return a few envelopes of each channel and the signal itself, with unit variance, and their rate."""
     top_hz = min(spectra.sample_rate_hz / 2, 1.5 * ORDERS * spectra.shaft_hz)
     points = next_fast_len(2 * math.ceil(top_hz / spectra.bin_hz), real=True)
-    views = np.hstack([irfft(segment, points) for segment in spectra.tracked])
+    views = np.hstack([irfft(np.vstack(segment), points) for segment in spectra.tracked])
     views -= views.mean(axis=1, keepdims=True)
     views /= np.sqrt(np.einsum("vs,vs->v", views, views) / views.shape[1])[:, None] + np.float32(1e-20)
     return views, points * spectra.bin_hz
@@ -142,9 +142,13 @@ def _slid(views: Array, turn: float, revolutions: float, reach: float, control: 
 def _levels(views: Array, turn: float, revolutions: float) -> tuple[Array, float]:
     """Return spectra over their noise floor, averaged over frames of that length, and a frame's samples."""
     length = min(views.shape[1], next_fast_len(round(revolutions * turn), real=True))
-    pieces = power_spectra(frames_at(views, slice(None, None, length // 2), length), hann(length))
-    _, count, bins = pieces.shape
-    levels = over_floor(pieces.mean(axis=1), min(bins, max(64, round(2 * length / turn))), float(count))
+    starts, taper = slice(None, None, length // 2), hann(length)
+    batches = np.array_split(views, min(len(views), views.size // BATCH_SAMPLES + 1))
+    power = np.vstack(
+        [power_spectra(frames_at(each, starts, length), taper).mean(axis=1) for each in batches]
+    )
+    count = (views.shape[1] - length) // (length // 2) + 1
+    levels = over_floor(power, min(power.shape[1], max(64, round(2 * length / turn))), float(count))
     levels[:, : round(0.7 * length / turn)] = levels[:, round(ORDERS * length / turn) :] = 0
     return levels, length
 

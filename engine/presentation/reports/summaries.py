@@ -29,8 +29,10 @@ def training_text(card: ModelCard, seconds: float | None) -> str:
             if seconds is None
             else [chosen.given(parameters=parameters_text(card.parameters), seconds=seconds)]
         )
-    details = "\n".join(filter(None, [*map(str, lines), reliance_text(card), *sentences(card.remarks)]))
-    return f"{evaluation_text(card.held_out, card)}\n\n{details}" if card.held_out else details
+    verdicts = evaluation_text(card.held_out, card) if card.held_out else ""
+    remarks = [each for each in sentences(card.remarks) if each not in verdicts]
+    details = "\n".join(filter(None, [*map(str, lines), reliance_text(card), *remarks]))
+    return f"{verdicts}\n\n{details}".lstrip()
 
 
 def _sentence(statement: str) -> Phrase:

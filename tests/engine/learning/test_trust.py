@@ -4,17 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.signal import lfilter
 from scipy.stats import binomtest
 
 from engine.core.control import Control
 from engine.core.recording import Entry, Setup, Source
-from engine.core.speed import Speed
 from engine.learning.card import FaultClass, TrainingFile
 from engine.learning.confidence.familiarity import SpeedDrift
 from engine.learning.coverage import record_next
 from engine.learning.settings import TrainSettings
 from engine.learning.validation.fitness import fitness_of
 from engine.learning.validation.verdicts import Evaluation, LabelledVerdict
+from engine.reading.load import load
 from engine.simulation.signal import Specimen, simulate
 from engine.workflows import held_out
 from engine.workflows.evaluate import evaluate, succeeding
@@ -158,11 +159,14 @@ def test_good_bearings_alone_clear_a_speed_between_theirs_but_not_beyond(tmp_pat
     assert (verdict(1700), verdict(3000)) == ("healthy", "unfamiliar") and verdict(1700, "outer") != "healthy"
 
 
-def test_a_change_of_speed_that_only_the_signal_shows_clears_nothing(model):
-    analysis = analysed(recorded(simulate(Specimen("healthy"), 1650, seed=3), 1650))
-    assert judged(analysis, model).findings.verdict == "healthy"
-    tracked = Speed("measured", np.array([0.0, 2.0]), np.array([1550.0, 1750.0]))
-    assert "changes_without_tacho" in codes(judged(replace(analysis, speed=tracked), model).findings.reasons)
+def test_a_brief_change_of_the_spectrum_clears_nothing_though_the_level_stays(rig):
+    model = train(rig.training, TrainSettings("fixed-svm", windows=20), Control())
+    samples = load(rig.training[0].source).signals[0].samples.copy()
+    assert judged(analysed(recorded(samples, 1500)), model).findings.verdict == "healthy"
+    part = slice(len(samples) // 2, len(samples) * 6 // 10)
+    coloured = lfilter([1, 0.7], 1, samples[part])
+    samples[part] = coloured * samples.std() / coloured.std()
+    assert "stretch_not_healthy" in codes(judged(analysed(recorded(samples, 1500)), model).findings.reasons)
 
 
 def test_a_poor_score_from_the_level_says_why(tmp_path):

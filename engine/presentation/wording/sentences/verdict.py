@@ -34,9 +34,6 @@ SENTENCES = {
         "From {start_s:.2f} s to {end_s:.2f} s it is unlike the model's healthy recordings."
     ),
     "between_classes": phrase("It lies between the model's healthy recordings and those of another class."),
-    "changes_without_tacho": phrase(
-        "The signal changes along the way, and no tacho shows that the speed is the cause."
-    ),
     "too_slow_for_model": phrase(
         "The model was not used: the sample rate, {rate:g} Hz, is too slow for it. It needs {needed:g} Hz."
     ),
