@@ -8,15 +8,18 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import psutil
 
 from engine.core.control import Control
+from engine.learning.classifiers import svm
 from engine.learning.settings import TrainSettings
 from engine.records.manifest import read_manifest
 from engine.records.model_file import load_model
 from engine.workflows import diagnose
+from engine.workflows.train import train
 from tests.conftest import SHARED_DATA
 from tests.training import prepare
 
@@ -78,6 +81,29 @@ def baseline_seconds():
     return total
 
 
+def svm_beside_scikit_learn():
+    """An `igwo-svm` training, and the same with scikit-learn's solver on the same precomputed kernels."""
+    from sklearn.svm import SVC
+
+    def theirs(distances, labels, folds, c, g, control):
+        gram, answers, shares = np.exp(-g * distances.astype(float)), [], []
+        for fold in folds:
+            svc = SVC(C=c, kernel="precomputed").fit(gram[np.ix_(fold.train, fold.train)], labels[fold.train])
+            answers.append(svc.predict(gram[np.ix_(fold.test, fold.train)]))
+            shares.append(len(svc.support_) / fold.train.sum())
+        return answers, float(np.mean(shares))
+
+    seconds = []
+    for solver in (svm.held_out_answers, theirs):
+        with patch.object(svm, "held_out_answers", solver):
+            started = time.perf_counter()
+            train(read_manifest(MANIFEST), TrainSettings("igwo-svm"), Control())
+            seconds.append(time.perf_counter() - started)
+    print(
+        f"igwo-svm: {seconds[0]:.1f} s, {seconds[1] / seconds[0]:.1f}x as fast as with scikit-learn's solver"
+    )
+
+
 def diagnosis_seconds(path):
     model, source = load_model(path), read_manifest(MANIFEST)[1].source
     times = []
@@ -96,5 +122,6 @@ if __name__ == "__main__":
         diagnosis_seconds(path)
         print(f"ten times the windows: {timed_training(path, '--windows', '1250') / usual:.1f}x the time")
         timed_training(path, "--method", "igwo-svm")
+        svm_beside_scikit_learn()
         full = timed_training(path, "--method", "iwoa-vmd-kelm", "--population", "30", "--iterations", "100")
         print(f"the paper's budget: {baseline_seconds() / full:.0f}x the baseline's speed")

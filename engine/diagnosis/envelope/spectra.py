@@ -79,6 +79,7 @@ def envelope_spectra(
     bearing: Bearing | None,
     control: Control,
     band_hz: Range | None = None,
+    for_tracking: bool = True,
 ) -> Spectra:
     """Return the spectra, averaged over segments that cover the recording. `band_hz` replaces the bank."""
     shaft_hz, count = speed.mean_rpm / 60, max(len(channels[0]), _FEWEST_SAMPLES)
@@ -93,7 +94,10 @@ def envelope_spectra(
     bin_hz = sample_rate_hz / length
     bins = min(max(int(top_hz / bin_hz) + 1, _FEWEST_BINS), length // 2)
     cutter = _Cutter(sample_rate_hz, speed, bank, segments, length, bins, control)
-    averages = (cutter.averaged(each, at < _TRACKED_CHANNELS) for at, each in enumerate(in_turn(channels)))
+    averages = (
+        cutter.averaged(each, for_tracking and at < _TRACKED_CHANNELS)
+        for at, each in enumerate(in_turn(channels))
+    )
     power, direct, density, tonality, tracked = zip(*averages, strict=True)
     block = min(max(_FEWEST_BLOCK_BINS, round(shaft_hz / bin_hz / 2)), bins // 3)
     levels, floors = _over_floor(np.hstack(power) if len(power) > 1 else power[0], block, segments)

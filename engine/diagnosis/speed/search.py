@@ -129,7 +129,7 @@ class _Search:
             ):
                 continue
             course = course.with_mean(60 * survey_hz, course.source)
-            spectra = self._spectra(course)
+            spectra = self._spectra(course, for_tracking=not surveys)
             if (
                 may_track
                 and not surveys
@@ -161,9 +161,11 @@ class _Search:
             speed = replace(speed, source=claimed.source)
         return SpeedAndFaults(speed, examine(shown), scored.confirmed, (said,) if said else (), tracked)
 
-    def _spectra(self, speed: Speed, band_hz: Range | None = None) -> Spectra:
+    def _spectra(self, speed: Speed, band_hz: Range | None = None, for_tracking: bool = True) -> Spectra:
         channels, rate = [signal.samples for signal in self.recording.signals], self.recording.sample_rate_hz
-        spectra = envelope_spectra(channels, rate, speed, self.options.bearing, self.control, band_hz)
+        spectra = envelope_spectra(
+            channels, rate, speed, self.options.bearing, self.control, band_hz, for_tracking
+        )
         if not self.options.set_aside_hz:
             return spectra
         # The sidebands of an ignored frequency would otherwise be mistaken for another fault.

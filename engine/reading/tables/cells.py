@@ -10,9 +10,8 @@ from engine.reading import spellings
 TextRow = list[str]
 
 CLOCK = r"(?:(\d{1,2}):)?(\d{1,2}):(\d\d(?:[.,:]\d+)?)"
-_STAMP = re.compile(
-    rf"(?:[\w/.-]{{6,12}},?[ T_]+|\d{{4}}-\d\d-\d\dT)?{CLOCK} ?(?:[AaPp][Mm]|Z|UTC|[+-]\d\d:?\d\d)?"
-)
+_DATE = r"(?:[\w/.-]{6,12}|(?:\d\d?\.? [^\W\d]{3,9}\.?|[^\W\d]{3,9}\.? \d\d?),? \d{4})"
+_STAMP = re.compile(rf"(?:{_DATE},?[ T_]+|\d{{4}}-\d\d-\d\dT)?{CLOCK} ?(?:[AaPp][Mm]|Z|UTC|[+-]\d\d:?\d\d)?")
 # Instruments and spreadsheets write these in place of a number.
 MISSING = re.compile(
     r"[+-]?(nan|inf|infinity|na|n/a|null|none|ovl|over|overload|err|error|1\.#.*)|(?-i:#[^\sa-z]+)|[-?*]+",
