@@ -16,10 +16,11 @@ import psutil
 from engine.core.control import Control
 from engine.learning.classifiers import svm
 from engine.learning.settings import TrainSettings
+from engine.learning.tuning import Tuner
+from engine.learning.validation.splits import strictest_split
 from engine.records.manifest import read_manifest
 from engine.records.model_file import load_model
 from engine.workflows import diagnose
-from engine.workflows.train import train
 from tests.conftest import SHARED_DATA
 from tests.training import prepare
 
@@ -82,7 +83,7 @@ def baseline_seconds():
 
 
 def svm_beside_scikit_learn():
-    """An `igwo-svm` training, and the same with scikit-learn's solver on the same precomputed kernels."""
+    """The search of `igwo-svm`, and the same with scikit-learn's solver on the same precomputed kernels."""
     from sklearn.svm import SVC
 
     def theirs(distances, labels, folds, c, g, control):
@@ -93,15 +94,18 @@ def svm_beside_scikit_learn():
             shares.append(len(svc.support_) / fold.train.sum())
         return answers, float(np.mean(shares))
 
-    seconds = []
-    for solver in (svm.held_out_answers, theirs):
-        with patch.object(svm, "held_out_answers", solver):
-            started = time.perf_counter()
-            train(read_manifest(MANIFEST), TrainSettings("igwo-svm"), Control())
-            seconds.append(time.perf_counter() - started)
-    print(
-        f"igwo-svm: {seconds[0]:.1f} s, {seconds[1] / seconds[0]:.1f}x as fast as with scikit-learn's solver"
-    )
+    for manifest in (MANIFEST, SHARED_DATA / "hit" / "all.csv"):
+        settings, seconds = TrainSettings("igwo-svm"), []
+        dataset = prepare(read_manifest(manifest), settings, Control())
+        training = strictest_split(dataset.windows, 0).folds[0].train
+        for solver in (svm.held_out_answers, theirs, svm.held_out_answers):
+            with patch.object(svm, "held_out_answers", solver):
+                started = time.perf_counter()
+                Tuner(dataset, settings).tune(training, Control())
+                seconds.append(time.perf_counter() - started)
+        print(
+            f"igwo-svm's search on {manifest.parent.name}: {seconds[2]:.1f} s; scikit-learn {seconds[1]:.1f} s"
+        )
 
 
 def diagnosis_seconds(path):

@@ -306,3 +306,11 @@ def test_formats_with_no_reader_say_what_to_export(tmp_path, write, refusal, mon
         error = refusal(tmp_path / name)
         assert kind in str(error.cause) and "Export it" in str(error.remedy)
     assert [path.name for path in find_recordings([tmp_path])] == ["a.bin", "b.dat", "c.dxd"]
+
+
+@pytest.mark.parametrize("date", ["15 Jan 2026", "January 15 2026", "15. März 2026"])
+def test_a_clock_with_a_month_s_name_is_no_sensor_s_name(tmp_path, read, signal, date):
+    rows = (f"{date} 10:00:{n // 200:02},{n % 200 * 5},{x:.5f}\n" for n, x in enumerate(signal[:600]))
+    (path := tmp_path / "a.csv").write_text("Time,ms,Drive (g)\n" + "".join(rows), encoding="utf-8")
+    recording = read(path)
+    assert (recording.sample_rate_hz, recording.seconds) == (200, 3)
