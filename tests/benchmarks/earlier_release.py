@@ -75,6 +75,7 @@ def both_trees() -> Iterator[tuple[Tree, Tree]]:
         scratch = Path(folder)
         with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as packed:
             packed.extractall(scratch / COMMIT, filter="data")
+        (scratch / COMMIT / "tests" / "__init__.py").touch()  # else this checkout's would win
         trees = Tree(COMMIT, scratch / COMMIT, scratch), Tree("This checkout", CHECKOUT, scratch)
         for tree in trees:
             tree.warm_up()
