@@ -96,6 +96,7 @@ def hold_outs(tuner: Tuner, tuned: Tuned, model: Model, control: Control) -> lis
         lines = (
             None if split.kind == "time" else tuner.line_classifier(recipe, classifier, fold.train, control)
         )
+        # With order features every held-out recording has a speed, so one classifier serves for both.
         return Model(model.card, recipe, voter, voter if recipe.orders else None, line_classifier=lines)
 
     def tested(fold: Fold) -> dict[int, float]:

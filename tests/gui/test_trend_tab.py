@@ -3,6 +3,7 @@ import sys
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from scipy.io import savemat
 
 from engine.core.recording import BenchProfile
 from engine.endurance.life.table import read_lives
@@ -10,6 +11,7 @@ from engine.endurance.settings import TrendSettings
 from engine.records import history
 from engine.records.catalogue import find_bearing
 from engine.records.trend import Choices, load_choices, save_choices
+from engine.simulation.signal import Specimen, simulate
 from gui.importing.dialog import ImportDialog
 from gui.tabs.trend import follower
 from gui.tabs.trend import tab as tab_module
@@ -254,3 +256,20 @@ def test_a_new_run_is_not_offered_the_last_answers(qtbot, open_tab, workspace, t
         tab.open_folder(write_run(tmp_path / "run", [snapshot(0)]))
     assert not tab.follower.choices.answers.stated()
     tab.findChild(ImportDialog).reject()
+
+
+def test_a_run_held_in_one_file_is_opened_from_the_menu(qtbot, open_tab, tmp_path, choose, click):
+    specimens = [Specimen("healthy")] * 12 + [Specimen("outer", 3)] * 6
+    rows = np.array([simulate(each, 1730, seconds=0.6, seed=at) for at, each in enumerate(specimens)])
+    settings = {"RPM": np.full(18, 1730.0), "fs": np.full(18, 12_000.0)}
+    savemat(path := tmp_path / "run.mat", {"DS": {"raw": rows, **settings}})
+    tab = open_tab()
+    choose(path)
+    next(each for each in tab.menu_actions()["file"] if "one file" in each.text()).trigger()
+    qtbot.waitUntil(lambda: bool((found := tab.findChild(ImportDialog)) and found.sources()), **WAIT)
+    dialog = tab.findChild(ImportDialog)
+    pick(qtbot, dialog.form.channel, next(filter(None, map(dialog.form.channel.itemText, (1, 2)))))
+    qtbot.waitUntil(dialog.ok_button.isEnabled, **WAIT)
+    click(dialog.ok_button)
+    qtbot.waitUntil(lambda: bool(tab.view.trend), **WAIT)
+    assert tab.view.trend.channels[0].onset.name == "run.mat #13"

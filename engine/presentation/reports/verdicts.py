@@ -88,7 +88,8 @@ def counts_table(found: Evaluation) -> Table:
 def verdict_name(each: LabelledVerdict) -> str:
     if each.location:
         return capitalized(CONDITION_NAMES[each.location])
-    return next(str(name) for key, name in VERDICT_NAMES.items() if key == (each.finding or each.verdict))
+    outcome = each.finding or each.verdict
+    return next((str(name) for key, name in VERDICT_NAMES.items() if key == outcome), outcome)
 
 
 def recordings_table(recordings: Sequence[LabelledVerdict]) -> Table:

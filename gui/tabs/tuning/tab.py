@@ -224,8 +224,8 @@ class TuningTab(QWidget):
             return beside_the_last(partial(train, entries, settings, bench=bench), control)
 
         if entries != self._tuned_on:
-            for stale in (self.comparison, self.test):
-                self._offer(stale, False)
+            for stale in range(self.views.count()):
+                self.views.setTabVisible(stale, False)
         self._tuned_on = entries
         if only_good(entries):  # nothing is searched
             self._offer(self.search, False)
