@@ -72,3 +72,10 @@ def test_limits_grade(home):
     limits = find_limits("Simulated limits")
     (grade,) = graded(measure_all([Entry(RECORDING)], None, Control()), limits).grades
     assert (limits.derived_from, grade.outcome, grade.exceeded) == (6, "fail", ("medium",))
+
+
+def test_a_model_of_format_3_keeps_its_verdicts_and_its_lineage():
+    model = load_model(FIXTURES / "model-3-auto.blmodel")
+    card = model.card
+    assert (card.version, card.approver, len(card.held_out.recordings)) == (2, "QA", 16)
+    assert card.parent and model.classifier.voter.exemplars.drifts[0].speeds_rpm == (1500, 1800)
