@@ -103,9 +103,7 @@ def svm_beside_scikit_learn():
                 started = time.perf_counter()
                 Tuner(dataset, settings).tune(training, Control())
                 seconds.append(time.perf_counter() - started)
-        print(
-            f"igwo-svm's search on {manifest.parent.name}: {seconds[2]:.1f} s; scikit-learn {seconds[1]:.1f} s"
-        )
+        print(f"SVM search on {manifest.parent.name}: {seconds[2]:.1f} s; scikit-learn {seconds[1]:.1f} s")
 
 
 def diagnosis_seconds(path):
