@@ -35,11 +35,7 @@ def loud_stretch(channels: Sequence[Array], sample_rate_hz: float, shaft_hz: flo
     if count // length < _FEWEST_BLOCKS:
         return None
     edges = even_starts(count, count // length + 1)
-    together = _BATCH_SAMPLES // length + 1
-    batches = [edges[:-1][first : first + together] for first in range(0, len(edges) - 1, together)]
-    levels = np.hstack(
-        [np.vstack([_band_levels(each, some, length) for some in batches]) for each in in_turn(channels)]
-    )
+    levels = np.hstack([_block_levels(each, edges[:-1], length) for each in in_turn(channels)])
     # Two blocks in a row must exceed the lower quartile of the same band.
     excess = levels - np.quantile(levels, 0.25, axis=0)
     lasting = np.minimum(excess[:-1], excess[1:]).max(axis=1)
@@ -53,13 +49,12 @@ def loud_stretch(channels: Sequence[Array], sample_rate_hz: float, shaft_hz: flo
 
 
 def odd_stretch(samples: Array, sample_rate_hz: float) -> tuple[float, float] | None:
-    """Return the start and end, in seconds, of what lies outside the recording's scatter in a band."""
+    """Return the start and end, in seconds, of a stretch whose level is unusual in any band."""
     length = max(_FEWEST_SAMPLES, len(samples) // _ODD_BLOCKS)
     starts = np.arange(len(samples) // length) * length
     if len(starts) < _ODD_BLOCKS // 3:
         return None
-    batches = np.array_split(starts, min(len(starts), len(samples) // _BATCH_SAMPLES + 1))
-    levels = np.vstack([_band_levels(samples, some, length) for some in batches])
+    levels = _block_levels(samples, starts, length)
     levels -= np.median(levels, axis=0)
     limits = np.maximum(_ODD_DB, _ODD_SCATTERS * np.median(np.abs(levels), axis=0))
     # The median of three blocks passes over a single knock.
@@ -68,6 +63,13 @@ def odd_stretch(samples: Array, sample_rate_hz: float) -> tuple[float, float] | 
     return (
         (starts[odd[0]] / sample_rate_hz, (starts[odd[-1]] + length) / sample_rate_hz) if len(odd) else None
     )
+
+
+def _block_levels(samples: Array, starts: Array, length: int) -> Array:
+    """Return `_band_levels` for all the blocks, a few at a time to save memory."""
+    together = _BATCH_SAMPLES // length + 1
+    batches = (starts[first : first + together] for first in range(0, len(starts), together))
+    return np.vstack([_band_levels(samples, some, length) for some in batches])
 
 
 def _band_levels(samples: Array, starts: Array, length: int) -> Array:

@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -17,11 +16,9 @@ from engine.learning.confidence.voting import CalibratedVoter
 from engine.learning.coverage import nominal_speeds
 from engine.learning.explanation import reliance_of
 from engine.learning.features.recipe import Recipe
-from engine.learning.model import HoldOut, Model
+from engine.learning.model import Model
 from engine.learning.tuning import Tuned, Tuner
-from engine.learning.validation.generalisation import further_scores, retuned, untuned
-from engine.learning.validation.splits import strictest_split
-from engine.learning.windows import Fold
+from engine.learning.validation.generalisation import further_scores
 
 _POOR, _FLATTERED = 0.8, 0.2  # shares of windows
 _LEVEL_RATIO = 1.5
@@ -73,41 +70,6 @@ def finished_model(
         reliance=reliance_of(dataset, recipe, scaled, line_classifier),
     )
     return Model(card, recipe, plain, order_classifier, line_classifier=line_classifier)
-
-
-def hold_outs(tuner: Tuner, tuned: Tuned, model: Model, control: Control) -> list[HoldOut]:
-    """Return the folds of the strictest split. All but the first are retuned, as the tuning saw them."""
-    windows, seed = tuner.dataset.windows, tuned.settings.seed
-    split = strictest_split(windows, seed)
-    # One stretch of each recording is enough, since its others are no independent cases.
-    folds = split.folds[:1] if split.kind == "time" else split.folds
-    unseen = split.folds[0] if split.kind == model.card.split else None
-    if folds != [unseen]:  # once, rather than in every thread
-        tuner.measured.measure([untuned(tuner)], control.redirected(None))
-        tuner.measured.hiss(untuned(tuner), control)
-
-    def fit(fold: Fold, control: Control) -> Model:
-        recipe = tuned.recipe if fold is unseen else untuned(tuner)
-        classifier = tuned.classifier if fold is unseen else retuned(tuner, recipe, fold, control)
-        train, hiss = tuner.measured.covering(fold.train), tuner.measured.hiss(recipe, control)
-        rows = tuner.measured.rows(recipe, control)[train]
-        voter = CalibratedVoter.fitted(classifier, rows, tuner.windows.where(train), hiss, seed, control)
-        # Fault lines are measured beyond a window, so they would leak between stretches of one recording.
-        lines = (
-            None if split.kind == "time" else tuner.line_classifier(recipe, classifier, fold.train, control)
-        )
-        # With order features every held-out recording has a speed, so one classifier serves for both.
-        return Model(model.card, recipe, voter, voter if recipe.orders else None, line_classifier=lines)
-
-    def tested(fold: Fold) -> dict[int, float]:
-        rows = np.unique(windows.row[fold.test]).tolist()
-        stretches = {row: int(windows.stretch[windows.row == row].max()) + 1 for row in rows}
-        return {row: 1 - 1 / stretches[row] if split.kind == "time" else 0.0 for row in rows}
-
-    return [
-        HoldOut(partial(fit, fold), np.unique(windows.row[fold.train]).tolist(), tested(fold))
-        for fold in folds
-    ]
 
 
 def identity_of(

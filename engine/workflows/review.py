@@ -1,7 +1,7 @@
 """One analysis of each recording in a data set, which checks the labels and finds the bench's traits."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -29,7 +29,7 @@ _MOST_FOR_TRAITS = 12  # with more healthy recordings, chance impacts would come
 
 
 @dataclass(frozen=True, eq=False)
-class Glance:
+class Screening:
     """What one recording shows without a model."""
 
     faults: tuple[Place, ...]
@@ -38,7 +38,7 @@ class Glance:
     analysis: Analysis | None  # kept only where the samples are in memory anyway
 
 
-GlanceCache = dict[tuple[Source, BenchProfile | None, Bearing | None], Glance]
+ScreeningCache = dict[tuple[Source, BenchProfile | None, Bearing | None], Screening]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class Review:
     bearing: Bearing | None  # the one that all recordings name, if they agree
     classes: tuple[FaultClass, ...]
     files: tuple[TrainingFile, ...]
-    glances: list[Glance]
+    screenings: list[Screening]
     map: Array  # two coordinates each; alike recordings lie close together
     suspect_labels: dict[int, Concern]  # by row of the data set
 
@@ -64,7 +64,7 @@ class Review:
         """Return the bench's traits, from a few healthy recordings spread over the speeds."""
         healthy = sorted(self.healthy(among), key=lambda at: self.files[at].rpm or 0)
         some = np.linspace(0, len(healthy) - 1, min(len(healthy), _MOST_FOR_TRAITS)).round().astype(int)
-        seen = [self.glances[healthy[each]].traits for each in some]
+        seen = [self.screenings[healthy[each]].traits for each in some]
         impacts = tuple(impacts for each in seen for impacts in each.impacts)
         return BenchTraits(impacts, max((each.swing_db for each in seen), default=0.0))
 
@@ -74,35 +74,39 @@ class Review:
         return {survey.recording.signals[0].unit or "": survey.rms for survey in by_level}
 
 
-def review(checked: CheckedDataset, control: Control, cache: GlanceCache | None = None) -> Review:
+def review(checked: CheckedDataset, control: Control, cache: ScreeningCache | None = None) -> Review:
     """With a `cache`, a later review analyses only the recordings that are new."""
     known, quiet = {} if cache is None else cache, control.redirected(None)
     surveys, entries = [checked.surveys[row] for row in checked.kept], checked.entries
-    named = {bearing_or_none(setup) for setup in {_bearing_setup(each) for each in surveys}} - {None}
+    bearings = {setup: bearing_or_none(setup) for setup in set(map(_bearing_setup, surveys))}
+    named = set(bearings.values()) - {None}
     bearing = named.pop() if len(named) == 1 else None
 
-    def glance(survey: Survey) -> Glance:
-        key = survey.source, survey.bench, bearing_or_none(_bearing_setup(survey)) or bearing
-        if key not in known:
-            known[key] = _glance(survey, bearing, quiet)
+    def screening(survey: Survey) -> Screening:
+        own = bearings[_bearing_setup(survey)] or bearing
+        if (key := (survey.source, survey.bench, own)) not in known:
+            known[key] = _screening(survey, own, quiet)
         return known[key]
 
     is_light = are_short(each.source.path for each in surveys)
-    coming, glances = parallel_stream(glance, surveys, quiet) if is_light else map(glance, surveys), []
+    coming, screenings = (
+        parallel_stream(screening, surveys, quiet) if is_light else map(screening, surveys),
+        [],
+    )
     for done, survey in enumerate(surveys):
         control.progress(
             tr("Checking the label of {name}", name=survey.source.path.name), done / len(surveys)
         )
-        glances.append(next(coming))
-    rows = positions([each.fingerprint for each in glances]) if glances else np.zeros((0, 2))
+        screenings.append(next(coming))
+    rows = positions([each.fingerprint for each in screenings]) if screenings else np.zeros((0, 2))
     return Review(
         checked,
         bearing,
         tuple(FaultClass(*each) for each in class_places(entries).items()),
         tuple(training_file(entries[row], checked.surveys[row].recording) for row in checked.kept),
-        glances,
-        flattened(rows) if glances else rows,
-        {each.rows[0]: each for each in _contradicted(checked, glances, rows)},
+        screenings,
+        flattened(rows) if screenings else rows,
+        {each.rows[0]: each for each in _contradicted(checked, screenings, rows)},
     )
 
 
@@ -121,16 +125,16 @@ def _bearing_setup(survey: Survey) -> Setup:
     return Setup(bearing=survey.recording.setup.bearing, turning_ring=survey.recording.setup.turning_ring)
 
 
-def _glance(survey: Survey, bearing: Bearing | None, control: Control) -> Glance:
-    seen = analysis_of(survey.full_recording(control), bearing, control)
+def _screening(survey: Survey, bearing: Bearing | None, control: Control) -> Screening:
+    seen = analyse(survey.full_recording(control), AnalysisOptions(bearing), control)
     evidence = seen.evidence
     impacts = (evidence.impacts,) if evidence and evidence.impacts else ()
     traits = BenchTraits(impacts, seen.loud.excess_db if seen.loud else 0.0)
-    found = Glance(evidence.faults if evidence else (), traits, Fingerprint.of(seen.signals), None)
-    return replace(found, analysis=seen) if survey.recording.seconds else found
+    kept = seen if survey.recording.seconds else None
+    return Screening(evidence.faults if evidence else (), traits, Fingerprint.of(seen.signals), kept)
 
 
-def _contradicted(checked: CheckedDataset, glances: list[Glance], rows: Array) -> Iterator[Concern]:
+def _contradicted(checked: CheckedDataset, screenings: list[Screening], rows: Array) -> Iterator[Concern]:
     """Yield a concern for each label that the fault lines contradict or, without lines, the neighbours do."""
     entries, places = [checked.entries[row] for row in checked.kept], class_places(checked.entries)
     # Sizes of one fault resemble each other, so only a different place contradicts a label.
@@ -138,7 +142,7 @@ def _contradicted(checked: CheckedDataset, glances: list[Glance], rows: Array) -
     families = np.array([checked.overlaps.family[row] for row in checked.kept])
     nearest = strays(rows, np.unique(kinds, return_inverse=True)[1], families)
     for at, (row, entry) in enumerate(zip(checked.kept, entries, strict=True)):
-        about, faults = {"file": file_name(entry), "label": entry.label}, glances[at].faults
+        about, faults = {"file": file_name(entry), "label": entry.label}, screenings[at].faults
         if faults and _excludes(places[entry.label], faults):
             yield Concern(notice("label_against_lines", places=list(map(str, faults)), **about), (row,))
         elif not faults and at in nearest and entry.label and (other := entries[nearest[at]].label):

@@ -6,15 +6,16 @@ from engine.core.control import Control
 from engine.core.language.phrases import tr
 from engine.core.recording import BenchProfile, Entry
 from engine.learning.card import Score
-from engine.learning.final_fit import finished_model, hold_outs
+from engine.learning.final_fit import finished_model
 from engine.learning.good.training import good_model
+from engine.learning.hold_outs import hold_outs
 from engine.learning.model import Model
 from engine.learning.settings import TrainSettings
 from engine.learning.tuning import Tuned, Tuner
 from engine.learning.validation.generalisation import further_recipes
 from engine.learning.validation.splits import strictest_split
 from engine.reading.datasets.classes import only_good
-from engine.workflows.held_out import tested
+from engine.workflows.held_out import with_held_out_verdicts
 from engine.workflows.prepare import dataset_of, reviewed
 from engine.workflows.review import Review
 
@@ -26,7 +27,7 @@ def train(
     if only_good(entries):
         data = reviewed(entries, bench, control.part(0, 0.5))
         model, parts = good_model(data.checked, settings, bench, data.bearing, control.part(0.5, 0.8))
-        return tested(model, parts, data, control.part(0.8, 1))
+        return with_held_out_verdicts(model, parts, data, control.part(0.8, 1))
     data = reviewed(entries, bench, control.part(0, 0.08))
     dataset = dataset_of(data, settings.completed(), control.part(0.08, 0.12))
     split = strictest_split(dataset.windows, settings.seed)
@@ -43,4 +44,4 @@ def finished(
     tuner: Tuner, tuned: Tuned, headline: Score, data: Review, bench: BenchProfile | None, control: Control
 ) -> Model:
     model = finished_model(tuner, tuned, headline, bench, control.part(0, 0.5))
-    return tested(model, hold_outs(tuner, tuned, model, control), data, control.part(0.5, 1))
+    return with_held_out_verdicts(model, hold_outs(tuner, tuned, model, control), data, control.part(0.5, 1))

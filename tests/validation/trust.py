@@ -67,10 +67,10 @@ def swapped_labels(data, scratch):
     """Each clear fault in turn takes each other label of its rig."""
     flagged = swaps = doubted = total = 0
     for name in RIGS:
-        entries, surveys, glances = by_location(data, name), {}, {}
+        entries, surveys, screenings = by_location(data, name), {}, {}
         checked = check_dataset(entries, None, Control(), surveys)
         doubted, total = (
-            doubted + len(review(checked, Control(), glances).suspect_labels),
+            doubted + len(review(checked, Control(), screenings).suspect_labels),
             total + len(entries),
         )
         for row in (row for row, case in enumerate(cases_of(data, name)) if case.clear and not case.hidden):
@@ -80,7 +80,9 @@ def swapped_labels(data, scratch):
                     replace(entries[row], label=label, location=label),
                     *entries[row + 1 :],
                 ]
-                flagged += row in review(replace(checked, entries=swapped), Control(), glances).suspect_labels
+                flagged += (
+                    row in review(replace(checked, entries=swapped), Control(), screenings).suspect_labels
+                )
                 swaps += 1
     yield Result("Swapped labels flagged", f"{flagged} of {swaps}", flagged >= 0.9 * swaps)
     yield Result("True labels flagged", f"{doubted} of {total}", doubted <= 0.02 * total)

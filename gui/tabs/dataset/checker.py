@@ -14,7 +14,7 @@ from gui.workspace import Workspace
 
 if TYPE_CHECKING:
     from engine.reading.datasets.survey import SurveyCache
-    from engine.workflows.review import GlanceCache, Review
+    from engine.workflows.review import Review, ScreeningCache
 
 
 class Checker(QObject):
@@ -32,7 +32,7 @@ class Checker(QObject):
         self._workspace = workspace
         self._scanning: set[Path] = set()
         self._surveys: SurveyCache = {}
-        self._glances: GlanceCache = {}
+        self._screenings: ScreeningCache = {}
         self.scanner.emitted.connect(lambda scans: self.scans.update({scan.path: scan for scan in scans}))
         self.scanner.ended.connect(self._review)
         self._reviewer.done.connect(self.scanned)
@@ -45,7 +45,7 @@ class Checker(QObject):
 
     def forget(self) -> None:
         self.scans.clear()
-        self._surveys, self._glances = {}, {}
+        self._surveys, self._screenings = {}, {}
 
     def read_again(self) -> None:
         self.scanner.cancel()
@@ -71,7 +71,7 @@ class Checker(QObject):
         entries = self._workspace.entries
         if entries and all(entry.source.path in self.scans for entry in entries):
             self._inspector.start(
-                partial(_review, entries, self._workspace.bench, self._surveys, self._glances)
+                partial(_review, entries, self._workspace.bench, self._surveys, self._screenings)
             )
 
 
@@ -79,7 +79,7 @@ def _review(
     entries: tuple[Entry, ...],
     bench: BenchProfile | None,
     surveys: "SurveyCache",
-    glances: "GlanceCache",
+    screenings: "ScreeningCache",
     control: Control,
 ) -> "Review":
     """Emit the concerns first, since checking the labels takes longer."""
@@ -88,4 +88,4 @@ def _review(
 
     checked = check_dataset(entries, bench, control, surveys)
     control.emit(checked.concerns)
-    return review(checked, control, glances)
+    return review(checked, control, screenings)
