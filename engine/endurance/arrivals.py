@@ -1,5 +1,6 @@
 """Detection of when a bench has finished writing a file."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -39,6 +40,9 @@ class Arrivals:
         self._pace = pace
         self._seen: dict[Path, tuple[Stamp, float]] = {}
         self._begun = 0.0
+        self._arrived: float | None = None  # when the bench last wrote something new
+        self._largest = 0  # the size that the file being written has reached
+        self._calm = 0.0  # when that file last rested, or grew past that size
 
     def finished(self, stamps: dict[Path, Stamp], now: float) -> list[Path]:
         """Return the finished files. Call this at every poll with all files; `now` is a POSIX time."""
@@ -51,23 +55,40 @@ class Arrivals:
         sizes = sorted(stamp[0] for stamp in stamps.values())
         usual = median(sizes[len(sizes) // 2 :]) if sizes else 0
         wait = self._pace.settle if len(sizes) > 1 else self._pace.first
-        return [
+        finished = [
             path
             for path, ((size, *_), since) in self._seen.items()
             if (now - since >= wait and size > 0.9 * usual) or self.given_up(path, now)
         ]
+        if finished or len(sizes) != 1 or sizes[0] > self._largest:
+            self._calm, self._largest = now, 0 if finished else max(sizes, default=0)
+        return finished
 
-    def silence(self, now: float, interval_s: float | None) -> float | None:
-        """Return the seconds since any file last changed, or None unless the next file is overdue."""
-        written = sorted(written_ns / 1e9 for (_, written_ns, _), _ in self._seen.values())
+    def restless(self, now: float) -> Path | None:
+        """Return the folder's only file, if it has long been rewritten too often to be read whole."""
+        overdue = now - self._calm > self._pace.patience + self._pace.grace
+        return next(iter(self._seen)) if overdue and len(self._seen) == 1 else None
+
+    def note_arrival(self, path: Path) -> None:
+        """Note that the file holds something new. A recorder that repeats its last file is not at work."""
+        since = self._seen[path][1]
+        if since > self._begun:
+            self._arrived = max(self._arrived or since, since)
+
+    def silence(self, now: float, interval_s: float | None, earlier: Iterable[Stamp] = ()) -> float | None:
+        """Return the seconds since the last arrival, or None unless the next one is overdue.
+
+        `earlier` holds the stamps of the files handled so far. It gives the pace of a bench that overwrites
+        or removes its files.
+        """
+        stamps = {*earlier} or {stamp for stamp, _ in self._seen.values()}
+        written = sorted(written_ns / 1e9 for _, written_ns, _ in stamps)
         usual = interval_s or usual_interval(written)
         if not written or usual is None:
             return None
         # A network share's clock may be off, so its dates count only for files present at the start.
-        changed = max(
-            since if since > self._begun else min(since, written[-1]) for _, since in self._seen.values()
-        )
-        return now - changed if now - changed > 3 * usual + self._pace.grace else None
+        silent_s = now - (self._arrived or min(self._begun or now, written[-1]))
+        return silent_s if silent_s > 3 * usual + self._pace.grace else None
 
     def given_up(self, path: Path, now: float) -> bool:
         """Return whether the file has been unchanged for so long that waiting will not help."""

@@ -111,6 +111,10 @@ def save_announced(folder: Path, events: list[str]) -> None:
     write_versioned(_home(folder) / "announced.json", events, TREND_ANNOUNCED)
 
 
+class WatchedElsewhere(InputError):
+    """Another watcher holds the folder."""
+
+
 @contextmanager
 def sole_watcher(folder: Path, wait_s: float) -> Iterator[None]:
     """Lock the folder so that no second watcher diagnoses its files too. The lock ends with its process."""
@@ -118,7 +122,7 @@ def sole_watcher(folder: Path, wait_s: float) -> Iterator[None]:
         try:
             held.enter_context(FileLock(_home(folder) / "watch.lock", wait_s, thread_local=False))
         except Timeout as error:
-            raise InputError(
+            raise WatchedElsewhere(
                 phrase("Another BearingLab is watching this folder."), phrase("Stop that one first."), folder
             ) from error
         except OSError:
@@ -135,14 +139,30 @@ class Ledger:
 
     def entries(self) -> dict[tuple[str, str], Handled]:
         """Return the entries by file identity, in order of arrival, including files that are gone."""
-        found: list[Handled] = []
-        for place in self._folder.glob("*.json"):
-            with suppress(InputError):  # at worst a file is diagnosed again
-                found += filter(None, [read_versioned(place, Handled, TREND_LEDGER)])
-        return {each.identity: each for each in sorted(found, key=lambda each: each.points[0].arrival)}
+        return _entries_in(self._folder)
+
+    def earlier(self) -> dict[tuple[str, str], Handled]:
+        """Return the entries of this run's files that were handled only under other conditions."""
+        others = {place.parent for place in self._folder.parent.glob("*/*.json")} - {self._folder}
+        run = own = {key: each for key, each in self.entries().items() if each.release} if others else {}
+        for folder in sorted(others, key=os.path.getmtime, reverse=True):
+            found = {key: each for key, each in _entries_in(folder).items() if each.release}
+            places = {each.points[0].arrival: key for key, each in run.items()}
+            # A ledger that has other files in the same places belongs to another test.
+            if all(places.get(each.points[0].arrival, key) == key for key, each in found.items()):
+                run = found | run
+        return {key: each for key, each in run.items() if key not in own}
 
     def note(self, handled: Handled) -> None:
         write_versioned(self._folder / f"{_key(handled.identity)}.json", handled, TREND_LEDGER)
+
+
+def _entries_in(folder: Path) -> dict[tuple[str, str], Handled]:
+    found: list[Handled] = []
+    for place in folder.glob("*.json"):
+        with suppress(InputError):  # at worst a file is diagnosed again
+            found += filter(None, [read_versioned(place, Handled, TREND_LEDGER)])
+    return {each.identity: each for each in sorted(found, key=lambda each: each.points[0].arrival)}
 
 
 def forget_removed(folder: Path, wait_s: float = 0) -> None:

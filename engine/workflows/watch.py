@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine import VERSION
+from engine.core.awake import awake
 from engine.core.control import Control
 from engine.core.errors import InputError, OpenQuestion
-from engine.core.language.phrases import Text, paragraph, tr
+from engine.core.language.phrases import Text, paragraph, phrase, tr
 from engine.core.notice import notice
 from engine.core.recording import BenchProfile, Setup
 from engine.diagnosis.result import Diagnosis
 from engine.endurance.arrivals import Arrivals, Pace, Stamp, stamp_of
+from engine.endurance.earlier_setup import carried_over
 from engine.endurance.order import in_order
 from engine.endurance.points import Run
 from engine.endurance.result import Row, Trend
@@ -35,6 +37,10 @@ from engine.workflows.trend import (
 )
 
 _GROUP, _LARGEST_GROUP = 8, 200  # files dealt with between two updates
+_EARLIER_SETUP = phrase(
+    "Some were measured with an earlier setup. Their levels are converted, and their fault lines count only "
+    "if the bearing, speed and sample rate are the same."
+)
 
 
 @dataclass(frozen=True)
@@ -81,7 +87,7 @@ def watch(
         return Update(run, trend, chosen, frozenset(fresh), trouble)
 
     # A watcher that has just been cancelled needs a moment to release its lock.
-    with sole_watcher(folder, pace.settle):
+    with sole_watcher(folder, pace.settle), awake():
         yield (last := update([], watcher.resume(), ""))
         told = ""
         while True:
@@ -97,7 +103,7 @@ def watch(
                 if fresh:
                     yield (last := update(fresh, len(due), watcher.trouble))
             backlog = last.run.backlog if watcher.waiting() and not looked else 0
-            silent_s = None if backlog else arrivals.silence(time.time(), _interval(last))
+            silent_s = None if backlog else arrivals.silence(time.time(), _interval(last), watcher.stamps())
             changed = (trouble, settings(), backlog) != (told, last.settings, last.run.backlog)
             if changed or _is_news(silent_s, last.run.silent_s):
                 yield (last := update([], backlog, told := trouble, silent_s))
@@ -130,6 +136,7 @@ class _Watcher:
         self._stamps: dict[Path, Stamp] = {}
         self._handled: dict[Path, Handled] = {}  # the latest result for each file in the folder
         self._known: dict[tuple[str, str], Handled] = {}  # by a file's identity, even once it is gone
+        self._earlier: dict[tuple[str, str], Handled] = {}  # likewise, but measured with another setup
         self._refused: dict[Path, Stamp] = {}  # files that were unreadable, with their stamp then
         self._skipped: dict[Path, Text] = {}
         self._arrived = 0
@@ -139,16 +146,24 @@ class _Watcher:
         """Return the run so far. Removed files stay in it, since the baseline and alarm depend on them."""
         kept = [each for each in self._known.values() if each.release]
         points = [point for each in kept for point in each.points]
+        earlier = [each for key, each in self._earlier.items() if key not in self._known]
+        carried = carried_over([point for each in earlier for point in each.points], points)
         skipped = {path: why for path, why in self._skipped.items() if path in self._stamps}
         gone = any(
             each.path not in self._stamps or self._handled.get(each.path, each) is not each for each in kept
         )
-        return Run(self._folder, points, skipped, passed_over=(notice("trend_remembers"),) if gone else ())
+        remarks = [notice("trend_remembers")] if gone or carried else []
+        remarks += [notice("verbatim", text=_EARLIER_SETUP)] if carried else []
+        return Run(self._folder, carried + points, skipped, passed_over=tuple(remarks))
+
+    def stamps(self) -> list[Stamp]:
+        return [each.stamp for each in (self._earlier | self._known).values()]
 
     def resume(self) -> int:
         """Reload the ledger, and return how many files are new, changed or measured by another release."""
         self._look()
-        self._known = self._ledger.entries()
+        self._known, self._earlier = self._ledger.entries(), self._ledger.earlier()
+        self._arrived = max((each.points[0].arrival for each in self._earlier.values()), default=0)
         for each in list(self._known.values()):
             self._control.check()
             self._arrived = max(self._arrived, each.points[0].arrival)
@@ -169,6 +184,12 @@ class _Watcher:
         self._look()
         now = time.time()
         due = [path for path in self._arrivals.finished(self._stamps, now) if self._is_due(path, now)]
+        if restless := self._arrivals.restless(now):
+            raise InputError(
+                phrase("It is rewritten so often that it can never be read whole."),
+                phrase("Let the bench pause for ten seconds between files, or give each a new name."),
+                restless,
+            )
         order = in_order(self._folder, {}, due, dates)
         return [*order.times, *order.strays]
 
@@ -193,7 +214,9 @@ class _Watcher:
                     fresh.append(path)
                 continue
             before = self._known.get(result[0][0].identity)
-            arrival = (before and before.points[0].arrival) or self._arrived + 1
+            if not (seen := before or self._earlier.get(result[0][0].identity)):
+                self._arrivals.note_arrival(path)
+            arrival = (seen and seen.points[0].arrival) or self._arrived + 1
             self._arrived = max(self._arrived, arrival)
             points = [replace(point, arrival=arrival) for point, _ in result]
             handled, diagnoses = Handled(stamp, points, release=VERSION), [each for _, each in result if each]
@@ -211,6 +234,7 @@ class _Watcher:
 
     def _refuse(self, path: Path, error: InputError) -> None:
         self._refused[path] = self._stamps[path]
+        self._arrivals.note_arrival(path)
         if self._arrivals.given_up(path, time.time()):
             if isinstance(error, OpenQuestion) and not self._known:
                 raise error

@@ -182,6 +182,7 @@ def test_silence_goes_by_the_pace_of_the_run_and_by_our_own_clock():
     assert [arrivals.silence(now, None) for now in (4200, 4300)] == [None, 1900]
     assert arrivals.silence(4300, 3600) is None
     arrivals.finished(stamps | {Path("with a slow clock"): (9, 3000 * 10**9, 0)}, 9000)
+    arrivals.note_arrival(Path("with a slow clock"))
     assert arrivals.silence(9100, None) is None
 
 
