@@ -1,7 +1,7 @@
 """A figure's axes: their range, and round numbers to mark them with."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,8 +52,17 @@ def log_axis(low: float, high: float, most_ticks: int) -> Axis:
     return Axis(low, high, ticks, log=True)
 
 
+class PlacedNames(list[str]):
+    """The names of an axis's ticks, each at a value of its own instead of at 0, 1, 2 and so on."""
+
+    def __init__(self, names: Mapping[float, str]) -> None:
+        super().__init__(names.values())
+        self.places = list(names)
+
+
 def named_axis(names: Sequence[str]) -> Axis:
-    return Axis(-0.6, len(names) - 0.4, list(enumerate(names)))
+    places = names.places if isinstance(names, PlacedNames) else range(len(names))
+    return Axis(places[0] - 0.6, places[-1] + 0.6, list(zip(places, names, strict=True)))
 
 
 def _tick(value: float, spec: str) -> str:

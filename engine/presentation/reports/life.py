@@ -12,6 +12,7 @@ from engine.core.language.phrases import Phrase, listed, phrase, phrase_as, tr
 from engine.endurance.life.lives import UNIT_NAMES, Life, LifeUnit
 from engine.endurance.life.result import LifeTest
 from engine.endurance.life.weibull import CONFIDENCE, plotting_positions, straightened
+from engine.presentation.reports.axes import PlacedNames
 from engine.presentation.reports.content import (
     Answer,
     Block,
@@ -27,9 +28,7 @@ from engine.presentation.reports.content import (
 )
 from engine.presentation.wording.notices import say
 
-# The axis is marked at even steps of the Weibull scale, with 10 % and 50 % two steps apart.
-_STEP = (straightened(0.5) - straightened(0.1)) / 2
-_LOWEST = straightened(0.1) - 3 * _STEP
+_PERCENTS = (1, 2, 5, 10, 20, 30, 50, 70, 90, 99)  # the ticks of Weibull paper
 _TONES: dict[str | None, Tone] = {"above": "good", "below": "danger", "undecided": "warning"}
 _METHOD = phrase(
     "A two-parameter Weibull distribution was fitted by maximum likelihood, and the intervals are by "
@@ -104,7 +103,7 @@ def lives_table(lives: Sequence[Life], unit: LifeUnit | None) -> Table:
 
 
 def weibull_figure(test: LifeTest) -> Figure:
-    """Return the Weibull plot. Its y values are positions on the scale of `y_names`, not percentages."""
+    """Return the Weibull plot. Its y values are ln(-ln(1 - share failed)), which makes the fit straight."""
     fit = test.fit
     lives, shares = np.array(plotting_positions(test.lives)).T
 
@@ -130,17 +129,17 @@ def weibull_figure(test: LifeTest) -> Figure:
         series,
         marks,
         log_x=True,
-        y_names=[number(100 * share_failed(step), ".2g") for step in range(8)],
+        y_names=PlacedNames({straightened(each / 100): number(each) for each in _PERCENTS}),
         height=260,
     )
 
 
 def share_failed(height: float) -> float:
-    return float(-np.expm1(-np.exp(_LOWEST + height * _STEP)))
+    return float(-np.expm1(-np.exp(height)))
 
 
 def _height(shares: Iterable[float]) -> Array:
-    return np.array([(straightened(share) - _LOWEST) / _STEP for share in shares])
+    return np.array([straightened(share) for share in shares])
 
 
 def _with_unit(name: str | Phrase, unit: LifeUnit | None) -> str | Phrase:

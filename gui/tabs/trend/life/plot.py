@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.core.language.numbers import number
 from engine.core.language.phrases import tr
 from engine.endurance.life.result import LifeTest
+from engine.presentation.reports.axes import log_axis, named_axis
 from engine.presentation.reports.life import share_failed, weibull_figure
 from gui.plots.plot import Plot
 
@@ -21,13 +21,10 @@ class WeibullPlot(Plot):
         self.set_axes(figure.x_label, figure.y_label)
         self.set_series([replace(each, x=np.log10(each.x)) for each in figure.series])
         self.set_marks([replace(each, at=math.log10(each.at)) for each in figure.marks])
-        logs = [float(x) for series in self.series for x in series.x]
-        powers = range(math.floor(min(logs)), math.ceil(max(logs)) + 1)
-        lives = [
-            times * 10.0**power for power in powers for times in ((1, 2, 5) if len(powers) < 6 else (1,))
-        ]
-        self.item.getAxis("bottom").setTicks([[(math.log10(life), number(life, ",g")) for life in lives]])
-        self.item.getAxis("left").setTicks([list(enumerate(figure.y_names))])
+        lives = np.concatenate([each.x for each in figure.series])
+        across, up = log_axis(lives.min() / 1.1, lives.max() * 1.1, 10), named_axis(figure.y_names)
+        self.item.getAxis("bottom").setTicks([[(math.log10(life), text) for life, text in across.ticks]])
+        self.item.getAxis("left").setTicks([list(up.ticks)])
 
     def describe(self, x: float, y: float) -> str:
         if not self.series or max(x, y) >= 30:
