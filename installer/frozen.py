@@ -15,6 +15,11 @@ def prepare() -> None:
             setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
     if sys.platform == "linux":
         _prepare_linux(Path(__file__).parent)
+    if sys.platform == "win32":
+        # Every program that we start would inherit the DLL folder that PyInstaller sets, and load our
+        # libraries in place of its own. A folder that is added this way is not inherited.
+        os.add_dll_directory(str(Path(__file__).parent))
+        ctypes.windll.kernel32.SetDllDirectoryW(None)
 
 
 def _prepare_linux(bundle: Path) -> None:
