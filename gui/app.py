@@ -1,5 +1,6 @@
 """The start-up of the graphical program."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -56,9 +57,19 @@ def application() -> QApplication:
     qt_locale.install(app)
     theme.install(app)
     tasks.GarbageCollector(app)
-    # Every Qt call releases the GIL, and must wait this long to get it back from a busy worker thread.
-    sys.setswitchinterval(0.0002)
+    _shorten_waits_for_the_gil()
     return app
+
+
+def _shorten_waits_for_the_gil() -> None:
+    """Every Qt call releases the GIL, and waits one switch interval to get it back from a busy worker."""
+    if sys.platform == "win32":
+        # Python waits in whole milliseconds there, so a shorter interval would spin. Windows in turn rounds
+        # each wait up to 16 ms, unless it is asked for a finer timer.
+        ctypes.windll.winmm.timeBeginPeriod(1)
+        sys.setswitchinterval(0.001)
+    else:
+        sys.setswitchinterval(0.0002)
 
 
 def start(window: MainWindow, files: list[Path]) -> None:
