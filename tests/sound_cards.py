@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import contextmanager
 from ctypes.util import find_library
@@ -12,6 +13,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import soundfile
+
+from engine.core.control import Control
+from engine.core.recording import Setup
+from engine.inspection.acquisition.naming import free_path
+from engine.workflows.record import plan_for, record
 
 RATE = 48_000
 needs_alsa = pytest.mark.skipif(
@@ -25,6 +32,15 @@ needs_pulse = pytest.mark.skipif(
 def noise(frames, channels=2):
     """Every bit of every sample matters."""
     return np.random.default_rng(0).integers(-(2**30), 2**30, (frames, channels), dtype="<i4")
+
+
+def take_of(folder, wiring, setup=None, seconds=0.5):
+    plan = plan_for(wiring, setup or Setup())
+    return record(plan, seconds, free_path(folder, "take"), Control(), threading.Event())
+
+
+def frames_in(path):
+    return soundfile.read(path, dtype="int32", always_2d=True)[0]
 
 
 def _configured(folder, definition, name="rig"):

@@ -8,15 +8,17 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from engine.core.awake import awake
 from engine.core.control import Control
 from engine.core.errors import InputError
 from engine.core.language.phrases import phrase, tr
 from engine.core.notice import Notice, notice
 from engine.core.recording import Setup, Wiring
+from engine.inspection.acquisition.gaps import BrokenOff
 from engine.inspection.acquisition.live import Meter
 from engine.inspection.acquisition.naming import free_path
 from engine.inspection.acquisition.plan import Plan, checked_plan
-from engine.inspection.acquisition.stream import BrokenOff, blocks_of
+from engine.inspection.acquisition.stream import blocks_of
 from engine.inspection.acquisition.wav_writer import WavWriter
 from engine.records.atomic import write_error
 from engine.records.catalogue import find_bearing
@@ -32,7 +34,7 @@ def plan_for(wiring: Wiring, bench: Setup) -> Plan:
 
 @dataclass(frozen=True)
 class Take:
-    """A file that was recorded. It has no gap: it ends where one would begin."""
+    """A file that was recorded. If samples were lost, it ends before the gap."""
 
     path: Path
     frames: int
@@ -67,7 +69,7 @@ def record(plan: Plan, seconds: float, path: Path, control: Control, stop: threa
     except OSError as error:
         raise write_error(path, error) from error
     broke_off = None
-    with closing(file), closing(blocks_of(plan, control)) as blocks:
+    with awake(), closing(file), closing(blocks_of(plan, control)) as blocks:
         try:
             for block in blocks:
                 file.append(part := block[: wanted - file.frames])
@@ -107,15 +109,16 @@ def record_at_interval(
     if not load_choices(folder.resolve()):  # the files state all that the trend would ask for
         save_choices(folder.resolve(), Choices(Setup()))
     began = time.monotonic()
-    while not stop.is_set():
-        path = free_path(folder, f"{datetime.now():%Y-%m-%d_%H-%M-%S}")
-        yield (take := record(plan, seconds, path, control, stop))
-        if take.broke_off and take.broke_off.code != "samples_lost":
-            return
-        due = time.monotonic() + (began - time.monotonic()) % every_s
-        while (left := due - time.monotonic()) > 0 and not stop.is_set():
-            control.progress(tr("Next recording in {seconds:.0f} s", seconds=left), 1 - left / every_s)
-            control.sleep(min(left, 0.2))
+    with awake():  # between the recordings too
+        while not stop.is_set():
+            path = free_path(folder, f"{datetime.now():%Y-%m-%d_%H-%M-%S}")
+            yield (take := record(plan, seconds, path, control, stop))
+            if take.broke_off and take.broke_off.code != "samples_lost":
+                return
+            due = time.monotonic() + (began - time.monotonic()) % every_s
+            while (left := due - time.monotonic()) > 0 and not stop.is_set():
+                control.progress(tr("Next recording in {seconds:.0f} s", seconds=left), 1 - left / every_s)
+                control.sleep(min(left, 0.2))
 
 
 def _no_samples(plan: Plan) -> InputError:

@@ -7,26 +7,33 @@ import sys
 import threading
 from contextlib import contextmanager
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import soundfile
 
 from engine.core.control import Control
 from engine.core.errors import InputError
-from engine.core.recording import BenchProfile, Setup, Source, Wiring
+from engine.core.recording import Setup, Source, Wiring
 from engine.inspection.acquisition import devices, stream
 from engine.inspection.acquisition.naming import free_path, next_serial, safe_name
 from engine.inspection.acquisition.plan import inputs_in
 from engine.reading.load import load
-from engine.workflows.record import plan_for, record, record_at_interval
+from engine.workflows.record import plan_for, record_at_interval
 from engine.workflows.trend import trend
 from tests.in_memory import codes
-from tests.sound_cards import RATE, file_card, needs_alsa, needs_pulse, noise, real_time_card, wait_for
+from tests.sound_cards import (
+    RATE,
+    file_card,
+    frames_in,
+    needs_alsa,
+    needs_pulse,
+    noise,
+    real_time_card,
+    take_of,
+    wait_for,
+)
 
 MAIN = Path(__file__).parents[2] / "main.py"
-DIGIDUCER = "333D01 10000423310064900260105"
 
 
 @contextmanager
@@ -43,15 +50,6 @@ def recording(settings, path, *options, **how):
 
 def answer(process):
     return json.loads(process.communicate(timeout=60)[0])["recordings"][0], process.returncode
-
-
-def frames_in(path):
-    return soundfile.read(path, dtype="int32", always_2d=True)[0]
-
-
-def take_of(folder, wiring, setup=None, seconds=0.5):
-    plan = plan_for(wiring, setup or Setup())
-    return record(plan, seconds, free_path(folder, "take"), Control(), threading.Event())
 
 
 @needs_alsa
@@ -107,76 +105,6 @@ def test_a_killed_recording_opens(tmp_path):
         wait_for(lambda: path.exists() and path.stat().st_size > 4 * RATE)
     read = load(Source(path))
     assert 0.9 < read.seconds < 50 and codes(read.notices) == ["simulated_recording"]
-
-
-@pytest.fixture
-def card(monkeypatch):
-    """A PortAudio with devices and mishaps that ALSA cannot stand in for."""
-
-    class Stream:
-        def __init__(self, samplerate, channels, callback, **rest):
-            self.samplerate, self.channels, self.callback = fake.runs_at or samplerate, channels, callback
-
-        def start(self):
-            for number, block in enumerate(np.split(noise(RATE, self.channels), 20)):
-                lost = number == fake.loses_at
-                self.callback(
-                    block, len(block), None, SimpleNamespace(input_overflow=lost, input_underflow=False)
-                )
-
-        def close(self):
-            fake.closed = True
-
-    names = ((0, DIGIDUCER), (1, DIGIDUCER[:20]), (0, "Line in"))
-    fake = SimpleNamespace(
-        runs_at=None,
-        loses_at=None,
-        closed=False,
-        InputStream=Stream,
-        PortAudioError=OSError,
-        query_hostapis=lambda: [{"name": "Windows WDM-KS"}, {"name": "MME"}],
-        query_devices=lambda: [
-            {"name": name, "hostapi": api, "index": at, "max_input_channels": 2, "default_samplerate": RATE}
-            for at, (api, name) in enumerate(names)
-        ],
-    )
-    monkeypatch.setitem(sys.modules, "sounddevice", fake)
-    return fake
-
-
-def test_a_digiducer_is_calibrated_from_its_name_and_never_reached_through_the_mixer(card, tmp_path):
-    take = take_of(tmp_path, Wiring("333D", inputs=(2,), full_scale_v=5), Setup(sensitivity_mv_per_g=10))
-    signal = load(Source(take.path)).signals[0]
-    assert signal.unit == "g" and take.remarks == ()
-    assert np.allclose(signal.samples, noise(RATE)[: RATE // 2, 1] / 256 / 64_900 / 9.80665)
-
-
-def test_a_file_ends_where_samples_were_lost(card, tmp_path):
-    card.loses_at = 4
-    take = take_of(tmp_path, Wiring("Line in"))
-    assert take.broke_off.code == "samples_lost" and card.closed
-    assert np.array_equal(frames_in(take.path), noise(RATE)[: RATE // 5, :1])
-
-
-def test_samples_that_a_sound_server_drops_in_silence_are_missed_by_the_clock(card, tmp_path, monkeypatch):
-    times = (1e9 + 0.05 * block + 14 * (block >= 4) for block in range(20))
-    monkeypatch.setattr(stream, "time", SimpleNamespace(time=lambda: next(times)))
-    take = take_of(tmp_path, Wiring("Line in"))
-    assert (take.broke_off.code, take.frames) == ("samples_lost", RATE // 5)
-
-
-def test_a_device_at_another_rate_is_refused_and_leaves_no_file(card, tmp_path):
-    card.runs_at = 44_100
-    with pytest.raises(InputError, match="44100 Hz"):
-        take_of(tmp_path, Wiring("Line in"))
-    assert list(tmp_path.iterdir()) == [] and card.closed
-
-
-def test_a_bench_lends_no_unit_or_tacho_to_a_file_that_says_how_it_was_made(card, tmp_path):
-    take = take_of(tmp_path, Wiring("Line in", inputs=(1, 2)))
-    read = load(Source(take.path), BenchProfile("Other", Setup("1", 12_000, 600, None, "g", tacho="2")))
-    assert [signal.unit for signal in read.signals] == [None, None] and read.rpm == 600
-    assert codes(take.remarks) == ["no_calibration"]
 
 
 def test_with_no_audio_library_the_simulated_rig_still_records_with_its_tacho(monkeypatch, tmp_path):

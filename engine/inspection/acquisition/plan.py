@@ -69,9 +69,10 @@ def checked_plan(wiring: Wiring, bench: Setup, named: Bearing | None) -> Plan:
         rpm, bearing = setup.rpm or 1800, setup.bearing or "6205"
         setup = replace(setup, unit="g", rpm=rpm, bearing=bearing, turning_ring=None)
         scales = (SIMULATED_FULL_SCALE_G,) * len(scales)
-    elif device.calibration:
-        setup = replace(setup, unit="m/s2")
-        scales = tuple(device.calibration[number - 1] for number in wiring.inputs)
+    elif calibration := device.calibration:
+        sensitivity = bench.sensitivity_mv_per_g if calibration.unit == "V" else None
+        setup = replace(setup, unit=calibration.unit, sensitivity_mv_per_g=sensitivity)
+        scales = tuple(calibration.full_scales[number - 1] for number in wiring.inputs)
     elif wiring.full_scale_v:
         setup = replace(setup, unit="V", sensitivity_mv_per_g=bench.sensitivity_mv_per_g)
         scales = (wiring.full_scale_v,) * len(scales)
@@ -93,7 +94,7 @@ def inputs_in(text: str) -> tuple[int, ...]:
 
 
 def _check(wiring: Wiring, device: Device, rate: int) -> None:
-    most = min(device.inputs, len(device.calibration) or device.inputs)
+    most = min(device.inputs, len(device.calibration.full_scales)) if device.calibration else device.inputs
     if not wiring.inputs or not all(1 <= number <= most for number in wiring.kept):
         raise InputError(
             phrase("“{device}” has inputs 1 to {most}.", device=device.name, most=most),

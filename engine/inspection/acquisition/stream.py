@@ -15,7 +15,8 @@ from engine.core.control import Control
 from engine.core.curve import Array
 from engine.core.errors import InputError
 from engine.core.language.phrases import phrase
-from engine.inspection.acquisition.devices import IN_USE, portaudio
+from engine.inspection.acquisition.devices import IN_USE, on_driver_thread, portaudio
+from engine.inspection.acquisition.gaps import BLOCK_S, PATIENCE_S, BrokenOff, GapFinder, now
 from engine.inspection.acquisition.plan import SIMULATED_FULL_SCALE_G, Plan
 from engine.simulation.rig import SAMPLE_RATE_HZ
 from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate, tacho
@@ -23,32 +24,9 @@ from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate, tach
 FULL_SCALE = 2**31
 Blocks = Generator[Array, None, None]  # int32, a column for each kept input
 
-_BLOCK_S = 0.05
 _DRIVER_BUFFER_S = 0.5  # rides out a busy moment of the window
 _QUEUED_S = 20  # rides out a slow disk
-_SILENT_S = 4
-_SLOW_CLOCK = 1.001  # no converter's crystal is further off
 _SIMULATED_S = 10  # seconds simulated at a time
-
-
-class BrokenOff(Exception):
-    """The stream cannot go on without a gap in the samples."""
-
-    def __init__(self, code: str) -> None:
-        self.code = code  # of a notice
-
-
-class _Clock:
-    """Detects lost samples by the clock, since a sound server or a sleeping computer drops them silently."""
-
-    def __init__(self, rate: int) -> None:
-        self._rate = rate
-        self._reached: float | None = None  # the time of day that the samples so far account for
-
-    def keeps_up(self, frames: int) -> bool:
-        now = time.time()
-        self._reached = min(now, (self._reached or now) + _SLOW_CLOCK * frames / self._rate)
-        return now - self._reached < _SILENT_S
 
 
 def blocks_of(plan: Plan, control: Control) -> Blocks:
@@ -62,33 +40,32 @@ def blocks_of(plan: Plan, control: Control) -> Blocks:
 
 def _from_device(plan: Plan, control: Control) -> Blocks:
     audio, closed = portaudio(), threading.Event()
-    arrived: queue.SimpleQueue[Array | None] = queue.SimpleQueue()  # None where samples were lost
-    clock = _Clock(plan.rate)
+    arrivals: queue.SimpleQueue[tuple[Array, float, bool]] = queue.SimpleQueue()
+    gaps = GapFinder(plan.rate)
 
     # A callback is used because Windows' WDM-KS offers no other way to read.
     def receive(block: Array, frames: int, times: object, status: Any) -> None:
-        while arrived.qsize() > _QUEUED_S / _BLOCK_S and not closed.wait(0.01):
-            pass  # the driver says so if this wait costs samples
-        lost = status.input_overflow or status.input_underflow or not clock.keeps_up(frames)
-        arrived.put(None if lost else block.copy())
+        arrivals.put((block.copy(), now(), status.input_overflow or status.input_underflow))
+        while arrivals.qsize() > _QUEUED_S / BLOCK_S and not closed.wait(0.01):
+            pass  # if this wait costs samples, the gap is found like any other
 
-    stream = _started(audio, plan, receive)
+    stream = on_driver_thread(lambda: _started(audio, plan, receive))
     try:
         waited = 0.0
         while True:
             control.check()
             try:
-                block, waited = arrived.get(timeout=_BLOCK_S), 0
+                (block, arrived, flagged), waited = arrivals.get(timeout=BLOCK_S), 0
             except queue.Empty:
-                if (waited := waited + _BLOCK_S) > _SILENT_S:
+                if (waited := waited + BLOCK_S) > PATIENCE_S:
                     raise BrokenOff("device_lost") from None
                 continue
-            if block is None:
+            if flagged:
                 raise BrokenOff("samples_lost")
-            yield block
+            yield from gaps.proven(block, arrived)
     finally:
         closed.set()
-        stream.close()
+        on_driver_thread(stream.close)
 
 
 def _started(audio: ModuleType, plan: Plan, receive: object) -> Any:
@@ -104,7 +81,7 @@ def _started(audio: ModuleType, plan: Plan, receive: object) -> Any:
             # Asked for one channel, a driver may mix the first two.
             channels=max(*plan.wiring.kept, 2 if device.direct and device.inputs > 1 else 1),
             dtype="int32",
-            blocksize=round(_BLOCK_S * plan.rate),
+            blocksize=round(BLOCK_S * plan.rate),
             latency=_DRIVER_BUFFER_S,
             dither_off=True,
             extra_settings=unconverted,
@@ -153,7 +130,7 @@ def _simulated(plan: Plan, control: Control) -> Blocks:
             for number in range(1, max(plan.wiring.kept) + 1)
         ]
         shares = np.clip(np.column_stack(columns) / SIMULATED_FULL_SCALE_G, -1, 1)
-        for block in np.array_split((shares * (FULL_SCALE - 1)).astype(np.int32), round(seconds / _BLOCK_S)):
+        for block in np.array_split((shares * (FULL_SCALE - 1)).astype(np.int32), round(seconds / BLOCK_S)):
             due = (due or time.monotonic()) + len(block) / rate
             control.sleep(max(0, due - time.monotonic()))
             yield block

@@ -71,14 +71,14 @@ def _set_up(channels: list[Channel], chunk: setup_chunk.SetupChunk) -> None:
 
 
 def _calibrate(channels: list[Channel], text: bytes) -> None:
-    full_scales = digiducer.full_scales(text.decode("latin-1"))
-    # A lone channel could be either of the sensor's two gains.
-    if len(channels) != len(full_scales):
+    calibration = digiducer.calibration_in(text.decode("latin-1"))
+    # A lone channel could be either of the device's two.
+    if not calibration or len(channels) != len(calibration.full_scales):
         _leave_uncalibrated(channels)
         return
-    for channel, full_scale in zip(channels, full_scales, strict=True):
+    for channel, full_scale in zip(channels, calibration.full_scales, strict=True):
         channel.values *= full_scale
-        channel.metadata = Metadata(channel.metadata.sample_rate_hz, unit="m/s2")
+        channel.metadata = Metadata(channel.metadata.sample_rate_hz, unit=calibration.unit)
 
 
 def _leave_uncalibrated(channels: list[Channel]) -> None:

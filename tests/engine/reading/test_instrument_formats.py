@@ -176,7 +176,14 @@ def test_a_wav_files_calibration_gives_g_at_both_gains(tmp_path, read, signal, a
     assert is_in_g(read(path, channel="1"), signal) and is_in_g(read(path, channel="2"), signal)
 
 
-def test_a_calibration_of_another_kind_is_said_and_not_applied(tmp_path, read, signal):
+def test_a_signal_conditioners_calibration_gives_volts_and_with_a_sensitivity_g(tmp_path, read, signal):
+    samples = np.outer(signal / 10 / 2**23, [838_860, 836_000])
+    path = wav_with(tmp_path / "a.wav", samples, b"CAL1", b"485B39 200004208388600836000260105")
+    assert read(path, channel="1").signals[0].unit == "V"
+    assert is_in_g(read(path, channel="2", sensitivity_mv_per_g=100), signal)
+
+
+def test_a_calibration_for_other_channels_is_said_and_not_applied(tmp_path, read, signal):
     recording = read(wav_with(tmp_path / "a.wav", signal / 9, b"CAL1", b"485B39 200004208388600838860260105"))
     assert recording.signals[0].unit is None and codes(recording) == ["calibration_not_applied"]
 
