@@ -22,6 +22,7 @@ from engine.core.language.counts import counted
 from engine.core.language.phrases import paragraph, phrase, tr
 from gui import menus
 from gui.left_over import LeftOverBar
+from gui.library.choice import BenchChoice
 from gui.preferences import preferences
 from gui.recovery import Recovery
 from gui.tabbed_window import TabbedWindow
@@ -29,6 +30,7 @@ from gui.tabs.dataset.tab import DatasetTab
 from gui.tabs.diagnosis.tab import DiagnosisTab
 from gui.tabs.history.tab import HistoryTab
 from gui.tabs.record.tab import RecordTab
+from gui.tabs.trend.alarm_bar import AlarmBar
 from gui.tabs.trend.tab import TrendTab
 from gui.tabs.tuning.tab import TuningTab
 from gui.tasks import Task
@@ -81,6 +83,11 @@ class MainWindow(TabbedWindow):
             tab.setAccessibleName(str(title))
             at = self.pages.addTab(tab, f"{step}  {title}" if step <= _STEPS else str(title))
             self.pages.setTabToolTip(at, tooltip(tip))
+        self._trend = cast(TrendTab, self.tabs["trend"])
+        self.alarm_bar = AlarmBar(self._trend.runs)
+        self.bench_choice = BenchChoice(self.workspace)
+        self.pages.setCornerWidget(self.bench_choice)
+        cast(RecordTab, self.tabs["record"]).recorder.form.follow(self.workspace)
         self._state = ElidedLabel(role="muted")
         self._sorter = Task(self)
         self._lay_out()
@@ -94,6 +101,7 @@ class MainWindow(TabbedWindow):
         layout = QVBoxLayout(centre)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
+        layout.addWidget(self.alarm_bar)
         layout.addWidget(self.message)
         layout.addWidget(self.model_message)
         layout.addWidget(self.left_over)
@@ -109,6 +117,7 @@ class MainWindow(TabbedWindow):
         workspace.diagnosis_requested.connect(lambda _: self.show_tab("diagnosis"))
         workspace.dataset_requested.connect(lambda _: self.show_tab("dataset"))
         workspace.trend_requested.connect(self._watch)
+        self.alarm_bar.show_requested.connect(self._show_alarm)
         workspace.status_requested.connect(lambda text: self.statusBar().showMessage(text, 8000))
         workspace.model_loader.failed.connect(self.model_message.show_error)
         workspace.model_changed.connect(self.model_message.clear)
@@ -148,8 +157,13 @@ class MainWindow(TabbedWindow):
             self.workspace.diagnosis_requested.emit(recordings)
 
     def _watch(self, folder: Path) -> None:
-        cast(TrendTab, self.tabs["trend"]).open_folder(folder, watching=True)
+        self._trend.open_folder(folder, watching=True)
         self.show_tab("trend")
+
+    def _show_alarm(self) -> None:
+        self.show_tab("trend")
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.activateWindow()
 
     def _show_state(self) -> None:
         workspace = self.workspace

@@ -38,6 +38,9 @@ def fill_menu_bar(window: TabbedWindow) -> None:
     tools.addAction(
         action(window, tr("&Models…"), lambda: open_dialog(ModelsDialog(window.workspace, window)), "Ctrl+L")
     )
+    tools.addAction(
+        action(window, tr("Benches, bearings and l&imits…"), window.bench_choice.manage, "Ctrl+B")
+    )
     tools.addAction(action(window, tr("Show the &data folder"), _show_data_folder))
     help.addAction(action(window, tr("&Guide"), partial(_show_guide, window), "F1"))
     help.addAction(action(window, tr("&Verify installation…"), lambda: open_dialog(VerifyDialog(window))))

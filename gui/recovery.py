@@ -75,6 +75,7 @@ class Recovery(QObject):
     def _show(self, stored: Session) -> None:
         workspace = self._workspace
         workspace.set_bench(stored.bench)
+        workspace.refresh_bench()
         if stored.entries or workspace.entries:
             self._replace(stored.entries, stored.manifest, stored.manifest_digest)
             if stored.edited:

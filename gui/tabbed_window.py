@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
 
+from gui.library.choice import BenchChoice
 from gui.widgets.message import MessageBar
 from gui.workspace import Workspace
 
@@ -12,6 +13,7 @@ from gui.workspace import Workspace
 class TabbedWindow(QMainWindow):
     workspace: Workspace
     message: MessageBar
+    bench_choice: BenchChoice
     pages: QTabWidget
     tabs: dict[str, QWidget]
 

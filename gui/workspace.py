@@ -12,6 +12,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from engine.core.control import Control
 from engine.core.language.phrases import Text, phrase_as
 from engine.core.recording import BenchProfile, Entry
+from engine.records.profiles import list_profiles
 from engine.records.session import is_unsaved_model
 from gui.tasks import Task
 
@@ -28,6 +29,7 @@ class Workspace(QObject):
     model_changed = Signal()
     history_changed = Signal()  # emit after diagnosing
     model_list_changed = Signal()
+    library_changed = Signal()  # a saved bench, bearing or set of limits has changed
 
     # Any tab may emit these requests.
     tab_requested = Signal(str)  # "dataset", "tuning", "diagnosis", "trend", "history" or "record"
@@ -48,6 +50,7 @@ class Workspace(QObject):
         self.undo_stack.setUndoLimit(100)
         self.model_loader = Task(self)  # running while `load_model` is at work
         self.model_loader.done.connect(lambda loaded: self.use_model(*loaded))
+        self.library_changed.connect(self.refresh_bench)
 
     def set_entries(self, entries: Iterable[Entry], what: Text) -> None:
         """Replace the entries in one undoable edit. `what` follows "Undo", as in "remove 3 recordings"."""
@@ -72,6 +75,12 @@ class Workspace(QObject):
         if bench != self.bench:
             self.bench = bench
             self.bench_changed.emit()
+
+    def refresh_bench(self) -> None:
+        """Take up any change to the chosen bench's saved profile."""
+        if bench := self.bench:
+            saved = (each for each in list_profiles() if each.name.casefold() == bench.name.casefold())
+            self.set_bench(next(saved, bench))
 
     def use_model(self, model: Model | None, path: Path | None = None) -> None:
         """Make `model` current, also for the next start. Call after training (no path) and after saving."""

@@ -13,6 +13,10 @@ def list_limits() -> list[Limits]:
     return _SHELF.all()
 
 
+def delete_limits(name: str) -> None:
+    _SHELF.delete(name)
+
+
 def find_limits(name: str) -> Limits:
     found = _SHELF.find(name, phrase("Type some in, or derive them from a good lot."))
     found.check()

@@ -13,8 +13,12 @@ def list_profiles() -> list[BenchProfile]:
     return _SHELF.all()
 
 
+def delete_profile(name: str) -> None:
+    _SHELF.delete(name)
+
+
 def find_profile(name: str) -> BenchProfile:
-    return _SHELF.find(name, phrase("Save one from the window's import dialog first."))
+    return _SHELF.find(name, phrase("Add one in the window, under Tools > Benches, bearings and limits."))
 
 
 def save_profile(profile: BenchProfile, overwrite: bool = True) -> None:

@@ -11,6 +11,7 @@ from engine.core.folders import data_folder
 from engine.core.language.phrases import Text, phrase
 from engine.core.recording import BenchProfile
 from engine.inspection.grading.limits import Limits
+from engine.records.atomic import write_error
 from engine.records.migration import Format
 from engine.records.versioned import read_versioned, write_versioned
 
@@ -51,6 +52,12 @@ class Shelf(Generic[Named]):
             raise InputError(phrase("A {kind} needs a name.", kind=self.form.name), phrase("Type one."))
         write_versioned(self._path(thing.name), thing, self.form)
         return thing
+
+    def delete(self, name: str) -> None:
+        try:
+            self._path(name).unlink(missing_ok=True)
+        except OSError as error:
+            raise write_error(self._path(name), error) from error
 
     def _path(self, name: str) -> Path:
         # The file is named by a digest, because a name may hold characters that a file name cannot.

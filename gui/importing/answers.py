@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from engine.core.language.phrases import phrase, tr, verbatim
-from engine.core.recording import BenchProfile, Setup
+from engine.core.recording import ALL_CHANNELS, BenchProfile, Setup
 from engine.core.units import SIGNAL_UNITS
 from engine.reading.datasets.scan import Questions, shared_name
 from engine.reading.setup_text import field_text, parse_field
@@ -37,6 +37,7 @@ class AnswersForm(QWidget):
     def __init__(self, bench: BenchProfile | None) -> None:
         super().__init__()
         self._open: frozenset[str] = frozenset()
+        self._whole = False
         self.bench_box = BenchBox()
         self.channel = QComboBox(placeholderText=tr("Choose…"))
         self.rate = QLineEdit(placeholderText=tr("Required, such as 25600 or 25.6 kHz"))
@@ -108,6 +109,21 @@ class AnswersForm(QWidget):
             _pick(box, chosen)
         self._follow()
 
+    def ask_everything(self) -> None:
+        """Show every field of a setup, and nothing else. With no files at hand, channels are typed."""
+        self._open, self._whole = frozenset(_TITLES), True
+        for field in (self.bench_box, self.profile_name):
+            self._form.setRowVisible(field, False)
+        _offer(self.channel, [ALL_CHANNELS])
+        for box in (self.channel, self.tacho):
+            at = box.currentIndex()
+            box.setEditable(True)
+            box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+            box.setCurrentIndex(at)
+        for line in (self.rate, self.rpm):
+            line.setPlaceholderText(tr("Not stated"))
+        self._follow()
+
     def asked(self) -> list[str]:
         return [name for name in _TITLES if self._form.isRowVisible(self._fields[name])]
 
@@ -124,7 +140,7 @@ class AnswersForm(QWidget):
         values: dict[str, Any] = {
             name: parse_field(name, line.text()) for name, line in self._numbers.items()
         }
-        values |= {name: box.currentData() for name, box in self._choices.items()}
+        values |= {name: _chosen(name, box) for name, box in self._choices.items()}
         if (bearing := self.bearing.name()) and "bearing" in self._open:
             find_bearing(bearing)
         return Setup(bearing=bearing, **values)
@@ -144,8 +160,14 @@ class AnswersForm(QWidget):
             self._form.setRowVisible(field, name in self._open)
         if "unit" in self._open and self.unit.currentData() in ("V", "mV"):
             self._form.setRowVisible(self.sensitivity, True)
-        self._form.setRowVisible(self.sensor, bool(self.profile_name.text().strip()))
+        self._form.setRowVisible(self.sensor, bool(self.profile_name.text().strip()) or self._whole)
         self.changed.emit()
+
+
+def _chosen(name: str, box: QComboBox) -> object:
+    """Return the chosen item's value, or else what was typed."""
+    is_typed = box.isEditable() and box.currentText() != box.itemText(box.currentIndex())
+    return parse_field(name, box.currentText()) if is_typed else box.currentData()
 
 
 def _offer(box: QComboBox, names: Iterable[str]) -> None:

@@ -19,7 +19,7 @@ class BenchBox(QComboBox):
             tooltip(
                 tr(
                     "A bench's standing answers: channel, rate, unit, speed and bearing. They fill only what "
-                    "a file leaves open. A model remembers the bench that it was trained with."
+                    "a file leaves open."
                 )
             )
         )
@@ -38,5 +38,5 @@ class BenchBox(QComboBox):
         self.setCurrentIndex(self._benches.index(bench))
 
     def showPopup(self) -> None:
-        self.show_bench(self.bench())  # another tab may have saved one
+        self.show_bench(self.bench())  # another window may have saved one
         super().showPopup()

@@ -15,7 +15,7 @@ from gui.widgets.bearing_dialog import BearingDialog
 from gui.widgets.controls import open_dialog, tooltip
 
 _NOT_STATED = phrase("Not stated")
-_COMMAND = Qt.ItemDataRole.UserRole + 1  # "new" or "edit", on items that are commands, not bearings
+_COMMAND = Qt.ItemDataRole.UserRole + 1  # set on the item that adds a bearing
 
 
 class BearingBox(QComboBox):
@@ -79,24 +79,15 @@ class BearingBox(QComboBox):
             self.addItem(bearing.name, bearing.name)
             self.setItemData(self.count() - 1, tooltip(_described(bearing)), Qt.ItemDataRole.ToolTipRole)
         self.insertSeparator(self.count())
-        self._add_command(tr("New bearing…"), "new")
-        if self._own_bearing():
-            self._add_command(tr("Edit this bearing…"), "edit")
+        self.addItem(tr("New bearing…"))
+        self.setItemData(self.count() - 1, True, _COMMAND)
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
-
-    def _add_command(self, text: str, command: str) -> None:
-        self.addItem(text)
-        self.setItemData(self.count() - 1, command, _COMMAND)
 
     def _found(self) -> Bearing | InputError | None:
         try:
             return catalogue.find_bearing(self._name) if self._name else None
         except InputError as error:
             return error
-
-    def _own_bearing(self) -> Bearing | None:
-        found = self._found()
-        return found if isinstance(found, Bearing) and catalogue.is_users_own(found.name) else None
 
     def _show_state(self) -> None:
         found = self._found()
@@ -123,14 +114,14 @@ class BearingBox(QComboBox):
     def _choose(self, index: int) -> None:
         if index == 0:
             self.setEditText("")
-        elif command := self.itemData(index, _COMMAND):
-            dialog = BearingDialog(self, self._own_bearing() if command == "edit" else None)
+        elif self.itemData(index, _COMMAND):
+            dialog = BearingDialog(self)
             dialog.saved.connect(self._take)
             self.set_name(self._name)
             open_dialog(dialog)
 
-    def _take(self, name: str | None) -> None:
-        self.set_name(name)
+    def _take(self, bearing: Bearing) -> None:
+        self.set_name(bearing.name)
         self.changed.emit()
 
 

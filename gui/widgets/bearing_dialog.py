@@ -18,7 +18,7 @@ from engine.core.errors import InputError
 from engine.core.language.phrases import Phrase, Text, phrase, tr
 from engine.presentation.wording.findings import orders_text
 from engine.records import catalogue
-from gui.widgets.controls import button, confirm, label, row, tooltip
+from gui.widgets.controls import button, label, row, tooltip
 from gui.widgets.message import MessageBar
 from gui.widgets.numbers import NumberBox
 
@@ -67,12 +67,12 @@ _ORDERS = (
 
 
 class BearingDialog(QDialog):
-    saved = Signal(object)  # the bearing's name, or None once it has been deleted
+    saved = Signal(object)  # the Bearing
 
     def __init__(self, parent: QWidget, bearing: Bearing | None = None) -> None:
         super().__init__(parent)
-        self.setWindowTitle(tr("Edit bearing") if bearing else tr("New bearing"))
-        self._edited = bearing
+        self._edited = bool(bearing and catalogue.is_users_own(bearing.name))  # else it is new, or a copy
+        self.setWindowTitle(tr("Edit bearing") if self._edited else tr("New bearing"))
         self.name = QLineEdit(placeholderText=tr("Maker and size"), maxLength=80)
         self.source = QLineEdit(placeholderText=tr("Where the numbers come from, such as a data sheet"))
         self.pages = QTabWidget()
@@ -81,7 +81,6 @@ class BearingDialog(QDialog):
         self.preview = label(role="muted")
         self.message = MessageBar()
         self.save_button = button(tr("Save"), self._save, primary=True)
-        self.delete_button = button(tr("Delete"), self._delete)
         self._lay_out()
         self.pages.currentChanged.connect(self._show_orders)
         if bearing:
@@ -112,14 +111,13 @@ class BearingDialog(QDialog):
         layout.addWidget(self.preview)
         layout.addWidget(label(tr("For a turning inner ring and a fixed outer ring."), "muted"))
         layout.addWidget(self.message)
-        layout.addLayout(row(self.delete_button, None, button(tr("Cancel"), self.reject), self.save_button))
-        self.delete_button.setVisible(self._edited is not None)
+        layout.addLayout(row(None, button(tr("Cancel"), self.reject), self.save_button))
         self.save_button.setDefault(True)
         self.setMinimumWidth(480)
 
     def _fill(self, bearing: Bearing) -> None:
         self.name.setText(bearing.name)
-        self.name.setReadOnly(True)  # manifests and profiles refer to it by name
+        self.name.setReadOnly(self._edited)  # manifests and profiles refer to it by name
         self.source.setText(str(bearing.source))
         orders = (bearing.bpfo, bearing.bpfi, bearing.bsf, bearing.ftf)
         sizes = astuple(bearing.geometry) if bearing.geometry else ()
@@ -158,16 +156,5 @@ class BearingDialog(QDialog):
         except InputError as error:
             self.message.show_error(error)
             return
-        self.saved.emit(bearing.name)
-        self.accept()
-
-    def _delete(self) -> None:
-        if not confirm(self, tr("Delete “{name}” from the catalogue?", name=self.name.text()), tr("Delete")):
-            return
-        try:
-            catalogue.delete_bearing(self.name.text())
-        except InputError as error:
-            self.message.show_error(error)
-            return
-        self.saved.emit(None)
+        self.saved.emit(bearing)
         self.accept()

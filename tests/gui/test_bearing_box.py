@@ -1,10 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from engine.core.bearings.bearing import Bearing
-from engine.records.catalogue import save_bearing
 from gui.widgets.bearing_box import BearingBox
-from gui.widgets.bearing_dialog import BearingDialog
 
 
 @pytest.fixture
@@ -61,12 +58,3 @@ def test_a_completion_is_taken_only_when_chosen(qtbot, box):
     qtbot.keyClick(offered, Qt.Key.Key_Down)
     qtbot.keyClick(offered, Qt.Key.Key_Return)
     assert box.name() == box.currentText() == "MB ER-10K"
-
-
-def test_a_typed_own_bearing_can_be_edited(qtbot, box):
-    save_bearing(Bearing("Pump", 4.1, 5.9, 2.6, 0.41))
-    qtbot.keyClicks(box, "Pump")
-    with qtbot.assertNotEmitted(box.changed):
-        pick(qtbot, box, "Edit this bearing…")
-    assert box.findChild(BearingDialog).name.text() == "Pump"
-    assert box.name() == box.currentText() == "Pump"

@@ -61,7 +61,7 @@ def test_no_model_asks_once_and_with_the_saved_profile_never_again(tab, bare, qt
     assert column(tab, 0) == ["Fault", "Fault", "Not read", "No fault lines"]
     assert sorted(column(tab, 2)[:2]) == ["Inner race", "Outer race"]
     assert tab.browser.detail.diagnosis.source.path.name == column(tab, 1)[0]
-    assert tab.bar.bench_box.bench() == find_profile("Rig B")
+    assert tab.window().bench_choice.box.bench() == find_profile("Rig B")
     drop(tab, bare / "run 10.npy")
     idle()
     assert not asking(tab)
@@ -90,6 +90,8 @@ def test_files_dropped_while_the_model_loads_wait_for_it_and_its_bench(tab, wind
     assert not asking(tab)
     assert column(tab, 0) == ["Fault", "Fault", "Healthy"]
     assert tab.browser.detail.votes.isVisible()
+    tab.bar.models_bench.click()
+    assert tab.bar.settings().bench is None and window.workspace.bench is None
 
 
 def test_files_are_not_diagnosed_without_the_model_that_failed_to_load(
@@ -104,7 +106,7 @@ def test_files_are_not_diagnosed_without_the_model_that_failed_to_load(
 
 
 def test_typed_speed_and_bearing_apply_on_diagnose_again(tab, bare, qtbot, click, drop, idle):
-    tab.bar.use_bench(replace(BENCH, setup=replace(BENCH.setup, bearing="ZA-2115")))
+    tab.window().workspace.set_bench(replace(BENCH, setup=replace(BENCH.setup, bearing="ZA-2115")))
     drop(tab, bare / "run 10.npy")
     idle()
     assert column(tab, 2) != ["Outer race"]
@@ -117,6 +119,32 @@ def test_typed_speed_and_bearing_apply_on_diagnose_again(tab, bare, qtbot, click
     click(tab.again_button)
     idle()
     assert column(tab, 2) == ["Outer race"]
+
+
+def test_a_row_gets_a_speed_and_bearing_of_its_own(tab, window, bare, qtbot, click, drop, idle):
+    window.workspace.set_bench(replace(BENCH, setup=replace(BENCH.setup, bearing="ZA-2115")))
+    qtbot.keyClicks(tab.bar.speed, "900")
+    drop(tab, bare)
+    idle()
+    tab.table.selectRow(column(tab, 1).index("run 10.npy"))
+    others = set(tab.table.results) - {tab.table.current()}
+    qtbot.keyClicks(tab.row_setup.speed, "1650")
+    qtbot.keyClicks(tab.row_setup.bearing_box, "62o5")
+    click(tab.row_setup.apply_button)
+    assert "not in the catalogue" in tab.message.text()
+    tab.row_setup.bearing_box.setEditText("6205")
+    qtbot.keyClick(tab.row_setup.speed, Qt.Key.Key_Return)
+    idle()
+    assert set(tab.table.results) - {tab.table.current()} == others
+    assert tab.browser.detail.diagnosis.findings.location == "outer"
+    click(tab.again_button)
+    idle()
+    speeds = {each.record.path.name: each.diagnosis().source.setup.rpm for each in tab.table.results}
+    assert speeds == {"run 1.npy": 900, "run 9.npy": 900, "run 10.npy": 1650}
+    given = column(tab, tab.table.model().columnCount() - 1)
+    assert sorted(given) == ["", "", "1,650 rpm\n6205"]
+    tab.table.selectRow(given.index(""))
+    assert not tab.row_setup.speed.text() and not tab.row_setup.bearing_box.name()
 
 
 def test_the_toolbar_outranks_a_manifests_row_and_says_so(tab, rig, qtbot, drop, idle):
@@ -147,7 +175,7 @@ def test_diagnose_again_keeps_the_answers_but_not_what_was_typed(tab, bare, qtbo
 
 def test_a_run_up_shows_its_speed_against_time(tab, tmp_path, drop, idle):
     np.save(tmp_path / "run-up.npy", simulate(Specimen("outer", 1.6), np.linspace(1300, 2000, 50)))
-    tab.bar.use_bench(BENCH)
+    tab.window().workspace.set_bench(BENCH)
     drop(tab, tmp_path / "run-up.npy")
     idle()
     speed = tab.browser.detail.diagnosis.measurement.speed
@@ -158,7 +186,7 @@ def test_a_run_up_shows_its_speed_against_time(tab, tmp_path, drop, idle):
 def test_sorting_keeps_the_selection_and_the_export_follows_the_filter(
     tab, bare, drop, idle, qtbot, export_to
 ):
-    tab.bar.use_bench(BENCH)
+    tab.window().workspace.set_bench(BENCH)
     drop(tab, bare)
     idle()
     selected = tab.table.current()
@@ -173,7 +201,7 @@ def test_sorting_keeps_the_selection_and_the_export_follows_the_filter(
 
 
 def test_true_label_adds_the_same_signal_to_the_dataset_once(tab, window, bare, qtbot, click, drop, idle):
-    tab.bar.use_bench(BENCH)
+    tab.window().workspace.set_bench(BENCH)
     drop(tab, bare / "run 1.npy")
     idle()
     for name in ("smear", "<b>dry</b>"):
@@ -203,7 +231,7 @@ def test_cancel_keeps_what_was_done_and_nothing_arrives_later(tab, rig, qtbot, c
 
 def test_results_show_and_export_when_the_history_cannot_be_written(tab, bare, drop, idle, export_to):
     history_path().mkdir()
-    tab.bar.use_bench(BENCH)
+    tab.window().workspace.set_bench(BENCH)
     drop(tab, bare)
     idle()
     assert "Not kept in the history" in tab.message.text()
@@ -213,7 +241,7 @@ def test_results_show_and_export_when_the_history_cannot_be_written(tab, bare, d
 
 
 def test_waveform_has_every_sample_only_while_the_file_is_unchanged(tab, bare, drop, idle):
-    tab.bar.use_bench(BENCH)
+    tab.window().workspace.set_bench(BENCH)
     drop(tab, bare / "run 9.npy")
     idle()
     detail, titles = tab.browser.detail, []

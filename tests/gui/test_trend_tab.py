@@ -66,7 +66,9 @@ def test_from_a_folder_to_the_onset_and_its_recording(qtbot, open_tab, workspace
     plot = view.plots[1]
     assert plot.quantity == "outer"
     assert [mark.at for mark in plot.marks if str(mark.label) == "Onset"] == [11]
-    assert view.waterfall.image.image.shape == (14, 513)
+    view.pages.setCurrentIndex(1)
+    assert view.waterfall.image.image.shape == (14, 513) and view.waterfall.height() > 400
+    view.pages.setCurrentIndex(0)
 
     qtbot.wait(50)
     point = plot.view.mapFromScene(plot.item.vb.mapViewToScene(QPointF(12, plot.series[0].y[11])))
@@ -184,6 +186,9 @@ def test_a_life_test_from_a_run_a_table_and_typing(qtbot, open_tab, tmp_path, cl
     lives = [(each.life, each.failed) for each in life.test.lives]
     assert lives == [(100, True), (250.5, True), (400, False), (180, True)]
     assert life.test.rated_l10 == pytest.approx(300) and len(life.plot.series[3].x) == 3
+    up = {text: at for at, text in life.plot.item.getAxis("left")._tickLevels[0]}
+    assert list(up) == ["1", "2", "5", "10", "20", "30", "50", "70", "90", "99"]
+    assert life.plot.series[1].y[0] == pytest.approx(up["10"])  # the interval of L10
 
     assert tab.unfinished_work()
     choose(tmp_path / "saved.csv")
@@ -212,21 +217,6 @@ def test_a_new_bearing_is_saved_and_chosen(qtbot, click):
     assert find_bearing("<b>ours").bpfo == pytest.approx(4)
 
 
-def test_another_run_stops_no_watching_unasked(qtbot, open_tab, tmp_path, monkeypatch):
-    first, second = (write_run(tmp_path.resolve() / name, [snapshot(0)]) for name in "ab")
-    answers = iter([False, True])
-    monkeypatch.setattr(tab_module, "confirm", lambda *_: next(answers))
-    for folder in (first, second):
-        save_choices(folder, Choices(SETUP))
-    (tab := open_tab()).open_folder(first, watching=True)
-    for folder in (second, first):
-        tab.open_folder(folder)
-        assert (tab.follower.folder, tab.follower.watching) == (first, True)
-    tab.open_folder(second)
-    assert (tab.follower.folder, tab.follower.watching) == (second, False)
-    qtbot.waitUntil(lambda: bool(tab.view.trend), **WAIT)
-
-
 def test_a_new_run_forgets_the_files_that_are_gone(qtbot, open_tab, tmp_path, monkeypatch):
     save_choices(folder := write_run(tmp_path / "bench", map(snapshot, range(3))), Choices(SETUP))
     monkeypatch.setattr(tab_module, "confirm", lambda *_: True)
@@ -252,8 +242,8 @@ def test_the_alarm_command_is_tested_from_the_options(qtbot, open_tab):
 
 def test_a_new_run_is_not_offered_the_last_answers(qtbot, open_tab, workspace, tmp_path):
     workspace.set_bench(BenchProfile("", SETUP))
-    with qtbot.waitSignal((tab := open_tab()).follower.asked, **WAIT):
-        tab.open_folder(write_run(tmp_path / "run", [snapshot(0)]))
+    (tab := open_tab()).open_folder(write_run(tmp_path / "run", [snapshot(0)]))
+    qtbot.waitUntil(lambda: bool(tab.findChild(ImportDialog)), **WAIT)
     assert not tab.follower.choices.answers.stated()
     tab.findChild(ImportDialog).reject()
 

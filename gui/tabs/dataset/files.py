@@ -75,7 +75,7 @@ class DatasetFiles(QObject):
 
     def choose_manifest(self) -> None:
         filters = f"{_MANIFESTS};;{file_dialogs.ALL_FILES}"
-        if path := file_dialogs.open_file(self._tab, tr("Open a manifest"), "manifests", filters):
+        if path := file_dialogs.open_file(self._tab, tr("Open dataset"), "manifests", filters):
             self._run(lambda control: open_manifest(path), lambda opened: self._open(*opened))
 
     def open_paths(self, paths: Sequence[Path]) -> None:
@@ -97,9 +97,7 @@ class DatasetFiles(QObject):
 
     def save_as(self) -> None:
         name = (self._workspace.manifest_path or Path("dataset")).stem + ".csv"
-        if path := file_dialogs.save_file(
-            self._tab, tr("Save the manifest"), "manifests", name, _SAVED_MANIFESTS
-        ):
+        if path := file_dialogs.save_file(self._tab, tr("Save dataset"), "manifests", name, _SAVED_MANIFESTS):
             self._save_to(path)
 
     def try_simulated_rig(self) -> None:
@@ -110,7 +108,7 @@ class DatasetFiles(QObject):
 
         def show(rig: Any) -> None:
             # The dataset gets no path, since the rig's own manifest is overwritten each time.
-            if not self._open(rig.training, None):
+            if not self._open(rig.training, None, foreign=True):
                 return
             self._message.show_info(
                 tr(
@@ -128,7 +126,7 @@ class DatasetFiles(QObject):
             return open_manifest(download_cwru(data_folder() / "CWRU", control))
 
         def show(downloaded: OpenedManifest) -> None:
-            if not self._open(*downloaded):
+            if not self._open(*downloaded, foreign=True):
                 return
             self._message.show_info(
                 tr("Recorded and labelled by the Case Western Reserve University Bearing Data Center.")
@@ -146,7 +144,9 @@ class DatasetFiles(QObject):
         self._then = then
         self.task.start(job)
 
-    def _open(self, entries: Sequence[Entry], path: Path | None, digest: str | None = None) -> bool:
+    def _open(
+        self, entries: Sequence[Entry], path: Path | None, digest: str | None = None, foreign: bool = False
+    ) -> bool:
         unsaved = self._workspace.entries and not self._workspace.undo_stack.isClean()
         if unsaved and not confirm(
             self._tab, tr("The dataset has changes that are not saved."), tr("Replace it")
@@ -154,7 +154,15 @@ class DatasetFiles(QObject):
             return False
         self._checker.forget()
         self._message.clear()
-        self._workspace.set_bench(None)  # the last dataset's bench must not apply to this one
+        # The bench would fill in what the new files leave open, though they may come from another.
+        if (bench := self._workspace.bench) and (self._workspace.entries or foreign):
+            self._workspace.set_bench(None)
+            self._message.show_info(
+                tr(
+                    "Bench was set to None. If these recordings are from “{name}”, choose it again.",
+                    name=bench.name,
+                )
+            )
         self._workspace.open_manifest(entries, path.absolute() if path else None, digest)
         return True
 

@@ -12,7 +12,6 @@ from engine.core.recording import Entry, Source
 from engine.reading.datasets.discovery import natural_key
 from engine.reading.datasets.scan import Reading
 from engine.reading.formats.kinds import FORMAT_NAMES
-from gui.importing.bench_box import BenchBox
 from gui.importing.columns import COLUMNS, READ_ONLY, shown_value
 from gui.importing.entry_table import EntryTable
 from gui.importing.preview import Preview, PreviewContent
@@ -20,7 +19,7 @@ from gui.plots.signals import SpectrumPlot
 from gui.tabs.dataset.checker import Checker
 from gui.tabs.dataset.files import DatasetFiles
 from gui.tabs.dataset.overview import Overview
-from gui.widgets.controls import action, button, label, menu_button, row
+from gui.widgets.controls import action, button, menu_button, row
 from gui.widgets.empty_state import EmptyState
 from gui.widgets.file_drop import FileDrop
 from gui.widgets.message import MessageBar
@@ -46,7 +45,6 @@ class DatasetTab(QWidget):
         self.overview = Overview()
         self.preview = Preview()
         self.spectrum = SpectrumPlot()
-        self.bench_box = BenchBox()
         self._make_actions()
         self.pages = QStackedWidget()
         self.pages.addWidget(self._empty_page())
@@ -56,7 +54,6 @@ class DatasetTab(QWidget):
         for widget in (self.message, ProgressPanel(self.files.task), self.progress, self.pages):
             layout.addWidget(widget)
         self._connect()
-        self.bench_box.show_bench(workspace.bench)
         self._show_entries()
         if workspace.entries:
             self.checker.refresh()
@@ -107,7 +104,9 @@ class DatasetTab(QWidget):
             tr("Add a folder…"), files.add_folder, tr("Its subfolders can be the classes.")
         )
         self.open_button = button(
-            tr("Open a manifest…"), files.choose_manifest, tr("A table of files and their labels.")
+            tr("Open dataset…"),
+            files.choose_manifest,
+            tr("From a manifest: a table of files and their labels."),
         )
         self.rig_button = button(
             tr("Try the simulated rig"), files.try_simulated_rig, tr("Needs no data of your own.")
@@ -143,7 +142,7 @@ class DatasetTab(QWidget):
         )
         self.find_button.hide()
         self.save_button = button(
-            tr("Save manifest"), files.save, tr("A CSV table that you can reopen or edit.")
+            tr("Save dataset"), files.save, tr("As a manifest: a CSV table that you can reopen or edit.")
         )
         self.next_button = button(
             tr("Go to Tuning"), lambda: self._workspace.tab_requested.emit("tuning"), primary=True
@@ -160,26 +159,16 @@ class DatasetTab(QWidget):
             self.remove_button,
             self.find_button,
         )
-        layout.addLayout(
-            row(
-                *editing,
-                None,
-                label(tr("Bench"), "muted"),
-                self.bench_box,
-                self.save_button,
-                self.next_button,
-            )
-        )
+        layout.addLayout(row(*editing, None, self.save_button, self.next_button))
         layout.addWidget(_splitter("sides", Qt.Orientation.Horizontal, {left: 980, self.overview: 360}), 1)
         return page
 
     def _connect(self) -> None:
         workspace, table = self._workspace, self.table
         workspace.entries_changed.connect(self._show_entries)
-        workspace.bench_changed.connect(self._show_bench)
+        workspace.bench_changed.connect(self._show_current)
         workspace.dataset_requested.connect(self.files.open_paths)
         FileDrop(self).dropped.connect(self.files.add_paths)
-        self.bench_box.chosen.connect(workspace.set_bench)
         self.checker.scanned.connect(self._show_review)
         self.checker.labels_checked.connect(self.overview.show_labels)
         self.checker.checked.connect(self.overview.show_concerns)
@@ -211,10 +200,6 @@ class DatasetTab(QWidget):
             unused = all(shown_value(entry, field, None) is None for entry in entries)
             self.table.setColumnHidden(self.table.fields.index(field), unused)
         self.table.show_entries(entries)
-        self._show_current()
-
-    def _show_bench(self) -> None:
-        self.bench_box.show_bench(self._workspace.bench)
         self._show_current()
 
     def _show_review(self, readings: dict[Source, Reading]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from engine.core.control import Control
 from engine.core.errors import InputError, OpenQuestion
@@ -11,7 +12,7 @@ from engine.core.language.phrases import tr
 from engine.core.recording import BenchProfile, Entry, Setup, Source
 from engine.presentation.wording.notices import say, sentences
 from engine.reading.datasets.discovery import PassedOver, find_recordings
-from engine.reading.precedence import with_overrides
+from engine.reading.precedence import outranking, with_overrides
 from gui.importing.jobs import no_recordings
 from gui.results.result import Result
 from gui.tabs.diagnosis.settings_bar import Settings
@@ -32,23 +33,36 @@ class Batch:
     sources: list[Source]
     specimens: list[str]
     settings: Settings
-    origins: Mapping[Source, Source]  # each source as first given, before typed values and answers
+    origins: list[Source]  # each source as first given, before typed values and answers
     open_questions: bool = False
     asked: bool = False
     problems: tuple[str, ...] = ()  # manifests that could not be read, and files that were passed over
 
 
+class Row(NamedTuple):
+    origin: Source
+    result: Result
+
+
 def gather(
-    items: Sequence[Item], settings: Settings, answered: Mapping[Source, Source], control: Control
+    items: Sequence[Item],
+    settings: Settings,
+    answered: Mapping[Source, Source],
+    own: Mapping[Source, Setup],
+    control: Control,
 ) -> Batch:
-    """Expand files, folders and manifests into a batch, keeping only each entry's source and specimen."""
+    """Expand files, folders and manifests into a batch, keeping only each entry's source and specimen.
+
+    `own` holds the values that the user gave single rows, which outrank the toolbar's.
+    """
     control.progress(tr("Looking for recordings"), 0)
     specimens: dict[Source, str] = {}
     origins, problems, passed_over = {}, [], PassedOver()
     for item in items:
         try:
             for entry in _entries(item, control, passed_over):
-                source = with_overrides(answered.get(entry.source, entry.source), typed=settings.typed)
+                typed = outranking(typed=own.get(entry.source, Setup()), row=settings.typed)
+                source = with_overrides(answered.get(entry.source, entry.source), typed=typed)
                 specimens.setdefault(source, entry.specimen)
                 origins[source] = entry.source
         except InputError as error:
@@ -61,13 +75,20 @@ def gather(
     sources = list(specimens)
     unasked = [source for source in sources if origins[source] not in answered]
     unsettled = any(_leaves_open(source, settings, control) for source in unasked[:_FILES_TRIED])
-    return Batch(sources, list(specimens.values()), settings, origins, unsettled, problems=tuple(problems))
+    return Batch(
+        sources,
+        list(specimens.values()),
+        settings,
+        list(origins.values()),
+        unsettled,
+        problems=tuple(problems),
+    )
 
 
-def diagnose(batch: Batch, control: Control) -> tuple[Batch, list[Result]]:
-    """Diagnose a batch, and return the files that left a question open, with their results.
+def diagnose(batch: Batch, control: Control) -> Batch:
+    """Diagnose a batch, and return the files that left a question open.
 
-    Each Result is emitted, and so is a warning if the history cannot store it.
+    Each Row is emitted, and so is a warning if the history cannot store it.
     """
     from engine.workflows.batch import NotKept, recorded_batch
 
@@ -75,15 +96,15 @@ def diagnose(batch: Batch, control: Control) -> tuple[Batch, list[Result]]:
         lambda event: control.emit(say(event.notice) if isinstance(event, NotKept) else event)
     )
     model, bench = batch.settings.model, batch.settings.bench or _NO_BENCH
-    waiting, results = replace(batch, sources=[], specimens=[], open_questions=True), []
-    for record, diagnosis in recorded_batch(batch.sources, model, bench, worded, batch.specimens):
-        result = Result.of(record, diagnosis)
-        control.emit(result)
+    waiting = replace(batch, sources=[], specimens=[], origins=[], open_questions=True)
+    diagnosed = recorded_batch(batch.sources, model, bench, worded, batch.specimens)
+    for (record, diagnosis), origin in zip(diagnosed, batch.origins, strict=True):
+        control.emit(Row(origin, Result.of(record, diagnosis)))
         if diagnosis.question:
             waiting.sources.append(diagnosis.source)
             waiting.specimens.append(record.specimen)
-            results.append(result)
-    return waiting, results
+            waiting.origins.append(origin)
+    return waiting
 
 
 def _entries(item: Item, control: Control, passed_over: PassedOver) -> list[Entry]:

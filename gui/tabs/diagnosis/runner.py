@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from engine.core.errors import InputError
 from engine.core.language.phrases import paragraph, tr
-from engine.core.recording import BenchProfile, Setup, Source
+from engine.core.recording import BenchProfile, Entry, Setup, Source
+from engine.records.history import Record
 from gui.importing.dialog import ImportDialog
 from gui.results.result import Result
 from gui.tabs.diagnosis import jobs
-from gui.tabs.diagnosis.jobs import Batch, Item
+from gui.tabs.diagnosis.jobs import Batch, Item, Row
 from gui.tabs.diagnosis.settings_bar import SettingsBar
 from gui.tasks import Task
 from gui.widgets.controls import open_dialog
@@ -25,7 +26,7 @@ class Runner(QObject):
 
     began = Signal()  # a new batch, whose results replace the old
     produced = Signal(object)  # a list of Result
-    withdrawn = Signal(object)  # a list of Result, whose files are being diagnosed again with answers
+    replaced = Signal(object)  # a dict of the new Result for each earlier one of the same recording
     warned = Signal(str)
     failed = Signal(object)
     ended = Signal()
@@ -40,6 +41,9 @@ class Runner(QObject):
         self._asking = False
         self._last_answers: BenchProfile | None = None
         self._answered_as: dict[Source, Source] = {}  # this batch's sources, with the user's answers
+        self._own: dict[Source, Setup] = {}  # the speed and bearing that the user gave single rows
+        self._results: dict[Source, Result] = {}
+        self._rows: dict[tuple[object, ...], tuple[Source, Setup]] = {}  # the origin, and what it was given
         self.task = Task(self)
         self.task.emitted.connect(self._deliver)
         self.task.done.connect(self._proceed)
@@ -54,7 +58,7 @@ class Runner(QObject):
 
     def add(self, items: Sequence[Item]) -> None:
         if not self.busy:
-            self.fresh, self._answered_as = True, {}
+            self.fresh, self._answered_as, self._own = True, {}, {}
         self._queued += items
         self._next()
 
@@ -63,9 +67,22 @@ class Runner(QObject):
         self.fresh, self._queued = True, list(self.items)
         self._next()
 
+    def own_setup(self, record: Record) -> Setup:
+        """Return the speed and bearing that this row alone was given."""
+        return self._rows[key][1] if (key := _key(record)) in self._rows else Setup()
+
+    def set_rows(self, results: Sequence[Result], setup: Setup) -> None:
+        """Diagnose these rows again with a speed and bearing of their own. The other rows stay."""
+        for each in results:
+            origin = self._rows[_key(each.record)][0]
+            self._own[origin] = setup
+            self._queued.append(Entry(origin, specimen=each.record.specimen))
+        self.fresh = False
+        self._next()
+
     def _model_arrived(self) -> None:
         if self._queued:
-            QTimer.singleShot(0, self, self._next)  # wait until the toolbar has taken the model's bench
+            QTimer.singleShot(0, self, self._next)  # wait until the toolbar has followed the model
 
     def _model_failed(self) -> None:
         if self._queued:
@@ -81,27 +98,32 @@ class Runner(QObject):
             self._taken, self._queued = self._queued, []
             try:
                 self.task.start(
-                    partial(jobs.gather, self._taken, self._bar.settings(), dict(self._answered_as))
+                    partial(
+                        jobs.gather,
+                        self._taken,
+                        self._bar.settings(),
+                        dict(self._answered_as),
+                        dict(self._own),
+                    )
                 )
             except InputError as error:
                 self._fail(error)
 
-    def _proceed(self, outcome: Batch | tuple[Batch, list[Result]]) -> None:
-        batch, stale = (outcome, []) if isinstance(outcome, Batch) else outcome
+    def _proceed(self, batch: Batch) -> None:
         if not batch.open_questions:
             self._diagnose(batch)
         elif batch.sources and not batch.asked:
-            self._ask(batch, stale)
+            self._ask(batch)
         else:
             self._next()
 
-    def _ask(self, batch: Batch, stale: list[Result]) -> None:
+    def _ask(self, batch: Batch) -> None:
         self._asking = True
         dialog = ImportDialog(batch.sources, batch.settings.bench or self._last_answers, self._parent)
-        dialog.finished.connect(lambda accepted: self._answered(dialog if accepted else None, batch, stale))
+        dialog.finished.connect(lambda accepted: self._answered(dialog if accepted else None, batch))
         open_dialog(dialog)
 
-    def _answered(self, dialog: ImportDialog | None, batch: Batch, stale: list[Result]) -> None:
+    def _answered(self, dialog: ImportDialog | None, batch: Batch) -> None:
         self._asking = False
         if dialog is None:
             self._stop()
@@ -109,26 +131,39 @@ class Runner(QObject):
         self._last_answers = BenchProfile("", dialog.answers())
         bench = dialog.bench()
         if bench and bench.name:
-            self._bar.use_bench(bench)
-        for asked, answered in zip(batch.sources, dialog.sources(), strict=True):
-            self._answered_as[batch.origins[asked]] = _with_answers(batch.origins[asked], asked, answered)
-        self.withdrawn.emit(stale)
+            self._workspace.set_bench(bench)
+        for origin, asked, answered in zip(batch.origins, batch.sources, dialog.sources(), strict=True):
+            self._answered_as[origin] = _with_answers(origin, asked, answered)
         settings = replace(batch.settings, bench=bench if bench and bench.name else None)
         self._diagnose(replace(batch, sources=dialog.sources(), settings=settings, asked=True))
 
     def _diagnose(self, batch: Batch) -> None:
         if self.fresh:
-            self.fresh, self.items = False, []
+            self.fresh, self.items, self._results, self._rows = False, [], {}, {}
             self.began.emit()
-        self.items += self._taken
+        self.items += [
+            each for each in self._taken if not (isinstance(each, Entry) and each.source in self._results)
+        ]
         self._taken = []
         if batch.problems:
             self.warned.emit(paragraph(batch.problems))
         self.task.start(partial(jobs.diagnose, batch))
 
     def _deliver(self, events: list[object]) -> None:
-        if results := [event for event in events if isinstance(event, Result)]:
-            self.produced.emit(results)
+        new, replaced = [], {}
+        for origin, result in (event for event in events if isinstance(event, Row)):
+            if origin in self._results:
+                replaced[self._results[origin]] = result
+            else:
+                new.append(result)
+            self._results[origin], self._rows[_key(result.record)] = (
+                result,
+                (origin, self._own.get(origin, Setup())),
+            )
+        if new:
+            self.produced.emit(new)
+        if replaced:
+            self.replaced.emit(replaced)
         for event in events:
             if isinstance(event, str):
                 self.warned.emit(event)
@@ -140,6 +175,11 @@ class Runner(QObject):
     def _stop(self) -> None:
         self._queued = []
         self.ended.emit()
+
+
+def _key(record: Record) -> tuple[object, ...]:
+    """Return what tells a row from the others, and stays the same when it is signed or renamed."""
+    return record.id, record.diagnosed_at, record.path.name
 
 
 def _with_answers(origin: Source, asked: Source, answered: Source) -> Source:

@@ -1,4 +1,4 @@
-"""The toolbar with the settings for the next diagnosis: model, bench, bearing and speed."""
+"""The toolbar with the settings for the next diagnosis: model, bearing and speed."""
 
 from __future__ import annotations
 
@@ -8,18 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QWidget
 
 from engine.core.errors import InputError
 from engine.core.language.phrases import tr
 from engine.core.recording import BenchProfile, Setup
 from engine.reading.setup_text import parse_field
 from engine.records.model_list import load_model_list
-from engine.records.profiles import find_profile
 from engine.records.session import is_unsaved_model
-from gui.importing.bench_box import BenchBox
 from gui.models.dialog import ModelsDialog
-from gui.preferences import preferences
 from gui.widgets.bearing_box import BearingBox
 from gui.widgets.controls import fit_width, label, open_dialog, tooltip
 from gui.workspace import Workspace
@@ -88,7 +85,7 @@ class SettingsBar(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.model_box, self.bench_box = ModelBox(workspace), BenchBox()
+        self.model_box, self.models_bench = ModelBox(workspace), QCheckBox(tr("The model's bench"))
         self.bearing_box = BearingBox(blank=tr("As stated"))
         self.speed = QLineEdit(placeholderText=tr("As stated"))
         fit_width(self.speed, "00000.0")
@@ -104,7 +101,6 @@ class SettingsBar(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         for title, field in (
             (tr("&Model"), self.model_box),
-            (tr("Be&nch"), self.bench_box),
             (tr("&Bearing"), self.bearing_box),
             (tr("&Speed (rpm)"), self.speed),
         ):
@@ -113,37 +109,35 @@ class SettingsBar(QWidget):
             layout.addWidget(caption)
             layout.addWidget(field)
             layout.addSpacing(6)
-        for box, least in ((self.model_box, 100), (self.bench_box, 100), (self.bearing_box, 130)):
+        layout.insertWidget(2, self.models_bench)
+        for box, least in ((self.model_box, 100), (self.bearing_box, 130)):
             box.setMinimumWidth(least)  # so that the window fits a small screen
-        self.bench_box.chosen.connect(self.use_bench)
-        for changed in (self.bearing_box.changed, self.speed.textEdited, self.bench_box.chosen):
+        for changed in (self.bearing_box.changed, self.speed.textEdited, self.models_bench.clicked):
             changed.connect(self.changed)
-        workspace.model_changed.connect(self._follow_model)
+        workspace.bench_changed.connect(self.changed)
+        for followed in (workspace.model_changed, workspace.bench_changed):
+            followed.connect(self._follow_model)
         self._identity: str | None = None
-        self.bench_box.show_bench(_remembered_bench())
+        self._follow_model()
 
     def settings(self) -> Settings:
         """Return the toolbar's settings, or raise InputError if the speed cannot be read."""
         rpm = cast(float | None, parse_field("rpm", self.speed.text()))
+        model = self._workspace.model
+        trained_on = model.card.bench if model and self.models_bench.isChecked() else None
         return Settings(
-            self._workspace.model, self.bench_box.bench(), Setup(rpm=rpm, bearing=self.bearing_box.name())
+            model, self._workspace.bench or trained_on, Setup(rpm=rpm, bearing=self.bearing_box.name())
         )
-
-    def use_bench(self, bench: BenchProfile | None) -> None:
-        self.bench_box.show_bench(bench)
-        preferences().setValue("diagnosis/bench", bench.name if bench else "")
 
     def _follow_model(self) -> None:
         card = self._workspace.model.card if self._workspace.model else None
-        identity = card.identity if card else None
-        if identity != self._identity:  # a different model, not the same one after saving
+        self.models_bench.setVisible(bool(card and card.bench and not self._workspace.bench))
+        if card and card.bench:
+            tip = tr(
+                "With no bench chosen, use “{name}”, on which the model was trained.", name=card.bench.name
+            )
+            self.models_bench.setToolTip(tooltip(tip))
+        if (identity := card.identity if card else None) != self._identity:  # not the same one after saving
             self._identity = identity
-            self.bench_box.show_bench((card.bench if card else None) or _remembered_bench())
+            self.models_bench.setChecked(True)
             self.changed.emit()
-
-
-def _remembered_bench() -> BenchProfile | None:
-    name = str(preferences().value("diagnosis/bench", ""))
-    with suppress(InputError):
-        return find_profile(name) if name else None
-    return None

@@ -11,13 +11,15 @@ from PySide6.QtWidgets import QLineEdit, QStackedLayout, QVBoxLayout, QWidget
 from engine.core.language.counts import counted
 from engine.core.language.numbers import number
 from engine.core.language.phrases import phrase, tr
+from engine.core.recording import Setup
 from engine.presentation.wording.findings import VERDICT_NAMES, found_text
 from engine.records.history import Record
 from gui import file_dialogs
 from gui.results.browser import ResultsBrowser, VerdictBox
 from gui.results.result import Result
-from gui.results.table import CONFIDENCE, FILE, FINDING, VERDICT
+from gui.results.table import CONFIDENCE, FILE, FINDING, VERDICT, RecordColumn
 from gui.tabs.diagnosis.jobs import Item, SimulatedBearings
+from gui.tabs.diagnosis.row_setup import RowSetup, setup_text
 from gui.tabs.diagnosis.runner import Runner
 from gui.tabs.diagnosis.settings_bar import SettingsBar
 from gui.widgets.controls import ElidedLabel, action, button, row
@@ -60,8 +62,10 @@ class DiagnosisTab(QWidget):
         self.progress = ProgressPanel(self.runner.task)
         self.filter_text = QLineEdit(placeholderText=tr("Filter by name or finding"), clearButtonEnabled=True)
         self.verdict_box = VerdictBox()
+        self.row_setup = RowSetup()
+        given = RecordColumn(phrase("Set to"), lambda record: setup_text(self.runner.own_setup(record)))
         self.browser = ResultsBrowser(
-            workspace, (VERDICT, FILE, FINDING, CONFIDENCE), Qt.SortOrder.AscendingOrder, 0.35
+            workspace, (VERDICT, FILE, FINDING, CONFIDENCE, given), Qt.SortOrder.AscendingOrder, 0.35
         )
         self.table = self.browser.table
         self.summary = ElidedLabel(role="muted")
@@ -84,6 +88,7 @@ class DiagnosisTab(QWidget):
     def _lay_out(self) -> None:
         self.browser.left.insertLayout(0, row(self.filter_text, self.verdict_box))
         self.browser.left.insertWidget(2, self.summary)
+        self.browser.left.insertWidget(3, self.row_setup)
         self._stack = QStackedLayout()
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self.browser)
@@ -103,7 +108,7 @@ class DiagnosisTab(QWidget):
         workspace.diagnosis_requested.connect(self.diagnose)
         runner.began.connect(self._begin)
         runner.produced.connect(self._add)
-        runner.withdrawn.connect(self._withdraw)
+        runner.replaced.connect(self._replace)
         runner.warned.connect(self.message.show_warning)
         runner.failed.connect(self.message.show_error)
         runner.ended.connect(self._end)
@@ -112,6 +117,9 @@ class DiagnosisTab(QWidget):
         self.browser.succeeded.connect(self.message.show_success)
         self.browser.signed.connect(self._show_state)
         self.table.pressed.connect(self._note_pick)
+        self.table.selection_changed.connect(self._show_row_setup)
+        self.row_setup.applied.connect(self._set_rows)
+        self.row_setup.refused.connect(self.message.show_error)
         self.filter_text.textChanged.connect(self._filter)
         self.verdict_box.currentIndexChanged.connect(self._filter)
         self.bar.changed.connect(self._note_settings)
@@ -164,9 +172,21 @@ class DiagnosisTab(QWidget):
         self.table.add_results(results)
         self._show_state()
 
-    def _withdraw(self, stale: list[Result]) -> None:
-        gone = set(stale)
-        self.table.set_results([each for each in self.table.results if each not in gone])
+    def _replace(self, newer: dict[Result, Result]) -> None:
+        current = self.table.current()
+        self.table.set_results([newer.get(each, each) for each in self.table.results])
+        if current in newer and newer[current] in self.table.shown:
+            self.table.selectRow(self.table.shown.index(newer[current]))
+        self._show_state()
+
+    def _show_row_setup(self) -> None:
+        setups = {self.runner.own_setup(each.record) for each in self.table.selected()}
+        self.row_setup.show_setup(setups.pop() if len(setups) == 1 else Setup())
+
+    def _set_rows(self, setup: Setup) -> None:
+        self._picked = True
+        self.message.clear()
+        self.runner.set_rows(self.table.selected(), setup)
 
     def _end(self) -> None:
         if not self._picked and len(self.table.selected()) == 1:
@@ -214,6 +234,7 @@ class DiagnosisTab(QWidget):
         )
         self.summary.setText("  ·  ".join([total, *tally]))
         self.again_button.setEnabled(bool(self.runner.items) and not busy)
+        self.row_setup.setEnabled(shown > 0 and not busy)
         self.export_button.setEnabled(shown > 0 and not busy)
         self._export_action.setEnabled(self.export_button.isEnabled())
         has_model = self._workspace.model or self._workspace.model_loader.running

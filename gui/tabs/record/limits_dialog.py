@@ -37,9 +37,8 @@ class LimitsDialog(QDialog):
         self.save_button = button(tr("Save"), self._save, primary=True)
         self.save_button.setDefault(True)
         form = QFormLayout(self)
-        form.addRow(
-            label(tr("Give a new name to keep the present limits as well."), "muted") if shown else QWidget()
-        )
+        if shown and lot:
+            form.addRow(label(tr("Give a new name to keep the present limits as well."), "muted"))
         form.addRow(tr("Name"), self.name)
         form.addRow(tr("Nominal speed (rpm)"), self.rpm)
         for name, field in self.fields.items():
@@ -75,7 +74,7 @@ class LimitsDialog(QDialog):
             typed = {key: parse_field("limit", field.text()) for key, field in self.fields.items()}
             limits = Limits(name, self._nominal() or 0, {key: float(at) for key, at in typed.items() if at})
             if before and (before.rpm, before.most) == (limits.rpm, limits.most):
-                limits = replace(limits, derived_from=before.derived_from)
+                limits = replace(before, name=name)
             same = bool(self._opened and self._opened.name.casefold() == name.casefold())
             self.saved.emit(save_limits(limits, overwrite=same))
         except InputError as error:

@@ -4,18 +4,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.core.control import Control
 from engine.core.errors import InputError, OpenQuestion
+from engine.core.language.phrases import tr
 from engine.core.recording import BenchProfile, Setup
 from engine.endurance.points import Run
+from engine.endurance.result import Trend
 from engine.endurance.settings import TrendSettings
 from engine.endurance.whole_run import trend_of
-from engine.records.trend import Choices, forget_removed, load_choices, save_choices
-from gui.preferences import preferences
+from engine.records.trend import Choices, WatchedElsewhere, forget_removed, load_choices, save_choices
+from gui.tabs.trend.alerts import Alert, alerts_of
 from gui.tasks import Task
-from gui.widgets.message import MessageBar
 from gui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -23,22 +24,28 @@ if TYPE_CHECKING:
 
 _SAMPLE_FILES = 6  # enough to learn what the bench's files leave open
 _LETTING_GO_S = 10  # how long to wait for a cancelled watcher to release the folder
+_RETRY_MS = 10_000
 
 
 class RunFollower(QObject):
-    """The state of the open run. Read its attributes freely, but change them only through its methods."""
+    """The state of one run. Read its attributes freely, but change them only through its methods."""
 
     changed = Signal()
-    judged = Signal(object)  # a Trend
+    watching_changed = Signal()
     asked = Signal(object)  # the run's first files, to ask about; the reply goes to `answer`
 
-    def __init__(self, workspace: Workspace, message: MessageBar, parent: QObject) -> None:
+    def __init__(self, folder: Path, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
-        self._workspace, self._message = workspace, message
-        self.folder: Path | None = None
+        self.folder, self._workspace = folder, workspace
+        self.is_file = False  # a run held in one file cannot be watched
         self.choices = Choices(Setup())
-        self.watching = False  # what the user asked for; the watcher may still be waiting for the model
+        self.trend: Trend | None = None
+        self.watching = False  # what the user asked for; the watcher may be waiting, or may have failed
         self.backlog = 0  # files that the watcher has yet to diagnose
+        self.error: InputError | None = None  # what ended the latest job
+        self.trouble = ""  # what went wrong without ending it
+        self.alerts: list[Alert] = []
+        self._acknowledged: set[int | str] = set()
         self._run: Run | None = None
         self._watchers_trend_is_shown = False
         self._tasks = [Task(self) for _ in range(5)]
@@ -47,37 +54,47 @@ class RunFollower(QObject):
         self._lister.done.connect(self._ask_about)
         self.measurer.done.connect(self._take_run)
         self.watcher.emitted.connect(self._take_updates)
-        self._judge.done.connect(self.judged)
+        self._judge.done.connect(self._take_trend)
         for task in self._tasks:
             task.failed.connect(self._fail)
             task.ended.connect(self.changed)
-        workspace.model_changed.connect(self._use_model)
-        workspace.model_loader.failed.connect(self._use_model)
+        self.retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
+        for resume in (self.retry.timeout, workspace.model_changed, workspace.model_loader.failed):
+            resume.connect(self._resume)
 
     @property
     def bench(self) -> BenchProfile:
         return BenchProfile("", self.choices.answers)
 
-    def open(self, folder: Path, watching: bool) -> None:
-        """Open a run, and ask for its setup only if no choices are saved for it yet."""
-        for task in self._tasks:
-            task.cancel()
-        self.folder, self.watching, self._run = folder.resolve(), watching, None
-        self._message.clear()
-        preferences().setValue("trend/folder", str(self.folder))
+    @property
+    def unacknowledged(self) -> Alert | None:
+        return next((each for each in self.alerts if each.key not in self._acknowledged), None)
+
+    def open(self, watching: bool) -> None:
+        """Open the run, and ask for its setup only if no choices are saved for it yet."""
         try:
             known = load_choices(self.folder)
         except InputError as error:
-            known = None
-            self._message.show_warning(error)
+            known, self.trouble = None, str(error)
         bench = self._workspace.bench
         # An unnamed bench holds answers for other files, which Enter would accept unread, so it is ignored.
         self.choices = known or Choices(bench.setup if bench and bench.name else Setup())
+        self.is_file = not watching and self.folder.is_file()
+        self._want(watching)
         if known:
             self._start()
         else:
+            if watching:
+                self.error = InputError(
+                    tr("The run's setup is not known yet."), tr("Click Setup… to give it.")
+                )
             self.ask()
-        self.changed.emit()
+            self._announce()
+
+    def close(self) -> None:
+        self._want(False)
+        self._cancel()
+        self.deleteLater()
 
     def ask(self) -> None:
         folder = self.folder
@@ -85,8 +102,6 @@ class RunFollower(QObject):
         def job(control: Control) -> list[Path]:
             from engine.workflows.trend import recordings_in
 
-            if not folder:
-                return []
             return [folder] if folder.is_file() else recordings_in(folder, control)[:_SAMPLE_FILES]
 
         self._lister.start(job)
@@ -97,43 +112,60 @@ class RunFollower(QObject):
         self._start()
 
     def start_anew(self) -> None:
-        if folder := self.folder:
-            for task in self._tasks:
-                task.cancel()
-            self._run = None
-            self.set_settings(replace(self.choices.settings, acknowledged=()))
-            self._forgetter.start(lambda control: forget_removed(folder, _LETTING_GO_S))
+        self._cancel()
+        self._run = self.trend = None
+        self.set_settings(replace(self.choices.settings, acknowledged=()))
+        self._forgetter.start(lambda control: forget_removed(self.folder, _LETTING_GO_S))
 
     def set_watching(self, watching: bool) -> None:
-        self.watching = watching
+        self._want(watching)
+        self.error, self.trouble = None, ""
         self._start()
 
     def set_settings(self, settings: TrendSettings) -> None:
         self._remember(replace(self.choices, settings=settings))
         if self._run and not (self._watchers_trend_is_shown and self.watcher.running):
             self._take_run(self._run)
-        self.changed.emit()
+        self._announce()
+
+    def acknowledge(self, alert: Alert | None = None) -> None:
+        """Acknowledge the alert, or else the damage. Only that of damage is remembered after a restart."""
+        alerts = [alert] if alert else [each for each in self.alerts if each.is_damage]
+        self._acknowledged |= {each.key for each in alerts}
+        if self.trend and (alert is None or alert.is_damage):
+            latest, settings = (
+                max(each.rows[-1].number for each in self.trend.channels),
+                self.choices.settings,
+            )
+            self.set_settings(replace(settings, acknowledged=(*settings.acknowledged, latest)))
+        self._announce()
+
+    def _want(self, watching: bool) -> None:
+        if watching != self.watching:
+            self.watching = watching
+            self.watching_changed.emit()
+
+    def _cancel(self) -> None:
+        self.retry.stop()
+        for task in self._tasks:
+            task.cancel()
 
     def _ask_about(self, paths: list[Path]) -> None:
         if paths:
             self.asked.emit(paths)
         else:  # no files yet, so watch; any question is asked when the first one arrives
-            self.watching = True
+            self._want(True)
             self.answer(self.choices.answers)
 
     def _remember(self, choices: Choices) -> None:
         self.choices = choices
-        self._message.clear()
         try:
-            if self.folder:
-                save_choices(self.folder, choices)
+            save_choices(self.folder, choices)
         except InputError as error:
-            self._message.show_warning(error)
+            self.trouble = str(error)
 
     def _start(self) -> None:
-        if not (folder := self.folder):
-            return
-        bench, model = self.bench, self._workspace.model
+        folder, bench, model = self.folder, self.bench, self._workspace.model
 
         def measure(control: Control) -> Run:
             from engine.workflows.trend import measure_folder
@@ -149,45 +181,51 @@ class RunFollower(QObject):
         self.measurer.cancel()
         self.watcher.cancel()
         self._watchers_trend_is_shown, self.backlog = False, 0
-        preferences().setValue("trend/watching", "yes" if self.watching else "no")
         if self.watching:
             if not self._workspace.model_loader.running:
                 self.watcher.start(follow)
         elif self._run is None or self._run.backlog:
+            self.error = None
             self.measurer.start(measure)
         else:
             self._take_run(replace(self._run, silent_s=None))
-        self.changed.emit()
+        self._announce()
 
-    def _use_model(self) -> None:
-        if self.watching:
+    def _resume(self) -> None:
+        if self.watching and not self._forgetter.running:
             self._start()
 
     def _take_updates(self, updates: "list[Update]") -> None:
         update = updates[-1]
-        self.backlog = update.run.backlog
+        self.backlog, self.error = update.run.backlog, None
+        self.trouble = next((each.trouble for each in reversed(updates) if each.trouble), "")
         if any(each.fresh for each in updates):
             self._workspace.history_changed.emit()
         # The trend on screen stays until the watcher has caught up with it.
         shown = len(self._run.points) if self._run else 0
         if len(update.run.points) >= shown or not update.run.backlog:
             self._judge.cancel()
-            self._run, self._watchers_trend_is_shown = update.run, True
-            self.judged.emit(update.trend)
-        troubles = [each.trouble for each in updates if each.trouble]
-        if troubles and not update.trend.readings:
-            self._message.show_warning(troubles[-1])
-        self.changed.emit()
+            self._run, self.trend, self._watchers_trend_is_shown = update.run, update.trend, True
+        self._announce()
 
     def _take_run(self, run: Run) -> None:
         self._run, settings = run, self.choices.settings
         self._judge.start(lambda control: trend_of(run, settings))
 
+    def _take_trend(self, trend: Trend) -> None:
+        self.trend = trend
+        self._announce()
+
     def _fail(self, error: InputError) -> None:
-        self._message.show_error(error)
+        self.error = error
         if isinstance(error, OpenQuestion):
             self.ask()
-        else:
-            self.watching = False
-            preferences().setValue("trend/watching", "no")
-            self.changed.emit()
+        elif self.watching:  # a network share may come back, and another window may be closed
+            self.retry.start()
+        self._announce()
+
+    def _announce(self) -> None:
+        failure = "" if isinstance(self.error, WatchedElsewhere) else str(self.error or "")
+        self.alerts = list(alerts_of(self.trend, self.trouble, failure)) if self.watching else []
+        self._acknowledged &= {each.key for each in self.alerts}  # trouble that comes back is news again
+        self.changed.emit()

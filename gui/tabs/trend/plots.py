@@ -148,10 +148,13 @@ class MetricPlot(_RunPlot):
         self._picked = self.quantity
         self._draw_afresh()
 
-    def _draw_afresh(self) -> None:
-        """Draw another quantity or channel. A half-typed level was not meant for it, and is dropped."""
+    def drop_typing(self) -> None:
+        """Drop a half-typed level, which was not meant for another quantity, channel or run."""
         for field in (self.warning, self.alarm):
             field.setModified(False)
+
+    def _draw_afresh(self) -> None:
+        self.drop_typing()
         self._draw()
         self.reset_view()
 
@@ -210,8 +213,7 @@ class MetricPlot(_RunPlot):
         self._settle(None)
 
     def _settle(self, levels: Levels | None) -> None:
-        self.warning.setModified(False)
-        self.alarm.setModified(False)
+        self.drop_typing()
         self.levels_typed.emit(self.quantity, levels)
 
 

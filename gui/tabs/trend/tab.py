@@ -1,4 +1,4 @@
-"""The Trend tab: choose the folder of an endurance run, see its trend, and watch for new files."""
+"""The Trend tab: open endurance runs, see the trend of each, and watch any number of them for new files."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,19 +6,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QCheckBox, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from engine.core.control import Control
 from engine.core.language.counts import counted
 from engine.core.language.phrases import paragraph, phrase, plural, together, tr
 from engine.core.notice import notice
 from engine.core.recording import Setup
-from engine.endurance.result import Row, Trend
-from engine.endurance.settings import DATE_ORDERS, DateOrder
+from engine.endurance.result import Row
+from engine.endurance.settings import DATE_ORDERS, DateOrder, TrendSettings
 from engine.presentation.reports.content import Letterhead, Report
 from engine.presentation.trend.names import age_text
-from engine.presentation.trend.summary import summary_of
 from engine.presentation.wording.notices import say
 from gui import file_dialogs
 from gui.analyst.opener import AnalystOpener
@@ -27,6 +26,8 @@ from gui.preferences import preferences
 from gui.results.result import Result
 from gui.tabs.trend.follower import RunFollower
 from gui.tabs.trend.options import OptionsDialog
+from gui.tabs.trend.run_list import RunList
+from gui.tabs.trend.runs import Runs
 from gui.tabs.trend.view import TrendView
 from gui.widgets.controls import ElidedLabel, action, button, confirm, label, open_dialog, row, tooltip
 from gui.widgets.empty_state import EmptyState
@@ -42,7 +43,8 @@ _INVITATION = (
     phrase("Follow an endurance run"),
     phrase(
         "Choose or drop the folder that the bench writes into. You get each quantity against time, warning "
-        "and alarm levels learned from the run, and when and where damage began."
+        "and alarm levels learned from the run, and when and where damage began. Several benches "
+        "can be watched at once."
     ),
 )
 
@@ -53,9 +55,14 @@ class TrendTab(QWidget):
         self.workspace = workspace
         self.life: LifeDialog | None = None
         self.message = MessageBar()
-        self.follower = RunFollower(workspace, self.message, self)
+        self.runs = Runs(workspace, self)
+        self.run_list = RunList(self.runs)
+        self.close_button = button(tr("Close this run"), self._close_run)
+        self._remarked: tuple[RunFollower | None, str] = None, ""
         self._opener = AnalystOpener(workspace, self)
-        self.choose_button = button(tr("Choose folder…"), self._choose_folder)
+        self.choose_button = button(
+            tr("Choose folder…"), self._choose_folder, tr("Opens another run. Watched runs stay watched.")
+        )
         self.folder_label = ElidedLabel(role="muted")
         self.status = label(role="muted")
         self.watch_box = QCheckBox(tr("Watch for new files"))
@@ -68,7 +75,7 @@ class TrendTab(QWidget):
             )
         )
         self.setup_button = button(
-            tr("Setup…"), self.follower.ask, tr("Channel, sample rate, unit, speed and bearing.")
+            tr("Setup…"), lambda: self.follower.ask(), tr("Channel, sample rate, unit, speed and bearing.")
         )
         self.options_button = button(
             tr("Options…"), self._ask_options, tr("Stop level, alarm command and channel names.")
@@ -91,8 +98,13 @@ class TrendTab(QWidget):
         self._lay_out()
         self._connect()
         self._show_state()
-        if preferences().value("trend/watching") == "yes":
-            QTimer.singleShot(0, self, lambda: self._reopen(watching=True))
+        QTimer.singleShot(0, self, self.runs.resume)
+
+    @property
+    def follower(self) -> RunFollower:
+        """Return the run on screen. The controls that use it are hidden while there is none."""
+        assert self.runs.current
+        return self.runs.current
 
     def menu_actions(self) -> dict[str, list[QAction]]:
         return {
@@ -108,24 +120,23 @@ class TrendTab(QWidget):
 
     def unfinished_work(self) -> str:
         work = []
-        if self.follower.watcher.running:
-            work.append(tr("A folder is being watched. Watching goes on at the next start."))
+        if names := [self.runs.name_of(each) for each in self.runs.watched]:
+            work.append(
+                tr(
+                    "Being watched: {names:list}. Until the next start, no alarm will show and no alarm "
+                    "command will run.",
+                    names=names,
+                )
+            )
         if self.life and self.life.unsaved:
             work.append(tr("The life test's table is not saved."))
         return paragraph(work)
 
     def open_folder(self, folder: Path, watching: bool = False) -> None:
-        watched = self.follower.folder if self.follower.watching else None
-        if watched == folder.resolve():
-            watching = True
-        elif watched:
-            warning = tr(
-                "{name} is being watched. Opening another run stops that, and its alarms.", name=watched.name
-            )
-            if not confirm(self, warning, tr("Stop watching")):
-                return
-        self.view.trend = None
-        self.follower.open(folder, watching)
+        self.runs.open(folder, watching)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_state()
 
     def _lay_out(self) -> None:
         self._pages = QStackedWidget()
@@ -147,33 +158,55 @@ class TrendTab(QWidget):
         bar.setContentsMargins(0, 0, 0, 0)
         self._bar = QWidget()
         self._bar.setLayout(bar)
+        self._side = QWidget()
+        side = QVBoxLayout(self._side)
+        side.setContentsMargins(0, 0, 0, 0)
+        side.addWidget(self.run_list)
+        side.addWidget(self.close_button)
+        self._run_column = QVBoxLayout()
+        self._run_column.addWidget(self.message)
+        self._run_column.addWidget(ProgressPanel(self._opener))
+        self._run_column.addWidget(self._pages, 1)
+        body = QHBoxLayout()
+        body.addWidget(self._side)
+        body.addLayout(self._run_column, 1)
         layout = QVBoxLayout(self)
-        for widget in (
-            self._bar,
-            self.message,
-            ProgressPanel(self.follower.measurer),
-            ProgressPanel(self._opener),
-        ):
-            layout.addWidget(widget)
-        layout.addWidget(self._pages, 1)
+        layout.addWidget(self._bar)
+        layout.addLayout(body, 1)
 
     def _connect(self) -> None:
         FileDrop(self).dropped.connect(
             lambda paths: self.open_folder(paths[0] if paths[0].is_dir() else paths[0].parent)
         )
-        follower = self.follower
-        self.watch_box.clicked.connect(follower.set_watching)
-        follower.asked.connect(self._ask_about)
-        follower.judged.connect(self._show_trend)
-        follower.changed.connect(self._show_state)
+        self.runs.opened.connect(self._take_run)
+        self.runs.changed.connect(self._show_state)
+        self.watch_box.clicked.connect(lambda watching: self.follower.set_watching(watching))
         self.view.opened.connect(lambda found: self.workspace.diagnosis_requested.emit([found.point.source]))
         self.view.analysed.connect(self._analyse)
         self._opener.failed.connect(self.message.show_error)
-        self.view.settings_changed.connect(follower.set_settings)
+        self.view.settings_changed.connect(self._set_settings)
+        self.view.acknowledged.connect(lambda: self.follower.acknowledge())
         self.view.all_channels_requested.connect(
-            lambda: follower.answer(replace(follower.choices.answers, channel=None))
+            lambda: self.follower.answer(replace(self.follower.choices.answers, channel=None))
         )
         self.view.refused.connect(self.message.show_error)
+
+    def _take_run(self, run: RunFollower) -> None:
+        run.asked.connect(partial(self._ask_about, run))
+        self._run_column.insertWidget(1, progress := ProgressPanel(run.measurer))
+        run.destroyed.connect(progress.deleteLater)
+
+    def _close_run(self) -> None:
+        run = self.follower
+        warning = tr(
+            "{name} is being watched. Closing it stops that, and its alarms.", name=self.runs.name_of(run)
+        )
+        if not run.watching or confirm(self, warning, tr("Stop watching")):
+            self.runs.close(run)
+
+    def _set_settings(self, settings: TrendSettings) -> None:
+        self.message.clear()
+        self.follower.set_settings(settings)
 
     def _analyse(self, chosen: Row) -> None:
         """Diagnose the file, then open the analyst's window, whose sign-off and pins need a diagnosis."""
@@ -196,18 +229,18 @@ class TrendTab(QWidget):
 
     def _start_anew(self) -> None:
         warning = tr("The run forgets the files that have left its folder, with their baseline and alarms.")
-        if self.follower.folder and confirm(self, warning, tr("Start a new run")):
-            self.view.trend = None
-            self.follower.start_anew()
+        if (run := self.runs.current) and confirm(self, warning, tr("Start a new run")):
+            run.start_anew()
 
-    def _reopen(self, watching: bool = False) -> None:
-        self.open_folder(Path(str(preferences().value("trend/folder"))), watching)
+    def _reopen(self) -> None:
+        self.open_folder(Path(str(preferences().value("trend/folder"))))
 
-    def _ask_about(self, paths: list[Path]) -> None:
-        bench = self.follower.bench
-        dialog = ImportDialog(paths, bench if bench.setup != Setup() else None, self)
-        dialog.setWindowTitle(tr("Setup of the run, from its first files"))
-        dialog.accepted.connect(lambda: self.follower.answer(dialog.answers()))
+    def _ask_about(self, run: RunFollower, paths: list[Path]) -> None:
+        dialog = ImportDialog(paths, run.bench if run.bench.setup != Setup() else None, self)
+        dialog.setWindowTitle(tr("Setup of {name}, from its first files", name=self.runs.name_of(run)))
+        dialog.accepted.connect(lambda: run.answer(dialog.answers()))
+        dialog.accepted.connect(self.workspace.library_changed)  # it may have saved a bench
+        run.destroyed.connect(dialog.reject)
         open_dialog(dialog)
 
     def _take_dates(self, order: DateOrder) -> None:
@@ -216,7 +249,9 @@ class TrendTab(QWidget):
     def _open_life(self) -> None:
         from gui.tabs.trend.life.dialog import LifeDialog
 
-        self.life = self.life or LifeDialog(lambda: self.view.trend, self)
+        self.life = self.life or LifeDialog(
+            lambda: self.runs.current.trend if self.runs.current else None, self
+        )
         self.life.show()
         self.life.raise_()
 
@@ -227,54 +262,55 @@ class TrendTab(QWidget):
         dialog.chosen.connect(self.follower.set_settings)
         open_dialog(dialog)
 
-    def _show_trend(self, trend: Trend) -> None:
-        before = self.view.trend
-        self.view.show_trend(trend, one_channel_chosen=bool(self.follower.choices.answers.channel))
-        if trend.skipped and trend.skipped != (before and before.skipped):
-            path, why = next(reversed(trend.skipped.items()))
-            left_out = plural("{count:,} file left out.", "{count:,} files left out.", len(trend.skipped))
-            self.message.show_warning(together(left_out, tr("{name}: {value}", name=path.name, value=why)))
-        elif trend.passed_over and trend.passed_over != (before and before.passed_over):
-            self.message.show_info(say(*trend.passed_over))
-        leading = trend.leading
-        if (
-            self.follower.watcher.running
-            and leading
-            and (trend.unacknowledged or leading.state in ("silent", "unreadable"))
-        ):
-            self.workspace.status_requested.emit(
-                tr("{name}: {value}", name=trend.folder.name, value=summary_of(leading).headline)
-            )
-            QApplication.alert(self)
-        self._show_state()
-
     def _show_state(self) -> None:
-        folder = self.follower.folder
-        self.view.settings = self.follower.choices.settings
-        self.watch_box.setChecked(self.follower.watching)
-        ready = bool(self.view.trend and self.view.trend.channels)
-        readings = self.view.trend.readings if self.view.trend else ()
+        """Show the current run. A hidden tab draws nothing, and a trend is drawn only when it is new."""
+        run = self.runs.current
+        trend = run.trend if run else None
+        if run and self.isVisible():
+            self.view.settings = run.choices.settings
+        if self.isVisible() and trend is not self.view.trend:
+            self.view.show_trend(trend, one_channel_chosen=bool(run and run.choices.answers.channel))
+        ready, readings = bool(trend and trend.channels), trend.readings if trend else ()
         self._pages.setCurrentWidget(self.view if ready else self.date_question if readings else self.empty)
         for order, each in self.date_buttons.items():
             each.setVisible(order in readings)
-        self._bar.setVisible(folder is not None)
-        self.watch_box.setVisible(not (folder and folder.is_file()))
-        self.folder_label.setText(str(folder or ""))
+        self._bar.setVisible(run is not None)
+        self._side.setVisible(bool(self.runs.watched) or len(self.runs.all) > 1)
         self.export_button.setEnabled(ready)
-        self.reopen_button.setVisible(folder is None and preferences().contains("trend/folder"))
-        leading = self.view.trend and self.view.trend.leading
-        if self.follower.watcher.running and (backlog := self.follower.backlog):
-            self.status.setText(tr("{files} to diagnose", files=counted(backlog, "file")))
-        else:
-            self.status.setText(age_text(leading.rows[-1]) if leading else "")
-        if self.follower.watcher.running:
+        self.reopen_button.setVisible(run is None and preferences().contains("trend/folder"))
+        if run and run.watching:
             self.empty.set_text(
                 tr("Waiting for recordings"), tr("Each file is taken once the bench has finished it.")
             )
-        elif self.follower.measurer.running:
+        elif run and run.measurer.running:
             self.empty.set_text(tr("Measuring the run"), tr("The trend shows once every file has been read."))
         else:
             self.empty.set_text(*_INVITATION)
+        self._show_remark(run)
+        if run:
+            self.watch_box.setChecked(run.watching)
+            self.watch_box.setVisible(not run.is_file)
+            self.folder_label.setText(str(run.folder))
+            age = age_text(trend.leading.rows[-1]) if trend and trend.leading else ""
+            behind = tr("{files} to diagnose", files=counted(run.backlog, "file"))
+            self.status.setText(behind if run.backlog else age)
+
+    def _show_remark(self, run: RunFollower | None) -> None:
+        """Show what is amiss with the run, but only once, so that a dismissed message stays away."""
+        show, text, trend = self.message.show_warning, "", run and run.trend
+        if run and run.error:
+            show, text = self.message.show_error, str(run.error)
+        elif run and run.trouble and not (trend and trend.readings):
+            text = run.trouble
+        elif trend and trend.skipped:
+            path, why = next(reversed(trend.skipped.items()))
+            left_out = plural("{count:,} file left out.", "{count:,} files left out.", len(trend.skipped))
+            text = str(together(left_out, tr("{name}: {value}", name=path.name, value=why)))
+        elif trend:
+            show, text = self.message.show_info, say(*trend.passed_over)
+        if (run, text) != self._remarked:
+            self._remarked = run, text
+            show(text)
 
     def _export(self) -> None:
         from gui.export.dialog import export

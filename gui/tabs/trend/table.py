@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -17,9 +17,22 @@ from gui.widgets.tables import style_table
 
 TONE_ICONS = {"danger": "fault", "warning": "inconclusive", "good": "healthy", "muted": "info"}
 _TITLES = (phrase_as("number", "No."), phrase("File"), phrase("State"), phrase("Diagnosis"), phrase("Why"))
-_STATE, _VERDICT = 2, 3
+_STATE, _VERDICT, _WHY = 2, 3, 4
+_ROWS_MEASURED = 30
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+
+
+def _cell(row: Row, column: int) -> str:
+    if column == _VERDICT:
+        return next((str(name) for key, name in VERDICT_NAMES.items() if key == row.point.verdict), "")
+    return (
+        why_text(row)
+        if column == _WHY
+        else state_text(row)
+        if column == _STATE
+        else (str(row.number), row.name)[column]
+    )
 
 
 class _Rows(QAbstractTableModel):
@@ -39,8 +52,7 @@ class _Rows(QAbstractTableModel):
         row = self.rows[index.row()]
         tone = STATE_TONES.get(row.state, "muted")
         if role == Qt.ItemDataRole.DisplayRole:
-            verdict = next((str(name) for key, name in VERDICT_NAMES.items() if key == row.point.verdict), "")
-            return (str(row.number), row.name, state_text(row), verdict, why_text(row))[index.column()]
+            return _cell(row, index.column())
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip(
                 "\n".join(
@@ -65,9 +77,13 @@ class FileTable(QTableView):
         style_table(self)
         self.setAccessibleName(tr("Files of the run"))
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setWordWrap(True)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
+        self.verticalScrollBar().valueChanged.connect(self._fit_rows)
         header = self.horizontalHeader()
         header.setStretchLastSection(True)
-        header.setResizeContentsPrecision(50)
+        header.sectionResized.connect(self._fit_rows)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.activated.connect(lambda index: self.opened.emit(self._model.rows[index.row()]))
         self.selectionModel().currentRowChanged.connect(self._announce)
@@ -80,15 +96,32 @@ class FileTable(QTableView):
         self._model.rows = rows
         self._model.endResetModel()
         self.setColumnHidden(_VERDICT, not any(row.point.verdict for row in rows))
-        for column in range(len(_TITLES) - 1):
-            needed = max(self.sizeHintForColumn(column) + 12, self.horizontalHeader().sectionSizeHint(column))
-            self.setColumnWidth(column, min(260, max(needed, 150 if column else 0)))
+        width = self.fontMetrics().horizontalAdvance
+        for column in range(_WHY):
+            texts = {str(_TITLES[column]), *(_cell(row, column) for row in rows[-_ROWS_MEASURED:])}
+            self.setColumnWidth(column, min(280, max(map(width, texts)) + (44 if column == _STATE else 20)))
         self.setCurrentIndex(self._model.index(current, 0))
         self._announce(self.currentIndex())
         if following:
             self.scrollToBottom()
         else:
             bar.setValue(place)
+        self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        """Make the rows in sight tall enough for all of "Why". Measuring every row would be slow."""
+        bar, metrics, rows = self.verticalScrollBar(), self.fontMetrics(), self._model.rows
+        following, usual = bar.value() == bar.maximum(), self.verticalHeader().defaultSectionSize()
+        room, grown = QRect(0, 0, self.columnWidth(_WHY) - 14, 9999), False
+        for at in range(bar.value(), min(len(rows), bar.value() + self.height() // usual + 1)):
+            if why := why_text(rows[at]):
+                height = max(usual, metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, why).height() + 8)
+                if height != self.rowHeight(at):
+                    self.setRowHeight(at, height)
+                    grown = True
+        if grown and following:
+            self.updateGeometries()
+            self.scrollToBottom()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         bar = self.verticalScrollBar()

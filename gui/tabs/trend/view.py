@@ -1,26 +1,36 @@
-"""The view of a run's trend: the finding, two quantities against time, the files and the waterfall."""
+"""The view of a run's trend: the finding, then two quantities above the files, or the waterfall."""
 
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QSpinBox, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QGridLayout,
+    QSpinBox,
+    QSplitter,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
-from engine.core.language.phrases import phrase, phrase_as, tr
+from engine.core.language.phrases import phrase_as, tr
 from engine.endurance.levels import FEWEST_BASELINE_FILES, Levels
-from engine.endurance.result import ChannelTrend, Trend
+from engine.endurance.result import ChannelTrend, RunAxis, Trend
 from engine.endurance.settings import TrendSettings
 from engine.presentation.trend.names import AXIS_TITLES
 from engine.presentation.trend.summary import summary_of
 from gui.icons import icon
 from gui.tabs.trend.plots import MetricPlot, WaterfallPlot
 from gui.tabs.trend.table import TONE_ICONS, FileTable
-from gui.widgets.controls import ElidedLabel, IconView, button, card, label, row, tooltip
+from gui.widgets.controls import ElidedLabel, IconView, TonedCard, button, label, row, spaced, tooltip
 
 
 class TrendView(QWidget):
     opened = Signal(object)  # a Row
     analysed = Signal(object)  # a Row
     settings_changed = Signal(object)  # TrendSettings
+    acknowledged = Signal()
     all_channels_requested = Signal()
     refused = Signal(object)  # an InputError
 
@@ -29,18 +39,21 @@ class TrendView(QWidget):
         self.trend: Trend | None = None
         self.settings = TrendSettings()
         self._picked = self._picked_axis = ""
+        self.card, self.pages = TonedCard(), QTabWidget()
         self.icon = IconView("info", "muted", 34)
         self.headline, self.reason = ElidedLabel(role="title"), label(role="muted", wrap=True)
         self.action = label(role="heading", wrap=True)
         self.acknowledge_button = button(
             tr("Acknowledge"),
-            self._acknowledge,
+            self.acknowledged.emit,
             tr("The alarm then clears if its values come back down."),
             primary=True,
         )
         self.overlay_box = QCheckBox(tr("Overlay the others"))
         self.axis_box = QComboBox()
-        self.axis_box.setAccessibleName(tr("Axis"))
+        self.axis_box.setAccessibleName(tr("Plot against"))
+        self.axis_box.setToolTip(tr("Plot against"))
+        self.axis_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.automatic_button = button(
             tr("Auto"), self._forget_baseline, tr("Find the baseline from the run again.")
         )
@@ -64,6 +77,7 @@ class TrendView(QWidget):
         self._lay_out()
         self.channel_box.activated.connect(self._pick_channel)
         self.overlay_box.toggled.connect(self._show_channel)
+        self.pages.currentChanged.connect(self._show_channel)
         self.axis_box.activated.connect(self._pick_axis)
         for plot in self.plots:
             plot.levels_typed.connect(self._take_levels)
@@ -78,9 +92,15 @@ class TrendView(QWidget):
             return None
         return next((each for each in self.trend.channels if each.name == self._picked), self.trend.leading)
 
-    def show_trend(self, trend: Trend, one_channel_chosen: bool) -> None:
-        is_new = self.trend is None or self.trend.folder != trend.folder
-        self.trend, self._picked = trend, "" if is_new else self._picked
+    def show_trend(self, trend: Trend | None, one_channel_chosen: bool) -> None:
+        before, self.trend = self.trend, trend
+        if not trend:
+            return
+        if is_new := before is None or before.folder != trend.folder:
+            self._picked = ""
+            self.table.show_rows(())
+            for each_plot in self.plots:
+                each_plot.drop_typing()
         self.channel_box.clear()
         for each in trend.channels:
             tone = summary_of(each).tone
@@ -105,55 +125,53 @@ class TrendView(QWidget):
         return field
 
     def _lay_out(self) -> None:
-        top = card()
-        grid = QGridLayout(top)
-        grid.setContentsMargins(12, 8, 12, 8)
-        grid.setHorizontalSpacing(12)
-        grid.setVerticalSpacing(4)
-        grid.addWidget(self.icon, 0, 0, 2, 1)
-        heading = row(self.headline, self.acknowledge_button)
+        heading = row(self.headline, self.acknowledge_button, self.channel_box, self.analyse_button)
         heading.setStretch(0, 1)
-        words = QVBoxLayout()
-        words.setSpacing(2)
-        words.addLayout(heading)
-        words.addWidget(self.action)
-        words.addWidget(self.reason, 1, Qt.AlignmentFlag.AlignTop)
-        grid.addLayout(words, 0, 1, 3, 1)
-        controls = {
-            phrase("Channel"): row(self.channel_box, self.analyse_button),
-            phrase("Plot against"): row(self.axis_box, self.overlay_box),
-            phrase("Baseline files"): row(
-                self.first,
-                label(phrase_as("between two numbers", "to"), "muted"),
-                self.last,
-                self.automatic_button,
-            ),
-        }
-        for at, (title, line) in enumerate(controls.items()):
-            line.setSpacing(8)
-            grid.addWidget(label(title, "muted"), at, 2)
-            grid.addLayout(line, at, 3)
-        grid.setColumnStretch(1, 1)
-        rows = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        rows.setObjectName("rows")
-        for name, pair in (("quantities", self.plots), ("files", (self.table, self.waterfall))):
-            side_by_side = QSplitter(childrenCollapsible=False)
-            side_by_side.setObjectName(name)
-            for widget in pair:
-                side_by_side.addWidget(widget)
-            side_by_side.setSizes([1000, 1000])
-            rows.addWidget(side_by_side)
-        rows.setSizes([1150, 850])
+        heading.setSpacing(8)
+        grid = QGridLayout(self.card)
+        grid.setContentsMargins(14, 6, 8, 6)
+        grid.setHorizontalSpacing(12)
+        grid.setVerticalSpacing(1)
+        grid.addWidget(self.icon, 0, 0, 2, 1)
+        grid.addLayout(heading, 0, 1)
+        grid.addWidget(self.action, 1, 1)
+        grid.addWidget(self.reason, 2, 1)
+        controls = row(
+            self.overlay_box,
+            self.axis_box,
+            label(tr("Baseline files"), "muted"),
+            self.first,
+            label(phrase_as("between two numbers", "to"), "muted"),
+            self.last,
+            self.automatic_button,
+        )
+        controls.setContentsMargins(0, 0, 0, 3)
+        corner = QWidget()
+        corner.setLayout(controls)
+        quantities, rows = QSplitter(), QSplitter(Qt.Orientation.Vertical)
+        for splitter, name, sizes in (
+            (quantities, "quantities", dict.fromkeys(self.plots, 1000)),
+            (rows, "rows", {quantities: 1300, self.table: 700}),
+        ):
+            splitter.setObjectName(name)
+            splitter.setChildrenCollapsible(False)
+            for widget in sizes:
+                splitter.addWidget(widget)
+            splitter.setSizes(list(sizes.values()))
+        self.pages.addTab(spaced(rows), tr("Trend"))
+        self.pages.addTab(spaced(self.waterfall), tr("Waterfall"))
+        self.pages.setCornerWidget(corner)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(top)
-        layout.addWidget(rows, 1)
+        layout.addWidget(self.card)
+        layout.addWidget(self.pages, 1)
 
     def _show_channel(self) -> None:
         if not (channel := self.channel):
             return
         summary = summary_of(channel)
         self.channel_box.setCurrentIndex(self.channel_box.findData(channel.name))
+        self.card.set_tone(summary.tone)
         self.icon.show_icon(TONE_ICONS[summary.tone], summary.tone)
         self.headline.setText(summary.headline)
         self.action.setText(summary.action)
@@ -169,11 +187,16 @@ class TrendView(QWidget):
         for each in channel.axes:
             self.axis_box.addItem(str(AXIS_TITLES[each]), each)
         self.axis_box.setCurrentIndex(self.axis_box.findData(axis))
+        if self.pages.currentIndex():
+            self.waterfall.show_channel(channel, axis)
+        else:
+            self._show_quantities(channel, axis)
+
+    def _show_quantities(self, channel: ChannelTrend, axis: RunAxis) -> None:
         overlaid = self.trend.channels if self.trend and self.overlay_box.isChecked() else ()
         behind = [each for each in overlaid if each is not channel and each.unit == channel.unit]
         for plot, key in zip(self.plots, channel.telling, strict=False):
             plot.show_channel(channel, key, axis, behind)
-        self.waterfall.show_channel(channel, axis)
         self.table.show_rows(channel.rows)
 
     def _pick_channel(self) -> None:
@@ -189,12 +212,8 @@ class TrendView(QWidget):
 
     def _analyse(self) -> None:
         if channel := self.channel:
-            self.analysed.emit(channel.rows[self.table.currentIndex().row()])  # no selection: -1, newest
-
-    def _acknowledge(self) -> None:
-        if self.trend:
-            latest = max(each.rows[-1].number for each in self.trend.channels)
-            self._change(replace(self.settings, acknowledged=(*self.settings.acknowledged, latest)))
+            at = -1 if self.pages.currentIndex() else self.table.currentIndex().row()  # -1 is the newest
+            self.analysed.emit(channel.rows[at])
 
     def _forget_baseline(self) -> None:
         self._change(replace(self.settings, baseline=None))

@@ -1,0 +1,1 @@
+"""The one place for benches, bearings and noise limits, and the window's choice of bench."""

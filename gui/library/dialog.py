@@ -1,0 +1,116 @@
+"""The dialog that lists, edits, copies and deletes benches, bearings and limits."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDialog, QHeaderView, QTabWidget, QVBoxLayout, QWidget
+
+from engine.core.errors import InputError
+from engine.core.language.phrases import paragraph, tr
+from gui.library.kinds import BEARINGS, BENCHES, LIMITS, Kind
+from gui.widgets.controls import button, confirm, label, open_dialog, row
+from gui.widgets.message import MessageBar
+from gui.widgets.tables import TextTable
+from gui.workspace import Workspace
+
+
+class LibraryDialog(QDialog):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Benches, bearings and limits"))
+        self._workspace, self.pages = workspace, QTabWidget()
+        self.benches, self.bearings, self.limits = pages = [
+            _Page(kind) for kind in (BENCHES, BEARINGS, LIMITS)
+        ]
+        self.benches.changed.connect(self._follow_bench)
+        for page in pages:
+            self.pages.addTab(page, str(page.kind.title))
+            page.changed.connect(workspace.library_changed)
+        self.pages.currentChanged.connect(lambda at: pages[at].fill())
+        self.benches.fill(workspace.bench.name if workspace.bench else "")
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.pages)
+        layout.addLayout(row(None, button(tr("Close"), self.accept)))
+        self.resize(1000, 520)
+
+    def _follow_bench(self, name: str, edited: Any) -> None:
+        if name and self._workspace.bench and self._workspace.bench.name.casefold() == name.casefold():
+            self._workspace.set_bench(edited)
+
+
+class _Page(QWidget):
+    changed = Signal(str, object)  # an item's former name, blank for a new one; the item, or None if deleted
+
+    def __init__(self, kind: Kind) -> None:
+        super().__init__()
+        self.kind = kind
+        self._items: list[Any] = []
+        self.table, self.message = TextTable([tr("Name"), *kind.columns]), MessageBar()
+        self.table.setAccessibleName(str(kind.title))
+        self.table.setSelectionMode(TextTable.SelectionMode.SingleSelection)
+        header = self.table.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setMaximumSectionSize(360)
+        header.setMinimumSectionSize(70)
+        header.setStretchLastSection(True)
+        self.new_button = button(tr("New…"), lambda: self._open(None, ""))
+        self.edit_button = button(tr("Edit…"), self._edit)
+        self.copy_button = button(tr("Copy…"), self._copy)
+        self.delete_button = button(tr("Delete"), self._delete)
+        self.table.itemSelectionChanged.connect(self._follow_selection)
+        self.table.doubleClicked.connect(self.edit_button.click)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 8, 0, 0)
+        layout.addLayout(row(self.new_button, self.edit_button, self.copy_button, self.delete_button, None))
+        layout.addWidget(self.message)
+        layout.addWidget(self.table)
+        layout.addWidget(label(kind.about, "muted", wrap=True))
+
+    def fill(self, selected: str = "") -> None:
+        self.table.clearSelection()
+        self._items = items = list(self.kind.all())
+        self.table.set_rows([[each.name, *self.kind.cells(each)] for each in items])
+        self.table.selectRow(next((at for at, each in enumerate(items) if each.name == selected), 0))
+        self._follow_selection()
+
+    def _selected(self) -> Any:
+        return next((self._items[each.row()] for each in self.table.selectionModel().selectedRows()), None)
+
+    def _follow_selection(self) -> None:
+        item = self._selected()
+        self.copy_button.setEnabled(item is not None)
+        for each in (self.edit_button, self.delete_button):
+            each.setEnabled(item is not None and self.kind.is_own(item.name))
+
+    def _edit(self) -> None:
+        self._open(item := self._selected(), item.name)
+
+    def _copy(self) -> None:
+        item, taken = self._selected(), {each.name.casefold() for each in self._items}
+        names = (f"{item.name} ({number})" for number in count(2))
+        self._open(replace(item, name=next(name for name in names if name.casefold() not in taken)), "")
+
+    def _open(self, item: Any, former_name: str) -> None:
+        self.message.clear()
+        dialog = self.kind.editor(self, item)
+        dialog.saved.connect(partial(self._take, former_name))
+        open_dialog(dialog)
+
+    def _delete(self) -> None:
+        name = self._selected().name
+        if confirm(self, paragraph([tr("Delete “{name}”?", name=name), self.kind.loss(name)]), tr("Delete")):
+            self._take(name, None)
+
+    def _take(self, former_name: str, item: Any) -> None:
+        """Finish a change. A renamed item has been saved already, so a crash cannot lose it."""
+        try:
+            if former_name and not (item and item.name.casefold() == former_name.casefold()):
+                self.kind.delete(former_name)
+        except InputError as error:
+            self.message.show_error(error)
+        else:
+            self.changed.emit(former_name, item)
+        self.fill(item.name if item else "")

@@ -1,0 +1,38 @@
+"""What a watched run needs its technician for: damage, or anything that leaves the bearing unwatched."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engine.core.language.phrases import tr
+from engine.core.notice import notice
+from engine.endurance.result import Trend
+from engine.presentation.trend.summary import summary_of
+from engine.presentation.wording.notices import say
+
+
+class Alert(NamedTuple):
+    key: int | str  # for damage, the number of the file with the latest event; otherwise the kind of trouble
+    headline: str  # free of the user's text, since a desktop notification may take that for markup
+    advice: str
+
+    @property
+    def is_damage(self) -> bool:
+        return isinstance(self.key, int)
+
+
+def alerts_of(trend: Trend | None, trouble: str, failure: str) -> Iterator[Alert]:
+    """Yield the run's alerts, the gravest first. `failure` is what ended the watch, if anything did."""
+    channels = trend.channels if trend else ()
+    if trend and trend.unacknowledged and trend.leading:
+        summary = summary_of(trend.leading)
+        told = max(row.number for channel in channels for row in channel.rows if row.events)
+        yield Alert(told, summary.headline, summary.action)
+    if failure:
+        yield Alert("failed", tr("Not being watched"), failure)
+    if trouble:
+        yield Alert(trouble, tr("Trouble while watching"), trouble)
+    for channel in channels:
+        # A channel's own state would hide these behind an alarm, even an acknowledged one.
+        state = "silent" if channel.silent_s else "unreadable" if channel.unread else channel.rows[-1].state
+        if state in ("silent", "unreadable", "stopped", "bad_signal") and not channel.backlog:
+            yield Alert(state, say(notice(f"trend_{state}")), say(notice(f"trend_{state}_remedy")))
