@@ -16,7 +16,7 @@ from engine.core.speed import Speed
 from engine.core.units import conversion, signal_unit
 
 ALL_CHANNELS = "all"
-_MOST_SPEEDS = 20_000  # the most points kept from a series of speeds
+_FEWEST_SPEEDS, _MOST_SPEEDS = 200, 20_000  # points kept from a series of speeds
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,7 @@ class Source:
     start_s: float | None = None
     end_s: float | None = None
     overruled: Setup = Setup()  # other values that the user stated, which `setup` overrides
+    growth: float | None = None  # for a file of an endurance run, the RMS so far over the run's baseline
 
 
 @dataclass(frozen=True)
@@ -149,8 +150,10 @@ class Recording:
         if rpm is None:
             return cls(signals)
         course = positive(rpm, phrase("speed")).ravel()
-        course = course[:: len(course) // _MOST_SPEEDS + 1]
-        speed = Speed("logged", np.linspace(0, signals[0].seconds, len(course)), course)
+        # The angle is summed between points, so two speeds alone would not describe a run-up.
+        shares = np.linspace(0, 1, np.clip(len(course), _FEWEST_SPEEDS, _MOST_SPEEDS))
+        dense = np.interp(shares, np.linspace(0, 1, len(course)), course)
+        speed = Speed("logged", shares * signals[0].seconds, dense)
         return cls(signals, speed.steady_within(0.002) if len(course) > 1 else Speed.steady(course[0]))
 
     def __repr__(self) -> str:

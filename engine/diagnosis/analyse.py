@@ -9,6 +9,7 @@ from engine.core.notice import Notice, notice
 from engine.core.recording import Recording
 from engine.core.spill import in_turn
 from engine.diagnosis.analysis import Analysis, AnalysisOptions
+from engine.diagnosis.damage.measure import with_extents
 from engine.diagnosis.envelope.hypotheses import SURVEYS_HZ
 from engine.diagnosis.shaft_faults import shaft_faults
 from engine.diagnosis.speed.search import retry_in_hertz, speed_and_faults
@@ -42,7 +43,7 @@ def analyse(recording: Recording, options: AnalysisOptions, control: Control) ->
         on_speed.append(notice("speed_changes", low_rpm=low, high_rpm=high))
     if speed and found.confirmed and not only_in_stretch:
         remarks += shaft_faults(usable.signals, speed, evidence.impacts)
-    return replace(
+    analysis = replace(
         analysis,
         speed=speed,
         remarks=tuple(remarks),
@@ -53,6 +54,7 @@ def analyse(recording: Recording, options: AnalysisOptions, control: Control) ->
         only_in_stretch=only_in_stretch,
         as_given=found.as_given,
     )
+    return with_extents(analysis)
 
 
 def _check_band(band_hz: tuple[float, float] | None, sample_rate_hz: float) -> None:

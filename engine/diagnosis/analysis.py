@@ -1,11 +1,14 @@
 """The options and the result of an analysis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from engine.core.bearings.bearing import Bearing
+from engine.core.bearings.places import Location
 from engine.core.notice import Notice
 from engine.core.recording import Recording, Signal
 from engine.core.speed import Speed
+from engine.diagnosis.damage.length import Passage
+from engine.diagnosis.damage.severity import Extent
 from engine.diagnosis.envelope.evidence import EnvelopeEvidence
 from engine.dsp.stretches import LoudStretch
 
@@ -33,6 +36,8 @@ class Analysis:
     loud: LoudStretch | None = None
     only_in_stretch: bool = False  # whether the damage shows only in the loud stretch
     as_given: bool = True  # whether `speed` only refines the recording's own
+    extents: dict[Location, Extent] = field(default_factory=dict)  # of the faults that the lines show
+    passages: tuple[Passage, ...] = ()
 
     @property
     def reported_speed(self) -> Speed | None:

@@ -13,6 +13,8 @@ from engine.core.language.phrases import phrase
 from engine.core.notice import Notice
 from engine.core.recording import BenchProfile, Source
 from engine.core.speed import SpeedSource
+from engine.diagnosis.damage.length import Passage
+from engine.diagnosis.damage.severity import UNMEASURED, Extent, Severity, gravest
 from engine.diagnosis.envelope.evidence import EnvelopeEvidence
 from engine.dsp.indicators import Indicators
 from engine.learning.card import ModelCard
@@ -23,8 +25,6 @@ Verdict = Literal["fault", "unfamiliar", "inconclusive", "bad_signal", "error", 
 Finding = Literal["suspect", "cannot_tell", "nothing_found"]
 Outcome = Verdict | Finding
 
-Severity = Literal["early", "advancing", "severe"]
-
 # A model trained on good bearings uses this English text as its label for everything else.
 OUTSIDE_LIMITS = phrase("outside the limits")
 
@@ -33,7 +33,17 @@ OUTSIDE_LIMITS = phrase("outside the limits")
 class Fault:
     location: Location  # "combined" only as a model's class, where the lines do not name its places
     evidence: Literal["lines", "model", "both", "analyst"]
-    severity: Severity | None = None  # needs a model's healthy recordings to compare with
+    severity: Severity | None = None  # None for an analyst's place, and in some results of earlier releases
+    extent: Extent = UNMEASURED
+
+
+@dataclass(frozen=True)
+class Level:
+    """A recording's speed and level, which a table of findings shows without opening the diagnosis."""
+
+    rpm: float | None
+    rms: float
+    unit: str | None
 
 
 @dataclass(frozen=True)
@@ -59,6 +69,7 @@ class Findings:
     sign_offs: tuple[SignOff, ...] = ()  # oldest first; the last one stands
     finding: Finding | None = None  # only with an inconclusive verdict; earlier releases kept none
     detection_limit_db: float | None = None  # only where nothing was found
+    level: Level | None = None
 
     @property
     def outcome(self) -> Outcome:
@@ -68,6 +79,10 @@ class Findings:
     @property
     def location(self) -> Location | None:
         return location_of([fault.location for fault in self.faults])
+
+    @property
+    def severity(self) -> Severity | None:
+        return gravest(fault.severity for fault in self.faults)
 
 
 @dataclass(frozen=True)
@@ -116,3 +131,4 @@ class Diagnosis:
     remarks: tuple[Notice, ...] = ()  # on the signal's quality and how it was read
     question: Question | None = None  # what to ask the user, where that is why the file was not read
     pins: tuple[PinnedView, ...] = ()
+    passages: tuple[Passage, ...] = ()  # one for each damaged raceway

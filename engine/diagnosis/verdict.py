@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from engine.core.bearings.places import Condition, Location
 from engine.core.notice import Notice, notice
 from engine.diagnosis.envelope.evidence import EnvelopeEvidence
-from engine.diagnosis.result import Fault, Finding, Findings, Opinion, Severity
-from engine.diagnosis.severity import stage_of
+from engine.diagnosis.result import Fault, Finding, Findings, Opinion
 from engine.learning.card import FaultClass
 
 _ALONE = 0.8  # least confidence at which the classifier alone decides
@@ -54,7 +53,7 @@ def _weighed(
         return Findings("unfamiliar", (opinion.doubt or notice("unlike_training"), *lines), actions)
     hinted = said in by_lines.evidence.named
     if opinion.confidence < (_SUPPORTED if hinted else _ALONE):
-        return Findings("inconclusive", (_votes("votes_weak", opinion), *lines), (next_step,))
+        return Findings("inconclusive", (_unsure(opinion), *lines), (next_step,))
     matches = _votes("matches_class", opinion)
     if said is None:
         return Findings(
@@ -64,11 +63,9 @@ def _weighed(
             label=opinion.label,
         )
     if said != "healthy":
-        faults = (Fault(said, "both" if hinted else "model", _severity(opinion)),)
+        faults = (Fault(said, "both" if hinted else "model"),)
         lines = tuple(each for each in lines if each.code != "strong_lines_unplaced")
-        return Findings(
-            "fault", (matches, *lines), _repair(faults), faults, opinion.label, opinion.confidence
-        )
+        return Findings("fault", (matches, *lines), (), faults, opinion.label, opinion.confidence)
     if opinion.doubt or by_lines.reservations:
         against = _votes("healthy_but", opinion), *filter(None, [opinion.doubt]), *lines
         return Findings("inconclusive", against, (next_step,))
@@ -84,9 +81,9 @@ def _against_good_bearings(by_lines: LineFindings, opinion: Opinion) -> Findings
     """
     doubts = (opinion.doubt,) if opinion.doubt else ()
     if by_lines.evidence.faults:
-        faults = tuple(Fault(place, "lines", _severity(opinion)) for place in by_lines.evidence.faults)
+        faults = tuple(Fault(place, "lines") for place in by_lines.evidence.faults)
         reasons = *by_lines.reasons, *(doubts or [notice("within_good_but_lines")])
-        return Findings("fault", reasons, _repair(faults), faults, None, by_lines.evidence.confidence)
+        return Findings("fault", reasons, (), faults, None, by_lines.evidence.confidence)
     lines = *by_lines.reservations, *by_lines.reasons
     if not opinion.familiar:
         actions = notice("check_model"), notice("set_aside_if_same_bench")
@@ -121,10 +118,9 @@ def _with_clear_lines(by_lines: LineFindings, opinion: Opinion | None, said: Con
         if said == "combined" and len(places) == 1:
             places = ("combined",)
     faults = tuple(
-        Fault(place, "both" if agreed and said in (place, "combined") else "lines", _severity(opinion))
-        for place in places
+        Fault(place, "both" if agreed and said in (place, "combined") else "lines") for place in places
     )
-    return Findings("fault", (*by_lines.reasons, *aside), _repair(faults), faults, label, confidence)
+    return Findings("fault", (*by_lines.reasons, *aside), (), faults, label, confidence)
 
 
 def _without_model(by_lines: LineFindings) -> Findings:
@@ -141,20 +137,13 @@ def _next_step(evidence: EnvelopeEvidence) -> Notice:
     return notice("check_bearing_and_speed" if unexplained else "record_again")
 
 
-def _severity(opinion: Opinion | None) -> Severity | None:
-    return stage_of(opinion.loudness) if opinion and opinion.loudness else None
+def _unsure(opinion: Opinion) -> Notice:
+    """Say why the model is unsure: its windows disagree, or they agree on a class that fits only loosely."""
+    agreed = opinion.votes[opinion.label] >= _ALONE * sum(opinion.votes.values())
+    return _votes("votes_loose" if agreed else "votes_weak", opinion)
 
 
 def _votes(code: str, opinion: Opinion) -> Notice:
     return notice(
         code, label=opinion.label, votes=opinion.votes[opinion.label], windows=sum(opinion.votes.values())
     )
-
-
-def _repair(faults: tuple[Fault, ...]) -> tuple[Notice, Notice]:
-    where = (
-        notice("inspect_whole")
-        if faults[0].location == "combined"
-        else notice("inspect", places=[str(fault.location) for fault in faults])
-    )
-    return notice(f"replace_{faults[0].severity or 'early'}"), where

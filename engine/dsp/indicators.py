@@ -14,7 +14,7 @@ from engine.dsp.framing import even_starts
 _VELOCITY_BAND_HZ = (10, 1000)
 # Each unit converts to mm/s by a scale factor and a power of the angular frequency.
 TO_VELOCITY = {"g": (1000 * STANDARD_GRAVITY, -1), "mm/s": (1.0, 0), "µm": (1e-3, 1)}
-_HANN_BINS = 1.5  # the window's noise bandwidth
+HANN_BINS = 1.5  # the window's noise bandwidth
 _CHUNK = 2**20  # long recordings are summed in pieces, which needs no second copy of them
 
 
@@ -60,4 +60,4 @@ def _velocity_rms(samples: Array, sample_rate_hz: float, unit: str | None) -> fl
     bins = np.arange(math.ceil(low * length / sample_rate_hz), int(high * length / sample_rate_hz) + 1)
     scale, exponent = TO_VELOCITY[unit]
     gain = scale * (2 * np.pi * sample_rate_hz / length * bins) ** exponent
-    return math.sqrt(np.sum(gain**2 * power[bins]) / _HANN_BINS)
+    return math.sqrt(np.sum(gain**2 * power[bins]) / HANN_BINS)

@@ -2,12 +2,12 @@
 
 from collections import deque
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
 from engine.core.notice import Notice, notice
-from engine.diagnosis.result import Severity
-from engine.diagnosis.severity import stage_of
+from engine.diagnosis.damage.severity import UNMEASURED, Extent
 from engine.endurance.baseline import FIRST_FILES, Baseline, Sample
 from engine.endurance.duty import Duty
 from engine.endurance.levels import METRICS, Levels
@@ -50,8 +50,8 @@ class ChannelMonitor:
         self._idle = True  # whether every file so far was plain noise
         self._calm = 0  # consecutive files in which the alarm's causes were below their levels
         self._told = 0  # the number of the file with the latest event
-        self._severity: Severity | None = None
-        self._peak_growth = 0.0
+        self._extent = UNMEASURED
+        self._has_baseline = self._began_sound = False  # at the time of the alarm
         self._graded_over = 0  # files over which severity is graded: as many as confirmed the alarm
         self._stop_reached = False
 
@@ -91,8 +91,7 @@ class ChannelMonitor:
         # One file a little above a warning level is scatter, unless the user set that level.
         over = alarmed | (warned & (like.warned | self.typed.keys()))
         like.warned = warned
-        if self._at_stop(row):
-            over |= {"rms"}
+        over |= self._at_stop(row)
         if not run_in:
             baseline.samples.append(Sample(row.number, row.seconds(self._settings.interval_s), point))
         norm = baseline.norms.get("rms")
@@ -106,7 +105,7 @@ class ChannelMonitor:
         if self.alarm:
             state, over = "alarm", alarmed
         keys = tuple(key for key in METRICS if key in over)
-        return replace(row, state=state, over=keys, severity=self._severity, events=events)
+        return replace(row, state=state, over=keys, extent=self._extent, events=events)
 
     def prepare(self, number: int) -> None:
         """Bring the latest baseline up to date before file `number` is judged."""
@@ -186,31 +185,39 @@ class ChannelMonitor:
             norm = None if key in self.typed else like.baseline.norms.get(key)
             starts.append(streak.numbers[onset_of(np.array(streak.values), streak.over[0], norm)])
         self.alarm, self._calm = Alarm(min(starts), number, tuple(lasting)), 0
-        # With no baseline from before the alarm, nothing says how far the damage has grown.
-        if like.baseline.norms:
-            self._graded_over = min(LASTING_FILES, *(len(streak.over) for streak in lasting.values()))
+        self._graded_over = min(LASTING_FILES, *(len(streak.over) for streak in lasting.values()))
+        self._has_baseline = bool(like.baseline.norms)
+        self._began_sound = self._has_baseline and not like.baseline.named
 
     def _grade(self) -> bool:
         """Update the stage of damage, and return whether it changed."""
         if not self._graded_over:
             return False
+        gravity, before = attrgetter("gravity"), self._extent.severity
+        latest = [max(self._extents(row), key=gravity) for row in list(self._latest)[-self._graded_over :]]
         # Worn edges quieten a spall for a while, but it never heals.
-        lasting = min(row.growth or 0 for row in list(self._latest)[-self._graded_over :])
-        self._peak_growth = max(self._peak_growth, lasting)
-        before, self._severity = self._severity, stage_of(self._peak_growth)
-        return self._severity != before
+        self._extent = max(self._extent, min(latest, key=gravity), key=gravity)
+        return self._extent.severity != before
+
+    def _extents(self, row: Row) -> list[Extent]:
+        """Return the file's extents. Growth outranks its own signs only if the baseline showed no damage."""
+        own = row.point.extent
+        grown = [own.grown("baseline", row.growth or 0)] if self._has_baseline else []
+        return grown if self._began_sound else [own, *grown]
 
     def _reach_stop(self) -> bool:
         needed = 2 if self.alarm else LASTING_FILES  # with damage confirmed, a knock is the less likely cause
-        rows = list(self._latest)[-needed:]
-        if self._stop_reached or len(rows) < needed or not all(map(self._at_stop, rows)):
-            return False
-        self.alarm = self.alarm or Alarm(rows[0].number, rows[-1].number, ("rms",))
-        self._stop_reached = True
-        return True
+        # No knock imitates a length, but not every file shows one, so any two of the latest files confirm it.
+        looked_at = {"rms": (list(self._latest)[-needed:], needed), "length_mm": (list(self._latest), 2)}
+        for key, (latest, fewest) in () if self._stop_reached else looked_at.items():
+            if len(rows := [row for row in latest if key in self._at_stop(row)]) >= fewest:
+                self.alarm = self.alarm or Alarm(rows[0].number, rows[-1].number, (key,))
+                self._stop_reached = True
+                return True
+        return False
 
-    def _at_stop(self, row: Row) -> bool:
-        return row.point.values["rms"] >= (self._settings.stop_rms or np.inf)
+    def _at_stop(self, row: Row) -> set[str]:
+        return {key for key, level in self._settings.stops.items() if row.point.values.get(key, 0) >= level}
 
     def _release(self, row: Row, over: set[str]) -> None:
         """Clear the alarm once it has been acknowledged and its causes have stayed below their levels."""
@@ -222,5 +229,4 @@ class ChannelMonitor:
         ):
             for like in self._likes:
                 like.forget_from(self.alarm.onset)
-            self.alarm, self._severity, self._stop_reached = None, None, False
-            self._peak_growth = self._graded_over = 0
+            self.alarm, self._extent, self._stop_reached, self._graded_over = None, UNMEASURED, False, 0

@@ -48,6 +48,7 @@ METRICS = {
     "element": Metric(phrase("Element score"), "dB", "score"),
     "cage": Metric(phrase("Cage score"), "dB", "score"),
     "temperature": Metric(phrase("Temperature"), "°C", "logged"),
+    "length_mm": Metric(phrase("Defect length"), "mm", "logged"),
 }
 
 
@@ -75,7 +76,7 @@ def learn(metric: Metric, values: Array, widest: bool = False) -> Norm | None:
 
     `widest` gives the most lenient levels, for a baseline that cannot be trusted yet.
     """
-    # A sound rig warms up and follows the room, so only the user can set a temperature's levels.
+    # Temperature follows the room, and a sound bearing has no defect, so only the user sets those levels.
     if len(values) < FEWEST_BASELINE_FILES or metric.kind == "logged":
         return None
     middle = float(np.median(values))

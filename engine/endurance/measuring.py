@@ -7,6 +7,7 @@ import numpy as np
 from engine.core.bearings.places import location_of
 from engine.core.recording import Source
 from engine.diagnosis.analysis import Analysis
+from engine.diagnosis.damage.severity import UNMEASURED
 from engine.dsp.indicators import indicators
 from engine.dsp.quality import STOPPED
 from engine.dsp.spectrum import amplitude_spectrum
@@ -30,6 +31,8 @@ def point_of(analysis: Analysis, source: Source, channel: str, logged: Logged) -
         values["velocity_rms"] = overall.velocity_rms_mm_s
     if evidence:
         values |= {each.place: each.score for each in evidence.places}
+    if lengths := [mm for each in analysis.extents.values() if each.length and (mm := each.length.mm)]:
+        values["length_mm"] = max(lengths)
     if logged.temperature is not None:
         values["temperature"] = logged.temperature
     # A snapshot that is too short to locate damage, or is clipped, still gives a level to trend.
@@ -57,4 +60,5 @@ def point_of(analysis: Analysis, source: Source, channel: str, logged: Logged) -
         plain_noise=any(remark.code == "plain_noise" for remark in analysis.remarks),
         impacts=bool(evidence and evidence.in_doubt),
         smooth=bool(evidence and not (evidence.named or evidence.suspect or evidence.impacts)),
+        extent=max(analysis.extents.values(), key=lambda each: each.gravity, default=UNMEASURED),
     )

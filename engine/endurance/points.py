@@ -12,6 +12,7 @@ from engine.core.curve import Array
 from engine.core.language.phrases import Text
 from engine.core.notice import Notice
 from engine.core.recording import Source
+from engine.diagnosis.damage.severity import UNMEASURED, Extent
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,7 @@ class Point:
     arrival: int = 0  # its file's place among those that a watcher took, from 1
     measurement: int = 0  # its place in a file that holds a whole run, from 1
     smooth: bool = False  # its lines were searched, and show neither damage nor regular impacts
+    extent: Extent = UNMEASURED  # of the gravest located damage, from this file alone
 
     @property
     def identity(self) -> tuple[str, str]:

@@ -1,6 +1,6 @@
 """A judged endurance run, for the window, the report and the command line."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,8 @@ from engine.core.bearings.places import Location
 from engine.core.curve import Array
 from engine.core.language.phrases import Text
 from engine.core.notice import Notice
-from engine.diagnosis.result import Severity
+from engine.core.recording import Source
+from engine.diagnosis.damage.severity import UNMEASURED, Extent, Severity
 from engine.endurance.baseline import FIRST_FILES
 from engine.endurance.levels import METRICS, Levels
 from engine.endurance.points import Point
@@ -38,12 +39,22 @@ class Row:
     over: tuple[str, ...] = ()  # the metrics above the level that the state names
     problem: Notice | None = None
     growth: float | None = None  # its RMS, in multiples of the baseline's
-    severity: Severity | None = None
+    extent: Extent = UNMEASURED  # the gravest that has lasted since the alarm
     events: tuple[Event, ...] = ()  # what this file confirmed, the gravest last
 
     @property
     def event(self) -> Event | None:
         return self.events[-1] if self.events else None
+
+    @property
+    def severity(self) -> Severity | None:
+        return self.extent.severity
+
+    @property
+    def source(self) -> Source:
+        """Return the file to diagnose, with the growth that makes its diagnosis agree with the trend."""
+        growth = next((sign.value for sign in self.extent.signs if sign.kind == "baseline"), None)
+        return replace(self.point.source, growth=growth)
 
     @property
     def name(self) -> str:
@@ -90,7 +101,7 @@ class ChannelTrend:
     unplaced: int  # how many readable files have no place in the run's order
     backlog: int
     silent_s: float | None
-    stop_rms: float | None
+    stops: dict[str, float]  # the levels at which the test is to end, by metric
     carries: str | None = None  # the title of the channel whose damage explains its change
 
     @property
@@ -117,8 +128,26 @@ class ChannelTrend:
         return [row for row in self.judged if row.number >= self.alarm.onset] if self.alarm else []
 
     @property
+    def extent(self) -> Extent:
+        """Return the extent of its own damage. With no alarm, that is what the latest files show alone."""
+        if not (self.judged and self.source):
+            return UNMEASURED
+        if self.alarm:
+            return self.judged[-1].extent
+        latest = sorted(
+            (row.point.extent for row in self.judged[-FIRST_FILES:]), key=lambda each: each.gravity
+        )
+        return latest[len(latest) // 2]
+
+    @property
     def severity(self) -> Severity | None:
-        return self.judged[-1].severity if self.judged and self.source else None
+        return self.extent.severity
+
+    @property
+    def length_mm(self) -> float | None:
+        """Return the defect's length, as the median of the latest files that show one."""
+        lengths = [mm for row in self.judged[-FIRST_FILES:] if (mm := row.point.values.get("length_mm"))]
+        return float(np.median(lengths[-3:])) if lengths else None
 
     @property
     def state(self) -> State | Literal["silent", "unreadable"]:
@@ -137,7 +166,7 @@ class ChannelTrend:
     def telling(self) -> list[str]:
         """Return the metrics worth a first look, the RMS first."""
         causes = self.alarm.causes if self.alarm else ()
-        keys = dict.fromkeys(["rms", self.location, *causes, "kurtosis"])
+        keys = dict.fromkeys(["rms", "length_mm", self.location, *causes, "kurtosis"])
         return [key for key in keys if key and key in self.metrics]
 
     @property

@@ -26,6 +26,13 @@ class TrendSettings:
     dates: DateOrder | None = None  # the order of the dates in the files' names
     interval_s: float | None = None  # time between files that have no timestamps
     command: tuple[str, ...] = ()  # a program and its first arguments, to run at an alarm while watching
+    stop_length_mm: float | None = None  # the defect's length at which the test is to end
+
+    @property
+    def stops(self) -> dict[str, float]:
+        """Return the levels at which the test is to end, by metric."""
+        levels = {"rms": self.stop_rms, "length_mm": self.stop_length_mm}
+        return {key: level for key, level in levels.items() if level}
 
     def check(self) -> None:
         if self.baseline and not 1 <= self.baseline[0] <= self.baseline[1] - FEWEST_BASELINE_FILES + 1:
@@ -56,6 +63,7 @@ class TrendSettings:
                 )
         for cause, value in (
             (phrase("The stop level is {value:g}."), self.stop_rms),
+            (phrase("The stop level is {value:g}."), self.stop_length_mm),
             (phrase("The time between files is {value:g}."), self.interval_s),
         ):
             if value is not None and not 0 < value < math.inf:

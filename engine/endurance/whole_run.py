@@ -85,7 +85,7 @@ def _channel(
         unplaced=sum(path not in run.skipped for path in order.strays),
         backlog=run.backlog,
         silent_s=run.silent_s,
-        stop_rms=settings.stop_rms,
+        stops=settings.stops,
     )
 
 

@@ -14,12 +14,16 @@ from engine.core.notice import Notice, notice
 from engine.core.recording import BenchProfile, Setup, Source
 from engine.diagnosis.analyse import analyse
 from engine.diagnosis.analysis import Analysis, AnalysisOptions
+from engine.diagnosis.damage.grading import graded
+from engine.diagnosis.damage.measure import extent_at
+from engine.diagnosis.damage.severity import Extent
 from engine.diagnosis.line_findings import line_findings
-from engine.diagnosis.result import Diagnosis, Findings, Measurement
+from engine.diagnosis.result import Diagnosis, Fault, Findings, Level, Measurement, Opinion
 from engine.diagnosis.verdict import decide
 from engine.dsp.indicators import indicators
 from engine.dsp.spectrum import amplitude_spectrum
 from engine.learning.bench_traits import NO_TRAITS
+from engine.learning.card import ModelCard
 from engine.reading.load import load
 from engine.records.catalogue import bearing_in
 
@@ -87,6 +91,7 @@ def diagnosis_of(
             opinion, on_model = ask(model, analysis, control)
         by_lines = line_findings(analysis, model.traits if model and opinion else NO_TRAITS)
         findings = decide(by_lines, opinion, card.classes if card else ())
+        findings = graded(findings, lambda fault: _extent(analysis, fault, source, opinion, card))
         if opinion or findings.faults:
             remarks += on_model
         else:  # why the model gave no opinion is then one of the verdict's reasons
@@ -95,9 +100,24 @@ def diagnosis_of(
         remarks.append(unlike)
         bench = replace(bench, sensor="")
     now, measurement = datetime.now().astimezone(), _measurement(analysis)
+    findings = replace(findings, level=Level(measurement.rpm, measurement.indicators.rms, measurement.unit))
+    evidence, passages = analysis.evidence, analysis.passages
     return Diagnosis(
-        source, now, findings, measurement, analysis.evidence, opinion, card, bench, tuple(remarks)
+        source, now, findings, measurement, evidence, opinion, card, bench, tuple(remarks), passages=passages
     )
+
+
+def _extent(
+    analysis: Analysis, fault: Fault, source: Source, opinion: Opinion | None, card: ModelCard | None
+) -> Extent:
+    """Return a fault's extent. A model's healthy levels count only if they may come from this bench."""
+    extent, bearing = extent_at(analysis, fault.location), analysis.options.bearing
+    if source.growth:
+        return extent.grown("baseline", source.growth)
+    same_bearing = bearing and card and card.bearing and bearing.name == card.bearing.name
+    if opinion and opinion.loudness and (opinion.familiar or same_bearing):
+        return extent.grown("healthy", opinion.loudness)
+    return extent
 
 
 def _unlike_the_bench(setup: Setup, bench: BenchProfile) -> Notice | None:

@@ -240,7 +240,7 @@ class CursorBar(QWidget):
             tr("This spacing is the shaft") if cursor and cursor.spacing_hz else tr("This line is the shaft")
         )
         if not cursor:
-            self.read_out.setText(tr("Click near a peak in either spectrum."))
+            self.read_out.setText(tr("Click near a peak in either spectrum. The arrow keys move the cursor."))
         elif cursor.spacing_hz:
             self.read_out.setText(
                 tr("{centre:,.2f} Hz; spacing {spacing}", centre=cursor.hz, spacing=place(cursor.spacing_hz))

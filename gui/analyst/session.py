@@ -108,7 +108,11 @@ class AnalystSession(QObject):
     def _speed_sentence(self) -> Phrase:
         if not (speed := self.excerpts[0].speed):
             return phrase("The speed is not known.")
-        source = phrase("set by the analyst") if self.manual_speed else SPEED_SOURCES[speed.source]
+        source, measured = SPEED_SOURCES[speed.source], self.seen and self.seen.measurement
+        if self.manual_speed:
+            source = phrase("set by the analyst")
+        elif speed.source == "measured" and measured and measured.speed_source == "stated":
+            source = phrase("refined from the stated {rpm:,.0f} rpm", rpm=measured.rpm)
         said = (
             phrase("{rpm:,.1f} rpm, {source}.")
             if speed.is_steady

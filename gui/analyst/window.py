@@ -9,12 +9,14 @@ from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
 from engine.core.language.phrases import clauses, paragraph, phrase, phrase_as, tr
 from engine.diagnosis.result import Diagnosis
 from engine.diagnosis.sign_off import standing
+from engine.presentation.wording.damage import extent_text
 from engine.presentation.wording.findings import found_text, verdict_text
 from gui.analyst.bars import BandBar, ChoicesBar, CursorBar
 from gui.analyst.panels.evidence import EvidencePanel
 from gui.analyst.panels.own_frequencies import OwnFrequenciesPanel
 from gui.analyst.panels.peaks import PeaksPanel
 from gui.analyst.panels.pins import Amendment, PinsPanel
+from gui.analyst.plots.defect import MarkedDefect
 from gui.analyst.plots.following import FollowingPlot
 from gui.analyst.plots.maps import CoherencePlot, TimeMapPlot
 from gui.analyst.plots.spectra import BandPlot, EnvelopeLinesPlot
@@ -95,6 +97,8 @@ class AnalystWindow(QWidget):
         yield self._as_view(
             self.coherence, tr("Find the band"), tr("Click a bright column to demodulate around it.")
         )
+        self.defect = MarkedDefect(session)
+        yield self._as_view(self.defect, tr("Defect"), tr("Drag the marks to the entry and the exit."))
         self.views.setCurrentWidget(self.spectrum)
         self.envelope = EnvelopeLinesPlot(session)
         self._rows.addWidget(self.envelope)
@@ -143,8 +147,9 @@ class AnalystWindow(QWidget):
         self.choices.refused.connect(self.message.show_error)
         self.cursor_bar.set_aside.connect(self._set_aside)
         self.pins.amended.connect(self._amend)
+        self.pins.amended.connect(lambda: self._turn_to(self.pins))
+        self.defect.amended.connect(self._amend)
         self._amender.done.connect(self._amended)
-        self._amender.done.connect(lambda: self._turn_to(self.pins))
         session.view_changed.connect(self._show_state)
         session.band_changed.connect(self._show_state)
 
@@ -177,7 +182,8 @@ class AnalystWindow(QWidget):
         self.note.show_info(paragraph(notes))
 
     def _show_record(self, diagnosis: Diagnosis) -> None:
-        verdict = clauses(verdict_text(diagnosis.findings), found_text(standing(diagnosis.findings)))
+        found = standing(diagnosis.findings)
+        verdict = clauses(verdict_text(diagnosis.findings), found_text(found), extent_text(found))
         self.verdict.setText(tr("On record: {verdict}", verdict=verdict))
         self.pins.show_pins(diagnosis.pins)
 

@@ -3,19 +3,18 @@
 import numpy as np
 from PySide6.QtWidgets import QComboBox
 
-from engine.core.bearings.places import CONDITION_NAMES, Location
+from engine.core.bearings.places import CONDITION_NAMES, PLACE_COLOURS, Location
 from engine.core.chart import Mark, Series
 from engine.core.curve import Curve
 from engine.core.language.numbers import number
 from engine.core.language.phrases import capitalized, tr
 from engine.diagnosis.envelope.evidence import EnvelopeEvidence, PlaceEvidence
-from engine.presentation.reports.envelope import FAULT_COLOURS, envelope_marks
+from engine.presentation.reports.envelope import envelope_marks, tallest_line
 from engine.presentation.wording.findings import line_name
 from gui.plots.axes import FREQUENCY, OVER_FLOOR
 from gui.plots.plot import Plot
 from gui.widgets.controls import tooltip
 
-_SLOWEST_ORDER = 0.25  # a hump below this is drift, and would flatten every line
 _HEADROOM = 1.3  # keeps the labels clear of the highest line
 
 
@@ -74,10 +73,8 @@ class EnvelopePlot(Plot):
 
     def _fit_height(self) -> None:
         if self._evidence:
-            spectrum, (low, high) = self._evidence.spectrum, self.item.viewRange()[0]
-            low = max(low, _SLOWEST_ORDER * (self._evidence.shaft_hz or 0.03 * high))
-            highest = spectrum.y[(spectrum.x >= low) & (spectrum.x <= high)].max(initial=1)
-            self.item.setYRange(0, float(highest) * _HEADROOM, padding=0)
+            highest = tallest_line(self._evidence, *self.item.viewRange()[0])
+            self.item.setYRange(0, highest * _HEADROOM, padding=0)
 
     def _mark(self) -> None:
         if not self._evidence:
@@ -92,7 +89,7 @@ def _found(fault: PlaceEvidence, spectrum: Curve) -> Series:
     """Return a series with a dot on each peak that counted as evidence."""
     found = np.array([line.found_hz for line in fault.lines if line.found_hz and not line.shared])
     near = np.clip(np.searchsorted(spectrum.x, found)[:, None] + np.arange(-2, 2), 0, len(spectrum.x) - 1)
-    return Series(found, spectrum.y[near].max(axis=1), tr("Found"), FAULT_COLOURS[fault.place], "dots")
+    return Series(found, spectrum.y[near].max(axis=1), tr("Found"), PLACE_COLOURS[fault.place], "dots")
 
 
 def band_mark(evidence: EnvelopeEvidence) -> Mark:

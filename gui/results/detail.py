@@ -3,16 +3,18 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
 
 from engine.core.control import Control
 from engine.core.errors import InputError
 from engine.core.language.phrases import phrase, tr
 from engine.diagnosis.result import Diagnosis
+from engine.diagnosis.sign_off import standing
 from engine.presentation.reports.content import Facts, Text
 from engine.presentation.reports.envelope import envelope_blocks
 from engine.presentation.reports.model import model_blocks
 from engine.presentation.reports.recording import recording_blocks
+from gui.plots.defect import DefectView
 from gui.plots.envelope import EnvelopePlot, band_mark
 from gui.plots.signals import SpectrumPlot, SpeedPlot, Trace, WaveformPlot
 from gui.results.result import check_unchanged
@@ -31,28 +33,31 @@ class DiagnosisDetail(QWidget):
         self.diagnosis: Diagnosis | None = None
         self.card = VerdictCard()
         self.envelope, self.votes, self.spectrum = EnvelopePlot(), VotesPlot(), SpectrumPlot()
-        self.spectrum.item.getAxis("bottom").setTickDensity(0.6)  # a narrow plot with long tick labels
+        self.defect = DefectView()
         self.waveform, self.speed = WaveformPlot(), SpeedPlot()
         self.frequencies, self.facts = BlocksView(), BlocksView()
         self._sample_reader = Task(self)
         self._sample_reader.done.connect(self._show_samples)
-        self._overview = QWidget()
+        self._overview, self._beside, signal = QWidget(), QWidget(), QWidget()
         self._note = label(_NO_ENVELOPE, "muted", wrap=True)
-        columns, beside = QHBoxLayout(self._overview), QVBoxLayout()
-        columns.setContentsMargins(0, 0, 0, 0)
-        columns.addWidget(self.envelope, 13)
-        columns.addLayout(beside, 7)
-        for widget in (self.votes, self.speed, self.spectrum):
+        _arrange(QHBoxLayout(self._overview), {self.envelope: 13, self._note: 13, self._beside: 7})
+        _arrange(QVBoxLayout(self._beside), {self.votes: 1, self.speed: 1})
+        _arrange(QHBoxLayout(signal), {self.waveform: 1, self.spectrum: 1})
+        for widget in (self.votes, self.speed):
             widget.view.setMinimumHeight(60)  # or a long reason would push the window off a small screen
-            widget.hide()
-            beside.addWidget(widget, 1)
-        beside.addWidget(self._note)
         self.pages = QTabWidget()
-        self._fillers = (self._fill_overview, self._fill_frequencies, self._fill_waveform, self._fill_facts)
+        self._fillers = (
+            self._fill_overview,
+            self._fill_frequencies,
+            self._fill_defect,
+            self._fill_signal,
+            self._fill_facts,
+        )
         for title, page in (
             (tr("Overview"), self._overview),
             (tr("Fault frequencies"), self.frequencies),
-            (tr("Waveform"), self.waveform),
+            (tr("Defect"), self.defect),
+            (tr("Signal"), signal),
             (tr("Recording and model"), self.facts),
         ):
             self.pages.addTab(spaced(page), title)
@@ -79,20 +84,26 @@ class DiagnosisDetail(QWidget):
     def _fill_overview(self, diagnosis: Diagnosis) -> None:
         measured, evidence, opinion = diagnosis.measurement, diagnosis.evidence, diagnosis.opinion
         assert measured
-        self.spectrum.show_spectrum(measured.spectrum, measured.unit)
-        self.spectrum.set_marks([band_mark(evidence)] if evidence else [])
+        votes_differ = bool(opinion and sum(map(bool, opinion.votes.values())) > 1)
         if evidence:
             self.envelope.show_evidence(evidence, diagnosis.findings.location)
         if measured.speed:
             self.speed.show_speed(measured.speed)
-        if opinion:
-            self.votes.show_opinion(opinion, measured.seconds)
+        if opinion and votes_differ:
+            self.votes.show_opinion(
+                opinion, measured.seconds, diagnosis.model.classes if diagnosis.model else ()
+            )
         self.envelope.setVisible(evidence is not None)
         self._note.setVisible(evidence is None)
-        self.votes.setVisible(opinion is not None)
+        self.votes.setVisible(votes_differ)
         self.speed.setVisible(measured.speed is not None)
-        # Three stacked plots would be too short, and the spectrum is smeared anyway when the speed varies.
-        self.spectrum.setVisible(not (opinion and measured.speed))
+        self._beside.setVisible(votes_differ or measured.speed is not None)
+
+    def _fill_defect(self, diagnosis: Diagnosis) -> None:
+        assert diagnosis.measurement
+        places = [fault.location for fault in standing(diagnosis.findings).faults]
+        passage = next((each for each in diagnosis.passages if each.raceway.race in places), None)
+        self.defect.show_defect(passage, diagnosis.measurement.bearing, places)
 
     def _fill_frequencies(self, diagnosis: Diagnosis) -> None:
         evidence = diagnosis.evidence
@@ -102,13 +113,15 @@ class DiagnosisDetail(QWidget):
 
     def _fill_facts(self, diagnosis: Diagnosis) -> None:
         about_model = model_blocks(diagnosis.model) if diagnosis.model else []
-        blocks = recording_blocks(replace(diagnosis, evidence=None, pins=()), "")
+        blocks = recording_blocks(replace(diagnosis, evidence=None, pins=(), passages=()), "")
         # The folder is added here because the report's blocks never include it.
         folder = Facts([(tr("Folder"), str(diagnosis.source.path.absolute().parent))])
         self.facts.show_blocks([folder, *blocks, *about_model])
 
-    def _fill_waveform(self, diagnosis: Diagnosis) -> None:
+    def _fill_signal(self, diagnosis: Diagnosis) -> None:
         assert diagnosis.measurement
+        self.spectrum.show_spectrum(diagnosis.measurement.spectrum, diagnosis.measurement.unit)
+        self.spectrum.set_marks([band_mark(diagnosis.evidence)] if diagnosis.evidence else [])
         self.waveform.set_title(tr("Waveform (stored outline)"))
         self.waveform.show_waveform(diagnosis.measurement.waveform, diagnosis.measurement.unit)
         self._sample_reader.start(partial(_samples, diagnosis))
@@ -117,6 +130,12 @@ class DiagnosisDetail(QWidget):
         if trace and self.diagnosis and self.diagnosis.measurement:
             self.waveform.set_title(tr("Waveform"))
             self.waveform.show_waveform(trace, self.diagnosis.measurement.unit)
+
+
+def _arrange(layout: QBoxLayout, shares: dict[QWidget, int]) -> None:
+    layout.setContentsMargins(0, 0, 0, 0)
+    for widget, share in shares.items():
+        layout.addWidget(widget, share)
 
 
 def _samples(diagnosis: Diagnosis, control: Control) -> Trace | None:

@@ -10,14 +10,18 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QTableView
 
-from engine.core.language.numbers import day
-from engine.core.language.phrases import Phrase, phrase
+from engine.core.language.numbers import day, number
+from engine.core.language.phrases import Phrase, clauses, phrase, tr
+from engine.diagnosis.damage.severity import STAGES
+from engine.diagnosis.result import Findings
+from engine.presentation.wording.damage import length_in, length_text, stage_text
 from engine.presentation.wording.findings import (
     VERDICT_NAMES,
     brief_reason_text,
     confidence_text,
     found_text,
     reason_text,
+    rms_text,
     verdict_text,
 )
 from engine.records.history import Record
@@ -30,7 +34,7 @@ from gui.widgets.tables import style_table
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
-_SEVERITY = {verdict: rank for rank, verdict in enumerate(VERDICT_NAMES)}
+_RANKS = {verdict: rank for rank, verdict in enumerate(VERDICT_NAMES)}
 _BEFORE_BRACKET = re.compile(" ?(?=[(\N{FULLWIDTH LEFT PARENTHESIS}])")
 _ANSWERED = {Role.DisplayRole, Role.ToolTipRole, Role.DecorationRole, Role.ForegroundRole}
 _ROOT = QModelIndex()
@@ -46,8 +50,23 @@ def _natural(text: str) -> str:
 def _finding(record: Record) -> str:
     """Return what was found, or the brief reason if the verdict is neither fault nor healthy."""
     findings = record.standing
-    decided = findings.verdict in ("fault", "healthy")
-    return found_text(findings) if decided else brief_reason_text(findings)
+    if findings.verdict not in ("fault", "healthy"):
+        return brief_reason_text(findings)
+    length = length_in(findings)
+    found = clauses(found_text(findings), length_text(length) if length and length.deg else None)
+    return f"{found}\n{stage_text(findings)}".strip()
+
+
+def _level(record: Record) -> str:
+    if not (level := record.findings.level):
+        return ""
+    rms = rms_text(level.rms, level.unit)
+    return f"{rms}\n{tr('{rpm} rpm', rpm=number(level.rpm, ',.0f'))}" if level.rpm else rms
+
+
+def _worst_first(findings: Findings) -> tuple[float, ...]:
+    stage = STAGES.index(findings.severity) if findings.severity else 0
+    return _RANKS[findings.outcome], -stage, -(findings.confidence or 0)
 
 
 @dataclass(frozen=True)
@@ -61,7 +80,7 @@ class RecordColumn:
 VERDICT = RecordColumn(
     phrase("Verdict"),
     lambda record: _BEFORE_BRACKET.sub("\n", verdict_text(record.findings), 1),
-    lambda record: (_SEVERITY[record.standing.outcome], -(record.standing.confidence or 0)),
+    lambda record: _worst_first(record.standing),
 )
 FILE = RecordColumn(phrase("Recording"), lambda record: record.path.name, flexible=True)
 SPECIMEN = RecordColumn(phrase("Specimen"), lambda record: record.specimen, flexible=True)
@@ -70,6 +89,9 @@ CONFIDENCE = RecordColumn(
     phrase("Confidence"),
     lambda record: confidence_text(record.standing),
     lambda record: record.standing.confidence or 0,
+)
+LEVEL = RecordColumn(
+    phrase("RMS, speed"), _level, lambda record: record.findings.level.rms if record.findings.level else 0
 )
 DATE = RecordColumn(
     phrase("Date"),
@@ -220,27 +242,23 @@ class ResultsTable(QTableView):
         """Hide empty columns, share the width among the rest, and make rows two lines high if needed."""
         columns, rows, metrics = self._rows.columns, self._rows.shown[:_ROWS_MEASURED], self.fontMetrics()
         wishes, tall = {}, False
-        for number, column in enumerate(columns):
+        for at, column in enumerate(columns):
             texts = {column.text(each.record) for each in rows} - {""}
             # A column that is empty in the measured rows may still have text further down.
             filled = texts or any(column.text(each.record) for each in self._rows.shown[_ROWS_MEASURED:])
-            self.setColumnHidden(number, not filled)
+            self.setColumnHidden(at, not filled)
             if filled:
                 widest = max((metrics.size(0, text[:200]).width() for text in texts), default=0)
                 icon_room = _ICON_ROOM if column is VERDICT else 0
-                wishes[number] = (
-                    max(widest + icon_room, metrics.horizontalAdvance(str(column.title)) + 8) + 14
-                )
+                wishes[at] = max(widest + icon_room, metrics.horizontalAdvance(str(column.title)) + 8) + 14
                 tall |= any("\n" in text for text in texts)
-        flexible = sorted((number for number in wishes if columns[number].flexible), key=wishes.__getitem__)
-        room = self.viewport().width() - sum(
-            wish for number, wish in wishes.items() if number not in flexible
-        )
-        for served, number in enumerate(flexible):
+        flexible = sorted((at for at in wishes if columns[at].flexible), key=wishes.__getitem__)
+        room = self.viewport().width() - sum(wish for at, wish in wishes.items() if at not in flexible)
+        for served, at in enumerate(flexible):
             share = max(60, room // (len(flexible) - served))
-            tall |= wishes[number] > share
-            wishes[number] = share if number == flexible[-1] else min(wishes[number], share)
-            room -= wishes[number]
-        for number, width in wishes.items():
-            self.setColumnWidth(number, width)
+            tall |= wishes[at] > share
+            wishes[at] = share if at == flexible[-1] else min(wishes[at], share)
+            room -= wishes[at]
+        for at, width in wishes.items():
+            self.setColumnWidth(at, width)
         self.verticalHeader().setDefaultSectionSize(metrics.height() + (metrics.height() + 6 if tall else 12))

@@ -1,12 +1,16 @@
 """The class that the model gave each stretch of a recording."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import Qt
 
+from engine.core.bearings.places import PLACE_COLOURS
 from engine.core.chart import Series
 from engine.core.language.numbers import number
 from engine.core.language.phrases import Text, tr
 from engine.diagnosis.result import Opinion
+from engine.learning.card import FaultClass
 from engine.presentation.wording.findings import vote_text
 from gui.plots.plot import Plot
 
@@ -24,7 +28,7 @@ class VotesPlot(Plot):
         self.item.setMouseEnabled(x=True, y=False)
         self.item.getAxis("left").setStyle(hideOverlappingLabels=False)
 
-    def show_opinion(self, opinion: Opinion, seconds: float) -> None:
+    def show_opinion(self, opinion: Opinion, seconds: float, classes: Sequence[FaultClass]) -> None:
         labels, counts = [vote_text(label) for label in opinion.votes], np.array(list(opinion.votes.values()))
         voted = [int(index) for index in np.argsort(-counts, kind="stable") if counts[index]]
         lanes = [[index] for index in voted]
@@ -32,10 +36,10 @@ class VotesPlot(Plot):
             lanes[_MOST_LANES - 1 :] = [voted[_MOST_LANES - 1 :]]
         self._lanes = [labels[lane[0]] if len(lane) == 1 else tr("Others") for lane in lanes]
         self._seconds = seconds
-        series, ticks = [], []
+        series, ticks, colours = [], [], {each.label: PLACE_COLOURS.get(each.location, 0) for each in classes}
         for at, (name, lane) in enumerate(zip(self._lanes, lanes, strict=True)):
             times = opinion.timeline.x[np.isin(opinion.timeline.y, lane)]
-            series.append(Series(times, np.full(len(times), -at), name, at, "dots"))
+            series.append(Series(times, np.full(len(times), -at), name, colours.get(name, "muted"), "dots"))
             short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _LANE_WIDTH)
             ticks.append((-at, f"{short} ({counts[lane].sum()})"))
         self.set_series(series)

@@ -9,7 +9,7 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
 def pixel(plot, x, y=None):
-    y = sum(plot.y_range) / 2 if y is None else y
+    y = sum(plot.item.viewRange()[1]) / 2 if y is None else y
     return plot.view.mapFromScene(plot.item.vb.mapViewToScene(QPointF(x, y)))
 
 

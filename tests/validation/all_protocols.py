@@ -1,6 +1,6 @@
 """Every protocol of docs/reference/validation.md; tests.benchmarks.accuracy prints the figures."""
 
-from tests.validation import good_bearings, health, protocols, trials, trust
+from tests.validation import damage, good_bearings, health, protocols, trials, trust
 
 PROTOCOLS = (
     *protocols.PROTOCOLS,
@@ -8,4 +8,5 @@ PROTOCOLS = (
     *health.PROTOCOLS,
     *good_bearings.PROTOCOLS,
     *trust.PROTOCOLS,
+    *damage.PROTOCOLS,
 )

@@ -21,6 +21,9 @@ def add_levels(verb: ArgumentParser) -> None:
     verb.add_argument(
         "--stop-rms", type=_stop, metavar="LEVEL", help=tr("at which the test is to end, as in 2.5g")
     )
+    verb.add_argument(
+        "--stop-length", type=float, metavar="MM", help=tr("of the defect, at which it is to end")
+    )
 
 
 def levels_of(arguments: Namespace) -> "tuple[dict[str, Levels], float | None]":

@@ -103,6 +103,7 @@ def _settings_of(arguments: Namespace) -> "TrendSettings":
         typed={"": typed},
         acknowledged=tuple(arguments.acknowledge),
         stop_rms=stop_rms,
+        stop_length_mm=arguments.stop_length,
         names=dict(arguments.name),
         dates=arguments.dates,
         interval_s=arguments.interval,

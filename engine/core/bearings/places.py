@@ -18,6 +18,8 @@ CONDITION_NAMES: dict[Condition, Phrase] = {
     "combined": phrase("several places"),
 }
 FAULT_LINES: dict[Place, str] = {"outer": "BPFO", "inner": "BPFI", "element": "2 × BSF", "cage": "FTF"}
+# Each place keeps one series colour in every plot, table and drawing.
+PLACE_COLOURS: dict[str | None, int] = {"outer": 1, "inner": 3, "element": 2, "cage": 5, "combined": 4}
 
 
 def location_of(places: Sequence[Location]) -> Location | None:

@@ -9,6 +9,7 @@ from engine.core.curve import Curve
 from engine.core.language.phrases import phrase
 
 _HARMONICS, _SIDEBANDS = 12, 4
+_CANDIDATES = 20
 _APART = 1 / 200  # least spacing of peaks, as a share of the range, so one hump cannot fill the table
 
 
@@ -20,10 +21,12 @@ class Cursor:
 
     def marks(self) -> list[Mark]:
         if not self.sidebands:
-            return [Mark(n * self.hz, f"{n}×", "good") for n in range(1, _HARMONICS + 1)]
+            first = Mark(self.hz, phrase("1× {hz:,.2f} Hz", hz=self.hz), "good")
+            return [first, *(Mark(n * self.hz, f"{n}×", "good") for n in range(2, _HARMONICS + 1))]
         sides = [side for side in range(-_SIDEBANDS, _SIDEBANDS + 1) if side and self.spacing_hz]
+        centre = phrase("{hz:,.2f} ± {spacing:,.2f} Hz") if self.spacing_hz else phrase("{hz:,.2f} Hz")
         return [
-            Mark(self.hz, phrase("Centre"), "good"),
+            Mark(self.hz, centre.given(hz=self.hz, spacing=self.spacing_hz), "good"),
             *(Mark(self.hz + n * (self.spacing_hz or 0), f"{n:+}", "good", faint=True) for n in sides),
         ]
 
@@ -49,5 +52,14 @@ def tallest_peaks(curve: Curve, low: float, high: float, most: int) -> list[tupl
 
 
 def snapped(curve: Curve, hz: float, reach_hz: float) -> float:
-    """Return the frequency of the tallest peak within reach, or `hz` if there is none."""
-    return next((at for at, _ in tallest_peaks(curve, hz - reach_hz, hz + reach_hz, 1)), hz)
+    """Return the peak that a click at `hz` most likely means: the further off, the taller it must be."""
+    peaks = tallest_peaks(curve, hz - reach_hz, hz + reach_hz, _CANDIDATES)
+    likeliest = max(
+        peaks, key=lambda peak: peak[1] * 1e-3 ** (((peak[0] - hz) / reach_hz) ** 2), default=None
+    )
+    return likeliest[0] if likeliest else hz
+
+
+def stepped(curve: Curve, hz: float, steps: int) -> float:
+    """Return the frequency that lies that many of the spectrum's lines from `hz`."""
+    return float(curve.x[np.clip(np.abs(curve.x - hz).argmin() + steps, 1, len(curve.x) - 1)])

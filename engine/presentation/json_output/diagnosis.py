@@ -4,9 +4,9 @@ from dataclasses import asdict
 from typing import Any
 
 from engine.core.bearings.places import location_of
-from engine.diagnosis.result import Diagnosis
+from engine.diagnosis.result import Diagnosis, Fault
 from engine.presentation.inspection import Inspection
-from engine.presentation.reports.results import findings_values
+from engine.presentation.reports.results import findings_values, length_values
 from engine.presentation.wording.notices import sentences
 
 
@@ -17,7 +17,7 @@ def diagnosis_json(diagnosis: Diagnosis) -> dict[str, object]:
     return {
         "file": str(diagnosis.source.path),
         **findings_values(findings),
-        "faults": [vars(fault) for fault in findings.faults],
+        "faults": [_fault_json(fault) for fault in findings.faults],
         "rpm": measured and measured.rpm,
         "speed_source": measured and measured.speed_source,
         "channel": measured and measured.channel,
@@ -32,6 +32,16 @@ def diagnosis_json(diagnosis: Diagnosis) -> dict[str, object]:
         if evidence and searched
         else None,
         "remarks": sentences(diagnosis.remarks),
+    }
+
+
+def _fault_json(fault: Fault) -> dict[str, object]:
+    return {
+        "location": fault.location,
+        "evidence": fault.evidence,
+        "severity": fault.severity,
+        **length_values(fault),
+        "signs": [vars(sign) | {"stage": sign.stage} for sign in fault.extent.deciding],
     }
 
 

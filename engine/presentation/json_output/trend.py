@@ -69,7 +69,9 @@ def _channel_json(channel: ChannelTrend) -> dict[str, object]:
             key: asdict(each) | {"typed": key in channel.typed, "unit": METRICS[key].unit_for(channel.unit)}
             for key, each in channel.levels.items()
         },
-        "stop_rms": channel.stop_rms,
+        "stop_rms": channel.stops.get("rms"),
+        "stop_length_mm": channel.stops.get("length_mm"),
+        "length_mm": channel.length_mm,
     }
 
 

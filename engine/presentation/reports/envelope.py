@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.core.bearings.places import CONDITION_NAMES, Place
+from engine.core.bearings.places import CONDITION_NAMES, PLACE_COLOURS
 from engine.core.chart import Mark, Series
 from engine.core.language.numbers import number
 from engine.core.language.phrases import capitalized, paragraph, phrase, phrase_as, tr
@@ -12,8 +12,7 @@ from engine.presentation.reports.content import Block, Cell, Column, Figure, Hea
 from engine.presentation.wording.findings import line_name
 from engine.presentation.wording.notices import say
 
-FAULT_COLOURS: dict[Place, int] = {"outer": 1, "inner": 3, "element": 2, "cage": 5}
-
+_SLOWEST_ORDER = 0.25  # below any cage
 _STRENGTHS: dict[Strength, Cell] = {
     "clear": Toned(phrase_as("strength of evidence", "Clear"), "danger"),
     "weak": Toned(phrase_as("strength of evidence", "Weak"), "warning"),
@@ -36,12 +35,14 @@ def envelope_blocks(evidence: EnvelopeEvidence, findings: Findings) -> list[Bloc
     blocks: list[Block] = [Heading(tr("Envelope analysis"))]
     if unsaid := [each for each in evidence.notices if each not in findings.reasons]:
         blocks.append(Text(say(*unsaid)))
+    top = 1.1 * tallest_line(evidence, 0, float(evidence.spectrum.x[-1]))
     spectrum = Figure(
         tr("Envelope spectrum"),
         tr("Frequency (Hz)"),
         tr("Level (× noise floor)"),
-        [Series(evidence.spectrum.x, evidence.spectrum.y)],
+        [Series(evidence.spectrum.x, evidence.spectrum.y.clip(max=top))],
         envelope_marks(evidence, shown),
+        y_range=(0, top),
         height=175,
     )
     blocks += [spectrum, Text(_method(evidence), muted=True)]
@@ -54,6 +55,12 @@ def envelope_blocks(evidence: EnvelopeEvidence, findings: Findings) -> list[Bloc
     return blocks
 
 
+def tallest_line(evidence: EnvelopeEvidence, low_hz: float, high_hz: float) -> float:
+    """Return the highest level in a range, leaving out drift near 0 Hz, which would flatten every line."""
+    spectrum, low_hz = evidence.spectrum, max(low_hz, _SLOWEST_ORDER * (evidence.shaft_hz or 0.03 * high_hz))
+    return float(spectrum.y[(spectrum.x >= low_hz) & (spectrum.x <= high_hz)].max(initial=1))
+
+
 def _method(evidence: EnvelopeEvidence) -> str:
     low, high = evidence.band_hz
     band = (
@@ -63,7 +70,11 @@ def _method(evidence: EnvelopeEvidence) -> str:
     )
     said = [band.given(low=low, high=high)]
     if hz := evidence.shaft_hz:
-        said.append(phrase("Shaft speed used: {hz:.2f} Hz ({rpm:,.0f} rpm).", hz=hz, rpm=hz * 60))
+        said.append(
+            phrase(
+                "The lines were read at a shaft speed of {hz:.2f} Hz ({rpm:,.0f} rpm).", hz=hz, rpm=hz * 60
+            )
+        )
     if evidence.places:
         said.append(
             phrase("Dashed cursors mark where the geometry expects a line; dotted ones, its sidebands.")
@@ -77,7 +88,7 @@ def envelope_marks(evidence: EnvelopeEvidence, in_full: Sequence[PlaceEvidence])
         Mark(
             line.expected_hz,
             "" if line.side else line_name(fault.place, line.harmonic),
-            FAULT_COLOURS[fault.place],
+            PLACE_COLOURS[fault.place],
             faint=bool(line.side),
         )
         for fault in in_full
@@ -87,7 +98,7 @@ def envelope_marks(evidence: EnvelopeEvidence, in_full: Sequence[PlaceEvidence])
     marks += [Mark(evidence.shaft_hz, phrase("Shaft"))] if evidence.shaft_hz else []
     others = [fault for fault in evidence.places if fault not in in_full]
     return marks + [
-        Mark(fault.expected_hz, line_name(fault.place), FAULT_COLOURS[fault.place]) for fault in others
+        Mark(fault.expected_hz, line_name(fault.place), PLACE_COLOURS[fault.place]) for fault in others
     ]
 
 

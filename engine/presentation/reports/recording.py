@@ -21,7 +21,9 @@ from engine.presentation.reports.content import (
     moment,
     named,
 )
+from engine.presentation.reports.defect import defect_blocks
 from engine.presentation.reports.envelope import envelope_blocks
+from engine.presentation.wording.damage import full_length_text, grounds_text, length_in, stage_text
 from engine.presentation.wording.findings import (
     action_text,
     bearing_text,
@@ -31,7 +33,7 @@ from engine.presentation.wording.findings import (
     orders_text,
     places_text,
     reason_text,
-    severity_text,
+    rms_text,
     sign_off_mark,
     source_text,
     speed_text,
@@ -63,6 +65,10 @@ def recording_blocks(diagnosis: Diagnosis, specimen: str) -> list[Block]:
     if measured.speed:
         course = [Series(measured.speed.x, measured.speed.y)]
         blocks.append(Figure(tr("Shaft speed"), tr("Time (s)"), tr("Speed (rpm)"), course, height=95))
+    if measured.bearing:
+        places = [fault.location for fault in standing(diagnosis.findings).faults]
+        passages = [each for each in diagnosis.passages if each.raceway.race in places]
+        blocks += defect_blocks(passages, measured.bearing)
     if diagnosis.evidence:
         blocks += envelope_blocks(diagnosis.evidence, diagnosis.findings)
     blocks += [*pinned_blocks(diagnosis.pins), *_signal(measured)]
@@ -74,7 +80,7 @@ def recording_blocks(diagnosis: Diagnosis, specimen: str) -> list[Block]:
 def _answer(diagnosis: Diagnosis, specimen: str) -> Answer:
     findings = standing(diagnosis.findings)
     mark, confidence = sign_off_mark(diagnosis.findings), confidence_text(findings)
-    is_fault = findings.verdict == "fault"
+    is_fault, measured = findings.verdict == "fault", diagnosis.measurement
     class_leads = is_fault and not findings.faults
     detail = findings.label if class_leads else places_text(findings) if is_fault else None
     return Answer(
@@ -82,9 +88,12 @@ def _answer(diagnosis: Diagnosis, specimen: str) -> Answer:
         verdict_with(findings.outcome, detail),
         [
             (tr("Class"), "" if class_leads else informative_label(findings)),
-            (tr("Severity"), severity_text(findings)),
-            (tr("Reason"), reason_text(findings)),
+            (tr("Severity"), capitalized(stage_text(findings))),
+            (tr("Defect length"), full_length_text(length_in(findings))),
+            (tr("RMS"), rms_text(measured.indicators.rms, measured.unit) if measured else ""),
             (tr("Recommended action"), action_text(findings)),
+            (tr("Reason"), reason_text(findings)),
+            (tr("Grounds for the severity"), grounds_text(findings)),
             *sign_off_facts(diagnosis.findings),
         ],
         subject=tr("Specimen {name}", name=specimen) if specimen else diagnosis.source.path.name,

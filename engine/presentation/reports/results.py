@@ -1,7 +1,7 @@
 """One spreadsheet row per diagnosis. Names and verdicts are spelled as in the command line's JSON."""
 
 from engine.core.bearings.places import Location
-from engine.diagnosis.result import Diagnosis, Findings
+from engine.diagnosis.result import Diagnosis, Fault, Findings
 from engine.diagnosis.sign_off import standing
 from engine.presentation.reports.content import Cell, Column, Toned
 from engine.presentation.reports.recording import TONES
@@ -22,6 +22,7 @@ _FORMATS = {
     **dict.fromkeys(["signed_by", "signed_at", "signed_reason", "program_verdict", "program_faults"], ".4g"),
     "finding": ".4g",
     "detection_limit_db": ".1f",
+    **dict.fromkeys(["length_mm", "length_deg", "length_least_mm", "length_most_mm"], ".2f"),
 }
 COLUMNS = [Column(title, spec) for title, spec in _FORMATS.items()]
 
@@ -39,10 +40,12 @@ def row(diagnosis: Diagnosis, specimen: str) -> list[Cell]:
         "faults": _faults(finding),
         "program_verdict": diagnosis.findings.verdict,
         "program_faults": _faults(diagnosis.findings),
-        "severity": next((fault.severity for fault in finding.faults), None),
+        "severity": finding.severity,
         "remarks": say(*diagnosis.remarks),
         "diagnosed_at": diagnosis.diagnosed_at,
     }
+    for fault in [each for each in finding.faults if each.extent.length][:1]:
+        cells |= length_values(fault)
     for signed in finding.sign_offs[-1:]:
         cells |= {"signed_by": signed.analyst, "signed_at": signed.at, "signed_reason": signed.reason}
     if measured := diagnosis.measurement:
@@ -62,6 +65,16 @@ def row(diagnosis: Diagnosis, specimen: str) -> list[Cell]:
 
 def _faults(findings: Findings) -> str:
     return " ".join(fault.location for fault in findings.faults)
+
+
+def length_values(fault: Fault) -> dict[str, float | None]:
+    """Return the length and its interval. Where only a bound is known, all but the "most" values are None."""
+    length = fault.extent.length
+    values: dict[str, float | None] = {}
+    for name, part in (("length", "deg"), ("length_least", "least_deg"), ("length_most", "most_deg")):
+        degrees = getattr(length, part, None)
+        values |= {f"{name}_mm": length.raceway.mm(degrees) if length else None, f"{name}_deg": degrees}
+    return values
 
 
 def findings_values(findings: Findings) -> dict[str, str | float | None]:

@@ -10,6 +10,7 @@ from engine.presentation.reports.model import held_out_text, parameters_text, sc
 from engine.presentation.reports.plain import plain_text
 from engine.presentation.reports.reliance import reliance_text
 from engine.presentation.reports.verdicts import fitness_answer, verdict_blocks
+from engine.presentation.wording.damage import extent_text, grounds_text
 from engine.presentation.wording.findings import VERDICT_NAMES, action_text, places_text, reason_text
 from engine.presentation.wording.notices import sentences
 
@@ -44,11 +45,13 @@ def diagnosis_text(diagnosis: Diagnosis) -> str:
     parts = [
         str(VERDICT_NAMES[findings.outcome]),
         places_text(findings),
+        extent_text(findings),
         findings.label and tr("class {label}", label=findings.label),
         tr("confidence {share:percent}", share=findings.confidence) if findings.confidence else None,
     ]
     head = f"{diagnosis.source.path}: {clauses(*parts)}"
-    return "\n  ".join([head, reason_text(findings), action_text(findings), *sentences(diagnosis.remarks)])
+    lines = [head, reason_text(findings), grounds_text(findings), action_text(findings)]
+    return "\n  ".join(filter(None, [*lines, *sentences(diagnosis.remarks)]))
 
 
 def evaluation_text(found: Evaluation, card: ModelCard | None = None) -> str:

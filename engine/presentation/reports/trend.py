@@ -35,7 +35,7 @@ from engine.presentation.trend.names import (
 )
 from engine.presentation.trend.summary import summary_of
 from engine.presentation.trend.waterfall import waterfall
-from engine.presentation.wording.findings import STAGE_NAMES
+from engine.presentation.wording.damage import STAGE_NAMES
 
 _MOST_LISTED = 20  # files on the page; a spreadsheet holds them all
 _SPECTRA = 28
@@ -203,8 +203,8 @@ def _figure(trend: Trend, channel: ChannelTrend, key: str) -> Figure:
     """Return the plot of a channel's metric, with the other channels of the same unit drawn behind it."""
     axis = channel.axes[0]
     others = [each for each in trend.channels if each is not channel and each.unit == channel.unit]
-    series = [charts.curve(each, key, axis, each.title, at) for at, each in enumerate(others, 1)]
-    series.append(charts.curve(channel, key, axis, channel.title if others else "", 0))
+    series = [charts.curve(each, key, axis, each.title, at) for at, each in enumerate(others, 6)]
+    series.append(charts.curve(channel, key, axis, channel.title if others else ""))
     return Figure(
         str(METRICS[key].name),
         str(AXIS_TITLES[axis]),
@@ -244,7 +244,9 @@ def _toned(state_name: str | Phrase, row: Row) -> Toned:
 
 def _sheet(trend: Trend) -> Table:
     before = ("Channel", "No.", "File", "Time", "State", "Why", "Verdict", "Unit")  # not shown
-    metrics = (metric.name if metric.unit is None else metric.title(None) for metric in METRICS.values())
+    # The length comes last, so that the earlier columns keep their places.
+    *keys, length = METRICS
+    metrics = (METRICS[key].name if METRICS[key].unit is None else METRICS[key].title(None) for key in keys)
     after = ("Stage", "Running hours", "Revolutions", "SHA-256")  # not shown
     rows: list[list[Cell]] = [
         [
@@ -257,12 +259,19 @@ def _sheet(trend: Trend) -> Table:
                 why_text(row),
             ),
             *(row.point.verdict, row.point.unit),
-            *(row.point.values.get(key) for key in METRICS),
-            *(row.severity, row.hours, row.revolutions, row.point.sha256),
+            *(row.point.values.get(key) for key in keys),
+            *(row.severity, row.hours, row.revolutions, row.point.sha256, row.point.values.get(length)),
         ]
         for channel in trend.channels
         for row in channel.rows
     ]
     return Table(
-        [*map(Column, before), *map(Column, metrics), *map(Column, after)], rows, "Trend"
+        [
+            *map(Column, before),
+            *map(Column, metrics),
+            *map(Column, after),
+            Column(METRICS[length].title(None)),
+        ],
+        rows,
+        "Trend",
     )  # not shown

@@ -5,7 +5,7 @@ from engine.core.language.numbers import number
 from engine.core.language.phrases import Phrase, clauses, listed, phrase, tr
 from engine.endurance.levels import METRICS
 from engine.endurance.result import Row, RunAxis, State
-from engine.presentation.wording.findings import STAGE_NAMES
+from engine.presentation.wording.damage import STAGE_NAMES
 from engine.presentation.wording.notices import say
 
 STATE_NAMES: dict[State, Phrase] = {

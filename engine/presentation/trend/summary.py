@@ -8,6 +8,7 @@ from engine.core.notice import Notice, notice
 from engine.endurance.growth import doubling_hours
 from engine.endurance.levels import METRICS
 from engine.endurance.result import Alarm, ChannelTrend
+from engine.presentation.wording.damage import sign_notice
 from engine.presentation.wording.notices import say
 
 _FEW_STRAYS = 2  # files with no place in the run's order; any more may be the run's newest files
@@ -49,7 +50,9 @@ def _state_of(channel: ChannelTrend) -> Summary:
         found = _alarm(channel, channel.alarm)
     elif channel.location:
         already = notice("trend_already_damaged", place=channel.location)
-        found = Summary("warning", already, (notice("trend_lines_without_rise"),), notice("trend_inspect"))
+        reasons = notice("trend_lines_without_rise"), *_on_extent(channel)
+        advice = notice(f"trend_{channel.severity}_action" if channel.severity else "trend_inspect")
+        found = Summary("danger" if channel.severity == "severe" else "warning", already, reasons, advice)
     elif channel.impacts:
         found = Summary(
             "warning",
@@ -96,6 +99,7 @@ def _alarm(channel: ChannelTrend, alarm: Alarm) -> Summary:
     ]
     if channel.severity and latest.growth:
         reasons.append(notice("trend_growth", times=latest.growth))
+    reasons += _on_extent(channel)
     if (hours := doubling_hours(channel.since_onset)) is not None:
         reasons.append(_doubling(hours))
     if not channel.location and "outer" not in channel.metrics:
@@ -103,11 +107,24 @@ def _alarm(channel: ChannelTrend, alarm: Alarm) -> Summary:
     if not latest.over:
         reasons.append(notice("trend_latched"))
     advice = f"trend_{channel.severity or 'ungraded'}_action"
-    if channel.stop_rms and any(row.event == "stop_level" for row in channel.since_onset):
-        reasons.append(notice("trend_stop_reached", level=channel.stop_rms, unit=channel.unit or ""))
+    if stopped := next((row for row in channel.since_onset if row.event == "stop_level"), None):
+        if stopped.point.values["rms"] >= channel.stops.get("rms", math.inf):
+            reasons.append(notice("trend_stop_reached", level=channel.stops["rms"], unit=channel.unit or ""))
+        else:
+            reasons.append(notice("trend_stop_length_reached", mm=channel.stops["length_mm"]))
         advice = "trend_stop_action"
     finding = notice("trend_alarm_at", place=channel.location) if channel.location else notice("trend_alarm")
     return Summary("danger", finding, tuple(reasons), notice(advice))
+
+
+def _on_extent(channel: ChannelTrend) -> list[Notice]:
+    """Return the defect's length, and the sign that set the stage unless that is the growth of the RMS."""
+    said = [sign_notice(sign) for sign in channel.extent.deciding[:1] if sign.kind != "baseline"]
+    if channel.length_mm:
+        said.append(notice("trend_length", mm=channel.length_mm))
+    elif "length_mm" in channel.stops:
+        said.append(notice("trend_no_length"))
+    return said
 
 
 def _doubling(hours: float) -> Notice:

@@ -8,9 +8,9 @@ from engine.core.bearings.places import CONDITION_NAMES, FAULT_LINES, Location, 
 from engine.core.bearings.published import built_in_bearings
 from engine.core.language.choice import catalogue
 from engine.core.language.numbers import number, percent
-from engine.core.language.phrases import Phrase, capitalized, clauses, joined, listed, phrase, phrase_as, tr
+from engine.core.language.phrases import Phrase, capitalized, clauses, joined, listed, phrase, tr
 from engine.core.speed import SpeedSource
-from engine.diagnosis.result import OUTSIDE_LIMITS, Findings, Measurement, Outcome, Severity, SignOff
+from engine.diagnosis.result import OUTSIDE_LIMITS, Findings, Measurement, Outcome, SignOff
 from engine.diagnosis.sign_off import confirms, standing
 from engine.presentation.wording.notices import say
 
@@ -25,11 +25,6 @@ VERDICT_NAMES: dict[Outcome, Phrase] = {
     "error": phrase("Not read"),
     "nothing_found": phrase("No fault lines"),
     "healthy": phrase("Healthy"),
-}
-STAGE_NAMES: dict[Severity, Phrase] = {
-    "early": phrase_as("stage of damage", "early"),
-    "advancing": phrase_as("stage of damage", "advancing"),
-    "severe": phrase_as("stage of damage", "severe"),
 }
 SPEED_SOURCES: dict[SpeedSource, Phrase] = {
     "tacho": phrase("from the tacho"),
@@ -49,7 +44,7 @@ BRIEF_REASONS = {
     phrase("Unexplained impacts"): ("suspect_impacts", "strong_lines_unplaced", "impacts_unexplained"),
     phrase("Unlike the training data"): ("unlike_training",),
     phrase("A loud stretch"): ("loud_stretch",),
-    phrase("The model is unsure"): ("votes_weak",),
+    phrase("The model is unsure"): ("votes_weak", "votes_loose"),
     phrase("Weak lines"): ("weak_lines", "weak_cage_lines"),
     phrase("No bearing named"): ("no_bearing",),
     phrase("No speed known"): ("no_speed",),
@@ -142,16 +137,6 @@ def vote_text(label: str) -> str:
     return str(OUTSIDE_LIMITS) if label == OUTSIDE_LIMITS.text else label
 
 
-def severity_text(findings: Findings) -> str:
-    severity = next((fault.severity for fault in findings.faults), None)
-    if not severity:
-        return ""
-    return tr(
-        "{stage}, by its level against the model's healthy recordings",
-        stage=capitalized(STAGE_NAMES[severity]),
-    )
-
-
 def confidence_text(findings: Findings) -> str:
     """Return the confidence as a percentage. No diagnosis is certain, so it never reads 100 %."""
     if findings.confidence is None:
@@ -161,6 +146,10 @@ def confidence_text(findings: Findings) -> str:
         if findings.confidence >= 0.995
         else percent(findings.confidence)
     )
+
+
+def rms_text(rms: float, unit: str | None) -> str:
+    return f"{number(rms, '.3g')} {unit or ''}".strip()
 
 
 def speed_text(measured: Measurement) -> str:

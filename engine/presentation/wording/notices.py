@@ -10,6 +10,7 @@ from engine.core.language.phrases import PLACEHOLDER, Phrase, Text, filled, para
 from engine.core.notice import Notice
 from engine.presentation.wording.sentences import (
     bench,
+    damage,
     dataset,
     reading,
     signal,
@@ -23,6 +24,7 @@ from engine.presentation.wording.sentences import (
 SENTENCES = (
     {"verbatim": Phrase("{text}")}  # text from an analyst, an InputError or the first release's records
     | bench.SENTENCES
+    | damage.SENTENCES
     | dataset.SENTENCES
     | reading.SENTENCES
     | signal.SENTENCES

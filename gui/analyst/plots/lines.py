@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 
 from engine.core.chart import Mark, Series
 from engine.core.control import Control
 from engine.core.curve import Curve, Range, peaks_kept
 from engine.core.language.numbers import number
 from engine.core.language.phrases import Phrase, phrase, together, tr
-from engine.diagnosis.views.cursors import Cursor, part_of, snapped
+from engine.diagnosis.views.cursors import Cursor, part_of, snapped, stepped
 from engine.diagnosis.views.excerpt import Excerpt
 from gui.analyst.plots.following import FollowingPlot
 from gui.analyst.plots.waveform import COLOURS
@@ -22,6 +23,7 @@ from gui.tasks import Job
 
 _POINTS = 1500
 _SNAP_PIXELS = 8
+_ARROWS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 _OWN_HARMONICS = 3
 _DRIFT = 0.004  # left fraction of the view that autoscaling ignores, as drift there would flatten the lines
 
@@ -60,6 +62,7 @@ class LinesPlot(FollowingPlot):
         self.item.vb.sigRangeChangedManually.connect(self._note_zoom)
         self.decibel_box.toggled.connect(self._redraw)
         self.clicked.connect(self._snap)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         session.view_changed.connect(self.refresh)
         session.evidence_changed.connect(self.mark)
 
@@ -146,10 +149,22 @@ class LinesPlot(FollowingPlot):
             return tr("{hz:,.2f} Hz, order {order:.3f}", hz=hz, order=hz / shaft_hz)
         return f"{number(hz, ',.2f')} Hz"
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Move the cursor by one line with an arrow key, or by ten with Shift."""
+        steps, cursor = _ARROWS.get(event.key(), 0), self.line_cursor
+        if not (steps and cursor and self.drawn):
+            return super().keyPressEvent(event)
+        steps *= 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+        hz = stepped(self.drawn.lines[0].curve, cursor.hz + (cursor.spacing_hz or 0), steps)
+        self.set_cursor(
+            replace(cursor, spacing_hz=abs(hz - cursor.hz)) if cursor.spacing_hz else replace(cursor, hz=hz)
+        )
+
     def _note_zoom(self) -> None:
         self._zoomed = True
 
     def _snap(self, x: float, y: float) -> None:
+        self.setFocus()
         if self.drawn and x > 0:
             reach = _SNAP_PIXELS * self.item.vb.viewPixelSize()[0]
             self.point_at(snapped(self.drawn.lines[0].curve, x * self.hz_per_x, reach * self.hz_per_x))

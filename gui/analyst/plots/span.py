@@ -1,4 +1,4 @@
-"""A frequency band or a time stretch that is dragged by its edges or its middle."""
+"""A frequency band, a time stretch or an arc that is dragged by its edges or its middle."""
 
 import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -24,10 +24,10 @@ class DraggedSpan(pg.LinearRegionItem):
         theme.notifier.changed.connect(self._restyle)
         self._restyle()
 
-    def place(self, ends: Range, top: float) -> None:
+    def place(self, ends: Range, top: float, bottom: float = 0) -> None:
         if not (self.moving or any(line.moving for line in self.lines)):
             with QSignalBlocker(self):
-                self.setBounds((0, top))
+                self.setBounds((bottom, top))
                 self.setRegion(ends)
         self._yield_to_panning()
 

@@ -38,6 +38,7 @@ class OptionsDialog(QDialog):
         self.setWindowTitle(tr("Options of the run"))
         self._settings = settings
         self.stop_rms = QLineEdit(field_text(settings.stop_rms), placeholderText=tr("None"))
+        self.stop_length = QLineEdit(field_text(settings.stop_length_mm), placeholderText=tr("None"))
         self.command = QLineEdit(
             command_text(settings.command), placeholderText=tr("Such as: python stop_bench.py")
         )
@@ -63,6 +64,7 @@ class OptionsDialog(QDialog):
         unit = channels[0].unit if channels else None
         form = QFormLayout()
         form.addRow(tr("Stop level, RMS ({unit})", unit=unit or tr("g for any acceleration")), self.stop_rms)
+        form.addRow(tr("Stop level, defect length (mm)"), self.stop_length)
         form.addRow(tr("Command at an alarm"), row(self.command, self.test_button))
         form.addRow(label(_COMMAND_HELP, "muted", wrap=True))
         form.addRow(tr("Seconds between files"), self.interval)
@@ -87,6 +89,7 @@ class OptionsDialog(QDialog):
             settings = replace(
                 self._settings,
                 stop_rms=number_in(self.stop_rms),
+                stop_length_mm=number_in(self.stop_length),
                 command=parse_command(self.command.text()),
                 interval_s=number_in(self.interval),
                 dates=self.dates.currentData(),

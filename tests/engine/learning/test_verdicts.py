@@ -9,6 +9,7 @@ from engine.core.control import Control
 from engine.core.notice import notice
 from engine.core.recording import BenchProfile, Setup
 from engine.diagnosis import verdict
+from engine.diagnosis.damage.grading import graded
 from engine.diagnosis.envelope.evidence import EnvelopeEvidence, PlaceEvidence
 from engine.diagnosis.result import Opinion
 from engine.learning.card import FaultClass
@@ -64,7 +65,7 @@ def votes(label, confidence=0.95, familiar=True):
     ],
 )
 def test_the_two_witnesses_are_weighed(evidence, opinion, expected):
-    finding = verdict.decide(evidence, opinion, CLASSES)
+    finding = graded(verdict.decide(evidence, opinion, CLASSES), lambda fault: fault.extent)
     assert (finding.verdict, finding.label, finding.location) == expected
     assert reason_text(finding) and action_text(finding)
     assert (finding.confidence is not None) == (finding.verdict in ("fault", "healthy"))

@@ -28,6 +28,9 @@ SENTENCES = {
     "trend_not_rising": phrase("Lately it has not risen steadily."),
     "trend_latched": phrase("The latest values are below the alarm levels, but damage does not heal."),
     "trend_stop_reached": phrase("The stop level, an RMS of {level:g} {unit}, has been reached."),
+    "trend_stop_length_reached": phrase("The defect has reached the stop length of {mm:g} mm."),
+    "trend_length": phrase("The defect is about {mm:.1f} mm long."),
+    "trend_no_length": phrase("The latest files show no length, so the stop at a length cannot act."),
     "trend_cannot_locate": phrase(
         "Locating the damage takes a bearing, a speed and five revolutions in each file."
     ),

@@ -6,9 +6,10 @@ SENTENCES = {
     "matches_class": phrase(
         "The recording matches the model's class “{label}”: {votes} of {windows} windows vote for it."
     ),
-    "votes_weak": phrase(
-        "The evidence is weak: {votes} of {windows} windows vote for “{label}”, which is not safe enough "
-        "to rely on."
+    "votes_weak": phrase("The model is unsure: {votes} of {windows} windows vote for “{label}”."),
+    "votes_loose": phrase(
+        "The model's nearest class is “{label}”, but the recording does not match it closely enough to rely "
+        "on."
     ),
     "model_votes": phrase("In the model, {votes} of {windows} windows vote for “{label}”."),
     "model_disagrees": phrase(
