@@ -19,6 +19,7 @@ _STILL_G = 1e-4  # RMS; below the electrical noise of a general-purpose accelero
 _QUIET_G = 3e-3  # a slow bearing can be this quiet, but its spectrum has a shape
 _HEAVY_CLIPPING = 0.02  # share of the samples
 _BLOCKS = 32
+_PIECE = 2**20
 _LONG_RUN = 8  # equal samples in a row
 
 
@@ -72,12 +73,11 @@ def assess(signal: Signal) -> Quality:
 
 
 def _survey(samples: Array, low: float, high: float) -> _Survey:
-    changes = np.diff(samples)
-    np.abs(changes, out=changes)
-    repeats = np.flatnonzero(changes == 0)
-    changes[repeats] = np.inf
-    step, runs = float(changes.min()), _runs(repeats)
-    del changes
+    repeats, step = np.flatnonzero(samples[1:] == samples[:-1]), math.inf
+    for first in range(0, len(samples) - 1, _PIECE):  # in pieces, a long recording needs no second copy
+        changes = np.abs(np.diff(samples[first : first + _PIECE + 1]))
+        step = min(step, float(changes.min(where=changes > 0, initial=math.inf)))
+    runs = _runs(repeats)
     # A clipped signal has values near its limit. An extreme far from all others is a dropout's filler.
     limits, at_limits, inside = [], 0, 0
     for limit in (low, high):
@@ -91,10 +91,11 @@ def _survey(samples: Array, low: float, high: float) -> _Survey:
     short_repeats = len(repeats) - int(runs[:, 1].sum()) + len(runs)
     count = min(_BLOCKS, len(samples) // 16)
     blocks = samples[: len(samples) // count * count].reshape(count, -1)
-    share = short_repeats / max(1, len(samples) - int(long_runs[:, 1].sum()))
-    return _Survey(
-        low, high, at_limits, inside, step, share, long_runs, blocks.mean(axis=1), blocks.std(axis=1)
+    deviations = np.hstack(
+        [some.std(axis=1) for some in np.array_split(blocks, min(count, len(samples) // _PIECE + 1))]
     )
+    share = short_repeats / max(1, len(samples) - int(long_runs[:, 1].sum()))
+    return _Survey(low, high, at_limits, inside, step, share, long_runs, blocks.mean(axis=1), deviations)
 
 
 def _runs(repeats: Array) -> Array:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from engine.core.control import Control
 from engine.core.errors import within_memory
 from engine.core.language.phrases import tr
@@ -17,6 +19,8 @@ from engine.reading.precedence import outranking
 from engine.workflows.diagnose import diagnosis_of
 from gui.plots.signals import Trace
 from gui.results.result import check_unchanged
+
+_LONG = 2**23  # samples; a longer channel is held as float32, which still keeps all of a recorder's 24 bits
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,5 +87,10 @@ def examine(recording: Recording, source: Source, options: AnalysisOptions, cont
 def _track(
     name: str, recording: Recording, unit: str | None, channels: tuple[str, ...], lent: bool = False
 ) -> Track:
+    if len(recording.signals[0].samples) > _LONG:
+        halved = [
+            replace(each, samples=each.samples.astype(np.float32, copy=False)) for each in recording.signals
+        ]
+        recording = replace(recording, signals=tuple(halved))
     shown = in_unit(recording.signals[0], unit)
     return Track(name, recording, shown, Trace(shown.samples, shown.sample_rate_hz), channels, lent)

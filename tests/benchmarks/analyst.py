@@ -70,7 +70,7 @@ def dragging(analyst):
 def each_view(analyst):
     for at in range(analyst.views.count()):
         analyst.views.setCurrentIndex(at)
-        watch = Watch(lambda: not (tasks.busy() or analyst.views.currentWidget().outdated))
+        watch = Watch(lambda: not (tasks.busy() or getattr(analyst.views.currentWidget(), "outdated", False)))
         print(f"  {analyst.views.tabText(at)}: {watch.seconds:.1f} s; {watch.stalls}")
     analyst.views.setCurrentWidget(analyst.spectrum)
     analyst.session.set_unit("mm/s")

@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import numpy as np
 from scipy import fft
-from scipy.linalg import solve_toeplitz
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from engine.core.bearings.raceway import Raceway
@@ -75,7 +74,8 @@ def _unpredicted(spectrum: Array, count: int, predictor: int) -> Array:
     """Return the analytic signal of what the `predictor` samples before each sample do not foretell."""
     correlation = fft.irfft(np.abs(spectrum) ** 2, count)[: predictor + 1].astype(float)
     correlation[0] = correlation[0] * (1 + 1e-6) + 1e-30  # keeps the equations solvable for pure tones
-    taps = np.append(1, -solve_toeplitz(correlation[:-1], correlation[1:])).astype(np.float32)
+    lags = np.abs(np.subtract.outer(np.arange(predictor), np.arange(predictor)))
+    taps = np.append(1, -np.linalg.solve(correlation[lags], correlation[1:])).astype(np.float32)
     unpredicted = spectrum * fft.rfft(taps, count)
     unpredicted[: len(spectrum) // 16] = 0
     return fft.ifft(unpredicted, count)

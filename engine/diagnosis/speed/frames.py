@@ -40,12 +40,19 @@ def frames(views: Array, turn: float, revolutions: float, control: Control) -> t
     for first in range(0, len(views), together):
         control.check()
         framed = frames_at(views[first : first + together], slice(None, None, length // 4), length)
-        power = power_spectra(framed, hann(length), size, int(places[-1]) + 4)
+        parts = [framed[:, some] for some in _batches(len(starts), size)]
+        power = np.hstack([power_spectra(each, hann(length), size, int(places[-1]) + 4) for each in parts])
         lines += interpolated(_heights(power, width), places)
     lines -= uniform_filter1d(lines, _TREND_STEPS)
     lines *= (orders**0.25).astype(np.float32)  # at higher orders, one step of the axis spans more bins
     lines /= lines.std(axis=1, keepdims=True) + np.float32(1e-20)
     return lines, starts + length / 2
+
+
+def _batches(count: int, size: int) -> list[slice]:
+    """Return slices of `count` frames of `size` samples, so that a long recording needs little memory."""
+    together = max(1, BATCH_SAMPLES // size)
+    return [slice(first, first + together) for first in range(0, count, together)]
 
 
 def _heights(power: Array, width: int) -> Array:
@@ -71,9 +78,13 @@ class Matcher:
 
     def to(self, patterns: Array) -> Array:
         """Match the frames to one pattern each, or all to the same."""
-        norms = 2 * np.sqrt(np.einsum("fs,fs->f", patterns, patterns))[:, None] + np.float32(1e-20)
-        circular = irfft(rfft(patterns / norms, self._size).conj() * self._spectra, self._size)
-        return np.hstack([circular[:, -self._reach :], circular[:, : self._reach + 1]])
+        match = np.empty((len(self._lines), 2 * self._reach + 1), np.float32)
+        for some in _batches(len(match), self._size):
+            own = patterns if len(patterns) == 1 else patterns[some]
+            norms = 2 * np.sqrt(np.einsum("fs,fs->f", own, own))[:, None] + np.float32(1e-20)
+            circular = irfft(rfft(own / norms, self._size).conj() * self._spectra[some], self._size)
+            match[some] = np.hstack([circular[:, -self._reach :], circular[:, : self._reach + 1]])
+        return match
 
     def to_others(self, path: Array | None = None) -> Array:
         """Match each frame to the sum of all that share no sample with it, so that none confirms itself."""

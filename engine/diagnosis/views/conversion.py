@@ -14,6 +14,7 @@ from engine.dsp.interpolation import interpolated
 
 _INTEGRATED_FROM_HZ = (1.0, 3.0)  # high-pass ramp; below it, sensor drift would swamp the integral
 _FADE_S, _FADE_SHARE = 0.2, 0.04
+_PIECE, _SETTLING_S = 2**21, 5
 _BLOCK, _MARGIN, _FINER = 2**16, 512, 4
 _MOST_GROWTH = 3  # most growth in sample count; below a third of the mean speed, high frequencies alias
 _COURSE_POINTS = 20_000
@@ -24,23 +25,31 @@ def in_unit(signal: Signal, unit: str | None) -> Signal:
     if not (unit and signal.unit) or unit == signal.unit or unit not in units_for(signal.unit):
         return signal
     (own_scale, own_power), (scale, power) = UNITS[signal.unit], UNITS[unit]
-    samples = signal.samples if own_power == power else _derived(signal, own_power - power)
-    return replace(signal, samples=samples * (own_scale / scale), unit=unit)
+    if own_power == power:
+        return replace(
+            signal, samples=np.multiply(signal.samples, own_scale / scale, dtype=np.float32), unit=unit
+        )
+    return replace(signal, samples=_derived(signal, own_power - power, own_scale / scale), unit=unit)
 
 
-def _derived(signal: Signal, times: int) -> Array:
-    """Differentiate `times` times, or integrate if negative. The ends are faded, since a cut would ring."""
-    count = len(signal.samples)
-    samples = (signal.samples - signal.samples.mean()).astype(np.float32)
-    fade(samples, int(min(_FADE_S * signal.sample_rate_hz, _FADE_SHARE * count)))
-    length = next_fast_len(count, real=True)
-    lines, hz = rfft(samples, length), rfftfreq(length, 1 / signal.sample_rate_hz).astype(np.float32)
-    lines[1:] *= (2 * np.pi * hz[1:]) ** times
-    lines *= 1j**times
-    if times < 0:
-        slow = hz < _INTEGRATED_FROM_HZ[1]
-        lines[slow] *= np.interp(hz[slow], _INTEGRATED_FROM_HZ, (0, 1))
-    return irfft(lines, length)[:count]
+def _derived(signal: Signal, times: int, gain: float) -> Array:
+    """Differentiate `times` times, or integrate if negative. A long signal is done in overlapping pieces."""
+    samples, rate_hz = signal.samples, signal.sample_rate_hz
+    mean, margin, derived = samples.mean(), int(_SETTLING_S * rate_hz), np.empty(len(samples), np.float32)
+    step = max(_PIECE, 4 * margin)
+    for start in range(0, len(samples), step):
+        first = max(0, start - margin)
+        piece = (samples[first : start + step + margin] - mean).astype(np.float32)
+        fade(piece, int(min(_FADE_S * rate_hz, _FADE_SHARE * len(piece))))  # a cut would ring
+        length = next_fast_len(len(piece), real=True)
+        lines, hz = rfft(piece, length), rfftfreq(length, 1 / rate_hz).astype(np.float32)
+        lines[1:] *= (2 * np.pi * hz[1:]) ** times
+        lines *= gain * 1j**times
+        if times < 0:
+            slow = hz < _INTEGRATED_FROM_HZ[1]
+            lines[slow] *= np.interp(hz[slow], _INTEGRATED_FROM_HZ, (0, 1))
+        derived[start : start + step] = irfft(lines, length)[start - first : len(piece)][:step]
+    return derived
 
 
 def fade(samples: Array, count: int) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -22,6 +23,7 @@ EnvelopeKind = Literal["real", "floor", "whitened"]
 
 _ENVELOPE_TOP_HZ, _ENVELOPE_TOP_ORDER = 2000, 100
 _FLOOR_LINES = 128
+_KEPT_BLOCKS = 3
 
 
 class Excerpt:
@@ -31,7 +33,7 @@ class Excerpt:
         self.signal, self.speed, self.start_s = signal, speed, start_s
         self.shaft_hz = speed.mean_rpm / 60 if speed else None
         self.course = speed if speed and not speed.is_steady else None
-        self._blocks: tuple[list[Array], int] | None = None
+        self._blocks: dict[int, Array] = {}
         self._in_angle: Signal | None = None
 
     @property
@@ -66,31 +68,35 @@ class Excerpt:
         return Curve(hz, over_floor(power.astype(np.float32), width, float(averages))[0])
 
     def _envelope(self, band_hz: tuple[float, float], kind: EnvelopeKind, control: Control) -> Signal:
-        blocks, length = self._transformed(control)
+        count = math.ceil(len(self.signal.samples) / LONGEST)
+        length = prev_fast_len(len(self.signal.samples) // count, real=True)
         seconds = length / self.signal.sample_rate_hz
         low, high = (round(hz * seconds) for hz in band_hz)
         kept = math.ceil(self.envelope_top_hz * seconds)
         # There must be enough points that rectifying aliases little into the range shown.
         points = next_fast_len(max(high - low + kept, 3 * kept, 16), real=True)
-        pieces = []
-        for lines in blocks:
+        envelope = np.empty(count * points, np.float32)
+        for block, piece in enumerate(envelope.reshape(count, points)):
             control.check()
+            lines = self._transformed(block, length)
             part = whitened(lines[low:high]) if kind == "whitened" else lines[low:high]
-            pieces.append(band_envelopes(part, [slice(None)], points)[0])
-        envelope = np.concatenate(pieces) * (2 * points / length)
+            piece[:] = band_envelopes(part, [slice(None)], points)[0]
+        envelope *= 2 * points / length if kind == "real" else 1 / (envelope.max() or 1)
         if kind != "real":
-            envelope = np.square(envelope / (envelope.max() or 1))
+            np.square(envelope, out=envelope)
         return replace(self.signal, samples=envelope, sample_rate_hz=points / seconds)
 
-    def _transformed(self, control: Control) -> tuple[list[Array], int]:
-        if self._blocks is None:
-            samples, blocks = mended(self.signal)[0].samples, []
-            count = math.ceil(len(samples) / LONGEST)
-            length = prev_fast_len(len(samples) // count, real=True)
-            for piece in samples[: count * length].reshape(count, length):
-                control.check()
-                centred = (piece - piece.mean()).astype(np.float32)
-                fade(centred, min(length // 200, 256))
-                blocks.append(rfft(centred))
-            self._blocks = blocks, length
-        return self._blocks
+    def _transformed(self, block: int, length: int) -> Array:
+        """Return one block's transform. A few are kept, so that a dragged band is followed at once."""
+        if (lines := self._blocks.get(block)) is None:
+            piece = self._mended[block * length : (block + 1) * length]
+            centred = (piece - piece.mean()).astype(np.float32)
+            fade(centred, min(length // 200, 256))
+            lines = rfft(centred)
+            if block < _KEPT_BLOCKS:
+                self._blocks[block] = lines
+        return lines
+
+    @cached_property
+    def _mended(self) -> Array:
+        return mended(self.signal)[0].samples
