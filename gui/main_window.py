@@ -55,7 +55,7 @@ _TABS = {
     "history": (
         HistoryTab,
         phrase("History"),
-        phrase("Find any earlier diagnosis, and export its report again."),
+        phrase("Find any job, specimen, lot, diagnosis or issued report."),
     ),
     "record": (
         RecordTab,
@@ -116,7 +116,8 @@ class MainWindow(TabbedWindow):
         workspace.tab_requested.connect(self.show_tab)
         workspace.diagnosis_requested.connect(lambda _: self.show_tab("diagnosis"))
         workspace.dataset_requested.connect(lambda _: self.show_tab("dataset"))
-        workspace.trend_requested.connect(self._watch)
+        workspace.trend_requested.connect(lambda folder: self._open_run(folder, watching=True))
+        workspace.run_requested.connect(self._open_run)
         self.alarm_bar.show_requested.connect(self._show_alarm)
         workspace.status_requested.connect(lambda text: self.statusBar().showMessage(text, 8000))
         workspace.model_loader.failed.connect(self.model_message.show_error)
@@ -156,8 +157,8 @@ class MainWindow(TabbedWindow):
         if recordings:
             self.workspace.diagnosis_requested.emit(recordings)
 
-    def _watch(self, folder: Path) -> None:
-        self._trend.open_folder(folder, watching=True)
+    def _open_run(self, folder: Path, watching: bool = False) -> None:
+        self._trend.open_folder(folder, watching)
         self.show_tab("trend")
 
     def _show_alarm(self) -> None:

@@ -187,21 +187,19 @@ class GarbageCollector(QObject):
         super().__init__(parent)
         gc.disable()
         self._modules = len(sys.modules)
-        timer = QTimer(self, interval=250)
+        timer = QTimer(self, interval=100)
         timer.timeout.connect(self.collect)
         timer.start()
 
     def collect(self) -> None:
         working = busy()
-        young, middle, old = gc.get_count()
+        young, _, old = gc.get_count()
         if len(sys.modules) > self._modules + _LIBRARY_MODULES:
             # A library has loaded. Its objects are permanent, and scanning them would stall the window.
             self._modules = len(sys.modules)
             gc.freeze()
         # A full collection can take a tenth of a second, so it waits for a quiet moment if it can.
-        elif old > (200 if working else 5):
+        elif old > (3000 if working else 35):
             gc.collect()
-        elif middle > 5:
-            gc.collect(1)
         elif young > 700:
-            gc.collect(0)
+            gc.collect(1)  # both young generations, so that survivors never pile up for one long scan

@@ -36,6 +36,7 @@ class Workspace(QObject):
     diagnosis_requested = Signal(object)  # a list of Path, Source or Entry to diagnose in the Diagnosis tab
     dataset_requested = Signal(object)  # a list of Path, such as a manifest: the Dataset tab opens them
     trend_requested = Signal(object)  # a folder for the Trend tab to watch
+    run_requested = Signal(object)  # a folder for the Trend tab to show, without starting a watch
     status_requested = Signal(str)  # a passing note for the status bar
 
     def __init__(self, parent: QObject | None = None) -> None:

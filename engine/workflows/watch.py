@@ -13,7 +13,7 @@ from engine.core.language.phrases import Text, paragraph, phrase, tr
 from engine.core.notice import notice
 from engine.core.recording import BenchProfile, Setup
 from engine.diagnosis.result import Diagnosis
-from engine.endurance.arrivals import Arrivals, Pace, Stamp, stamp_of
+from engine.endurance.arrivals import Arrivals, Pace, Stamp, listing_of, stamp_of
 from engine.endurance.earlier_setup import carried_over
 from engine.endurance.order import in_order
 from engine.endurance.points import Run
@@ -35,6 +35,7 @@ from engine.workflows.trend import (
     order_question,
     recordings_in,
 )
+from engine.workflows.turns import own_turn
 
 _GROUP, _LARGEST_GROUP = 8, 200  # files dealt with between two updates
 _EARLIER_SETUP = phrase(
@@ -78,8 +79,9 @@ def watch(
     watcher = _Watcher(folder, setup, bench, model, control, arrivals)
 
     def update(fresh: list[Path], backlog: int, trouble: str, silent_s: float | None = None) -> Update:
-        run, chosen = replace(watcher.run(), backlog=backlog, silent_s=silent_s), settings()
-        trend = trend_of(run, chosen)
+        with own_turn(control):
+            run, chosen = replace(watcher.run(), backlog=backlog, silent_s=silent_s), settings()
+            trend = trend_of(run, chosen)
         if trend.readings:
             trouble = str(order_question(trend))
         if not backlog:  # events from only some of the files could mislead
@@ -88,18 +90,22 @@ def watch(
 
     # A watcher that has just been cancelled needs a moment to release its lock.
     with sole_watcher(folder, pace.settle), awake():
-        yield (last := update([], watcher.resume(), ""))
+        with own_turn(control):
+            backlog = watcher.resume()
+        yield (last := update([], backlog, ""))
         told = ""
         while True:
             try:
-                due, trouble = watcher.due(settings().dates), ""
+                with own_turn(control):
+                    due, trouble = watcher.due(settings().dates), ""
             except InputError as error:  # a network share may come back
                 due, trouble = [], str(error)
             looked = bool(due)
             while due:
                 # Each update recomputes the whole trend, so a long run gets fewer updates.
                 size = min(max(_GROUP, len(last.run.points) // 20), _LARGEST_GROUP)
-                fresh, due = watcher.handle(due[:size]), due[size:]
+                with own_turn(control):
+                    fresh, due = watcher.handle(due[:size]), due[size:]
                 if fresh:
                     yield (last := update(fresh, len(due), watcher.trouble))
             backlog = last.run.backlog if watcher.waiting() and not looked else 0
@@ -134,6 +140,7 @@ class _Watcher:
         self._control, self._arrivals = control.redirected(None), arrivals
         self._ledger = Ledger(folder, conditions_of(setup, bench))
         self._stamps: dict[Path, Stamp] = {}
+        self._listing: dict[str, Stamp | None] = {}
         self._handled: dict[Path, Handled] = {}  # the latest result for each file in the folder
         self._known: dict[tuple[str, str], Handled] = {}  # by a file's identity, even once it is gone
         self._earlier: dict[tuple[str, str], Handled] = {}  # likewise, but measured with another setup
@@ -172,8 +179,11 @@ class _Watcher:
         return len(self._stamps) - len(self._handled)
 
     def _look(self) -> None:
-        paths = recordings_in(self._folder, self._control)
-        self._stamps = {path: stamp for path in paths if (stamp := stamp_of(path))}
+        # Telling recordings from other files means opening each, so that waits until something has changed.
+        if (listing := listing_of(self._folder)) != self._listing or not listing:
+            paths = recordings_in(self._folder, self._control)
+            self._stamps = {path: stamp for path in paths if (stamp := stamp_of(path))}
+            self._listing = listing
 
     def waiting(self) -> bool:
         """Return whether any file has yet to be handled."""

@@ -17,7 +17,7 @@ class BenchChoice(QWidget):
         caption = label(tr("Be&nch"), "muted")
         caption.setBuddy(self.box)
         self.setLayout(layout := row(caption, self.box, self.manage_button))
-        layout.setContentsMargins(0, 0, 9, 5)
+        layout.setContentsMargins(0, 0, 9, 3)
         self.box.chosen.connect(workspace.set_bench)
         for changed in (workspace.bench_changed, workspace.library_changed):
             changed.connect(self._show_bench)

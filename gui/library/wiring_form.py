@@ -10,7 +10,7 @@ from engine.core.errors import InputError
 from engine.core.language.phrases import Text, paragraph, tr
 from engine.core.notice import notice
 from engine.core.recording import Wiring
-from engine.inspection.acquisition.devices import Device, list_devices
+from engine.inspection.acquisition.devices import Device, devices_called, list_devices
 from engine.inspection.acquisition.plan import inputs_in
 from engine.presentation.wording.notices import say
 from engine.reading.setup_text import field_text, parse_field
@@ -29,6 +29,7 @@ class WiringForm(QFrame):
         self.lister = Task(self)
         self.device_box = QComboBox(placeholderText=tr("Choose a device"))
         self.device_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.device_box.setAccessibleName(tr("Device"))
         self.about = label(role="muted", wrap=True)
         self.inputs, self.tacho = QLineEdit("1"), QSpinBox(maximum=256)
         self.inputs.setToolTip(tooltip(tr("Those with a vibration sensor, such as 1, 3 or 1-4.")))
@@ -112,10 +113,12 @@ class WiringForm(QFrame):
         self.changed.emit()
 
     def _describe(self) -> None:
-        device = next((each for each in self._devices if each.name == self._device_name()), None)
+        fitting = devices_called(name, self._devices) if (name := self._device_name()) else []
+        device = fitting[0] if len(fitting) == 1 else None
+        in_volts = bool(device and device.calibration and device.calibration.unit == "V")
         own_scale = bool(device and (device.calibration or device.simulates))
         unused = {
-            "sensitivity_mv_per_g": own_scale,
+            "sensitivity_mv_per_g": own_scale and not in_volts,
             "full_scale_v": own_scale,
             "pulses_per_rev": not self.tacho.value(),
         }

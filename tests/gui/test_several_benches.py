@@ -58,13 +58,15 @@ def test_an_alarm_shows_on_every_tab_until_it_is_acknowledged(open_window, qtbot
     assert len(tab.runs.watched) == 2
     for name in window.tabs:
         window.show_tab(name)
-        assert bar.isVisible() and bar.headline.text() == "<b>one: Alarm: outer race"
+        assert bar.isVisible() and bar.headline.text() == "<b>one  ·  Alarm: outer race"
     tab.run_list.setCurrentRow(1)
     click(bar.show_button)
     assert tab.view.isVisible() and tab.view.card.tone == "danger"
     click(bar.acknowledge_button)
     qtbot.mouseDClick(bar.acknowledge_button, Qt.MouseButton.LeftButton)  # the rest of a double click
-    assert bar.isVisible() and bar.headline.text() == "<b>one: Rig stopped"  # which the alarm must not hide
+    assert (
+        bar.isVisible() and bar.headline.text() == "<b>one  ·  Rig stopped"
+    )  # which the alarm must not hide
     click(bar.acknowledge_button)
     assert not bar.isVisible()
     crash(window)
@@ -81,7 +83,7 @@ def test_one_benchs_trouble_neither_stops_nor_hides_the_others(window, qtbot, cl
     tab = watch(window, gone := tmp_path / "gone", silent, failing_run(tmp_path / "failing"))
     qtbot.waitUntil(lambda: len({name for name, _ in notified}) == 3, **WAIT)
     bar = window.alarm_bar
-    assert (bar.headline.text(), bar.others.text()) == ("failing: Alarm: outer race", "Also: gone, silent")
+    assert (bar.headline.text(), bar.others.text()) == ("failing  ·  Alarm: outer race", "Also: gone, silent")
     assert "Not being watched" in listed(tab)[0] and "gone silent" in listed(tab)[1]
     window.show_tab("trend")
     assert not tab.message.text()
@@ -133,8 +135,8 @@ def test_why_is_never_cut_off(window, qtbot, tmp_path):
     qtbot.waitUntil(lambda: "14 files" in listed(tab)[0], **WAIT)
     table = tab.view.table
     table.setColumnWidth(1, 300)
-    qtbot.wait(50)
-    cell = table.visualRect(last := table.model().index(12, 4))
+    qtbot.waitUntil(lambda: not tab.view.drawing.isActive())
+    cell = table.visualRect(last := table.model().index(13, 4))
     needed = table.fontMetrics().boundingRect(cell, Qt.TextFlag.TextWordWrap, last.data())
     assert 2 * table.fontMetrics().height() <= needed.height() <= cell.height()
     assert cell.right() <= table.viewport().width()

@@ -37,6 +37,10 @@ def open_tab(qtbot, workspace):
     return made
 
 
+def drawn(qtbot, view):
+    qtbot.waitUntil(lambda: view.isVisible() and not view.drawing.isActive(), **WAIT)
+
+
 def retype(qtbot, field, text):
     field.selectAll()
     qtbot.keyClicks(field, text)
@@ -61,16 +65,17 @@ def test_from_a_folder_to_the_onset_and_its_recording(qtbot, open_tab, workspace
     qtbot.waitUntil(dialog.ok_button.isEnabled, **WAIT)
     click(dialog.ok_button)
     view = tab.view
-    qtbot.waitUntil(view.isVisible, **WAIT)
+    drawn(qtbot, view)
     assert view.headline.text() == "Alarm: outer race"
     plot = view.plots[1]
     assert plot.quantity == "outer"
     assert [mark.at for mark in plot.marks if str(mark.label) == "Onset"] == [11]
     view.pages.setCurrentIndex(1)
+    qtbot.waitUntil(lambda: bool(view.waterfall.channel), **WAIT)
     assert view.waterfall.image.image.shape == (14, 513) and view.waterfall.height() > 400
     view.pages.setCurrentIndex(0)
 
-    qtbot.wait(50)
+    drawn(qtbot, view)
     point = plot.view.mapFromScene(plot.item.vb.mapViewToScene(QPointF(12, plot.series[0].y[11])))
     with qtbot.waitSignal(workspace.diagnosis_requested, **WAIT) as asked:
         qtbot.mouseClick(plot.view.viewport(), Qt.MouseButton.LeftButton, pos=point)
@@ -83,6 +88,7 @@ def test_from_a_folder_to_the_onset_and_its_recording(qtbot, open_tab, workspace
 
     retype(qtbot, view.last, "5")
     qtbot.waitUntil(lambda: view.channel.baseline == (1, 5))
+    drawn(qtbot, view)
     retype(qtbot, view.plots[0].alarm, "0.001")
     assert "no higher than the alarm" in tab.message.text()
     retype(qtbot, view.plots[0].warning, "0,0005")
@@ -90,7 +96,7 @@ def test_from_a_folder_to_the_onset_and_its_recording(qtbot, open_tab, workspace
 
     again = open_tab()
     click(again.reopen_button)
-    qtbot.waitUntil(again.view.isVisible, **WAIT)
+    drawn(qtbot, again.view)
     assert again.view.settings == view.settings
     click(again.view.plots[0].learn_button)
     qtbot.waitUntil(lambda: again.view.channel.onset.number == 11)
@@ -149,9 +155,11 @@ def test_channels_are_named_and_overlaid_against_hours(qtbot, open_tab, tmp_path
     click(dialog.ok_button)
     qtbot.waitUntil(lambda: tab.view.channel_box.currentText() == "<b>Drive end", **WAIT)
     qtbot.keyClick(tab.view.overlay_box, Qt.Key.Key_Space)
+    drawn(qtbot, tab.view)
     assert [series.name for series in plot.series] == ["<b>Drive end", first]
     assert {str(mark.label): mark.at for mark in plot.marks}.items() >= {"Onset": 4.5, "Stop": 0.5}.items()
     pick(qtbot, tab.view.axis_box, "File number")
+    drawn(qtbot, tab.view)
     assert plot.series[0].x[-1] == 11
 
 

@@ -61,7 +61,7 @@ class AlarmBar(QWidget):
         if raised:
             (run, alert), *others = raised
             self._tone = "danger" if alert.is_damage else "warning"
-            self.headline.setText(tr("{name}: {value}", name=name_of(run), value=alert.headline))
+            self.headline.setText(f"{name_of(run)}  ·  {alert.headline}")
             self.advice.setText(alert.advice)
             self.advice.setToolTip(tooltip(alert.advice))
             also = tr("Also: {names:list 3}", names=[name_of(other) for other, _ in others])

@@ -14,6 +14,7 @@ from engine.endurance.points import Run
 from engine.endurance.result import Trend
 from engine.endurance.settings import TrendSettings
 from engine.endurance.whole_run import trend_of
+from engine.presentation.trend.summary import Summary, summary_of
 from engine.records.trend import Choices, WatchedElsewhere, forget_removed, load_choices, save_choices
 from gui.tabs.trend.alerts import Alert, alerts_of
 from gui.tasks import Task
@@ -31,6 +32,7 @@ class RunFollower(QObject):
     """The state of one run. Read its attributes freely, but change them only through its methods."""
 
     changed = Signal()
+    diagnosed = Signal()
     watching_changed = Signal()
     asked = Signal(object)  # the run's first files, to ask about; the reply goes to `answer`
 
@@ -40,6 +42,7 @@ class RunFollower(QObject):
         self.is_file = False  # a run held in one file cannot be watched
         self.choices = Choices(Setup())
         self.trend: Trend | None = None
+        self.summary: Summary | None = None  # of the trend's leading channel
         self.watching = False  # what the user asked for; the watcher may be waiting, or may have failed
         self.backlog = 0  # files that the watcher has yet to diagnose
         self.error: InputError | None = None  # what ended the latest job
@@ -200,7 +203,7 @@ class RunFollower(QObject):
         self.backlog, self.error = update.run.backlog, None
         self.trouble = next((each.trouble for each in reversed(updates) if each.trouble), "")
         if any(each.fresh for each in updates):
-            self._workspace.history_changed.emit()
+            self.diagnosed.emit()
         # The trend on screen stays until the watcher has caught up with it.
         shown = len(self._run.points) if self._run else 0
         if len(update.run.points) >= shown or not update.run.backlog:
@@ -226,6 +229,7 @@ class RunFollower(QObject):
 
     def _announce(self) -> None:
         failure = "" if isinstance(self.error, WatchedElsewhere) else str(self.error or "")
+        self.summary = summary_of(leading) if self.trend and (leading := self.trend.leading) else None
         self.alerts = list(alerts_of(self.trend, self.trouble, failure)) if self.watching else []
         self._acknowledged &= {each.key for each in self.alerts}  # trouble that comes back is news again
         self.changed.emit()

@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QVBoxLayout
 
 from engine.core.chart import Mark, Series
+from engine.core.curve import Array
 from engine.core.errors import InputError
 from engine.core.language.numbers import number
 from engine.core.language.phrases import Phrase, Text, phrase, tr
@@ -20,6 +21,7 @@ from engine.presentation.trend.waterfall import waterfall
 from gui import theme
 from gui.plots.axes import FREQUENCY, ColourBar
 from gui.plots.plot import Plot
+from gui.tasks import Task
 from gui.widgets.controls import button, fit_width, label, row, tooltip
 from gui.widgets.numbers import number_in
 
@@ -148,13 +150,13 @@ class MetricPlot(_RunPlot):
         self._picked = self.quantity
         self._draw_afresh()
 
-    def drop_typing(self) -> None:
+    def _drop_typing(self) -> None:
         """Drop a half-typed level, which was not meant for another quantity, channel or run."""
         for field in (self.warning, self.alarm):
             field.setModified(False)
 
     def _draw_afresh(self) -> None:
-        self.drop_typing()
+        self._drop_typing()
         self._draw()
         self.reset_view()
 
@@ -213,7 +215,7 @@ class MetricPlot(_RunPlot):
         self._settle(None)
 
     def _settle(self, levels: Levels | None) -> None:
-        self.drop_typing()
+        self._drop_typing()
         self.levels_typed.emit(self.quantity, levels)
 
 
@@ -240,14 +242,25 @@ class WaterfallPlot(_RunPlot):
         self.item.showGrid(x=False, y=False)
         self.item.vb.setDefaultPadding(0)
         self._bar = ColourBar(self.image, self.item)
+        self._painter = Task(self)
+        self._painter.done.connect(lambda made: self._draw(*made))
         theme.notifier.changed.connect(self._style_bar)
 
     def show_channel(self, channel: ChannelTrend, axis: RunAxis) -> None:
-        moved, self.channel, self.axis = axis != self.axis, channel, axis
-        x = channel.x(axis)
         # Unevenly spaced files need more than one image column each.
-        steps = min(_MOST_STEPS, len(x) * (1 if axis == "number" else 20))
-        _, hz, decibels = waterfall(channel, axis, steps)
+        steps = min(_MOST_STEPS, len(channel.rows) * (1 if axis == "number" else 20))
+        self._painter.start(lambda control: (channel, axis, *waterfall(channel, axis, steps)[1:]))
+
+    def clear(self) -> None:
+        self._painter.cancel()
+        self.channel = None
+        self.image.clear()
+        self._onset.hide()
+        super().clear()
+
+    def _draw(self, channel: ChannelTrend, axis: RunAxis, hz: Array, decibels: Array) -> None:
+        moved, self.channel, self.axis = axis != self.axis, channel, axis
+        x, steps = channel.x(axis), len(decibels)
         top, half = float(np.ceil(np.nanmax(decibels))), (np.ptp(x) / max(1, steps - 1) or 1) / 2
         self.image.setImage(decibels, autoLevels=False)
         self.image.setRect(QRectF(x[0] - half, 0, np.ptp(x) + 2 * half, hz[-1]))

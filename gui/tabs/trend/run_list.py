@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from engine.core.language.counts import counted
 from engine.core.language.phrases import clauses, tr
-from engine.presentation.trend.summary import summary_of
 from engine.records.trend import WatchedElsewhere
 from gui import theme
 from gui.icons import icon
@@ -54,10 +53,8 @@ class RunList(QListWidget):
 def _state(run: RunFollower) -> tuple[str, str]:
     """Return the tone and the words of the run's state. Damage and trouble are both named."""
     headlines, tone = [each.headline for each in run.alerts], "warning" if run.alerts else "muted"
-    if leading := run.trend and run.trend.leading:
-        summary = summary_of(leading)
-        if summary.tone == "danger" or not run.alerts:
-            headlines, tone = [summary.headline, *headlines], summary.tone
+    if run.summary and (run.summary.tone == "danger" or not run.alerts):
+        headlines, tone = [run.summary.headline, *headlines], run.summary.tone
     waiting = tr("Waiting for recordings") if run.watching else tr("No trend yet")
     return tone, "\n".join(dict.fromkeys(headlines)) or waiting
 
@@ -65,11 +62,11 @@ def _state(run: RunFollower) -> tuple[str, str]:
 def _activity(run: RunFollower) -> str:
     if isinstance(run.error, WatchedElsewhere):
         return tr("Watched by another window")
-    leading = run.trend and run.trend.leading
+    files = max((each.rows[-1].number for each in run.trend.channels), default=0) if run.trend else 0
     doing = tr("Watching")
     if run.error:
         doing = tr("Trying again") if run.retry.isActive() or run.watcher.running else tr("Needs its setup")
     return clauses(
         doing if run.watching else tr("Not watched"),
-        counted(leading.rows[-1].number, "file") if leading else None,
+        counted(files, "file") if files else None,
     )

@@ -4,7 +4,7 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from gui.preferences import preferences
 from gui.tabs.trend.follower import RunFollower
@@ -22,6 +22,9 @@ class Runs(QObject):
         self._workspace = workspace
         self.all: list[RunFollower] = []
         self.current: RunFollower | None = None
+        # The history is searched again at each announcement, so those of several benches are gathered.
+        self._diagnosed = QTimer(self, singleShot=True, interval=3000)
+        self._diagnosed.timeout.connect(workspace.history_changed)
 
     @property
     def watched(self) -> list[RunFollower]:
@@ -69,6 +72,7 @@ class Runs(QObject):
         self.all.append(run := RunFollower(folder, self._workspace, self))
         self.current = self.current or run
         run.changed.connect(self.changed)
+        run.diagnosed.connect(lambda: self._diagnosed.isActive() or self._diagnosed.start())
         run.watching_changed.connect(lambda: _note_watch(folder, run.watching))
         run.retry.timeout.connect(partial(_follow_other_window, run))
         self.opened.emit(run)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
+from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QTableWidgetItem
 
 from engine.core.language.phrases import phrase, phrase_as, tr
 from engine.endurance.result import Row
@@ -13,122 +13,103 @@ from engine.presentation.wording.findings import VERDICT_NAMES
 from gui import theme
 from gui.icons import icon
 from gui.widgets.controls import tooltip
-from gui.widgets.tables import style_table
+from gui.widgets.tables import TextTable
 
 TONE_ICONS = {"danger": "fault", "warning": "inconclusive", "good": "healthy", "muted": "info"}
 _TITLES = (phrase_as("number", "No."), phrase("File"), phrase("State"), phrase("Diagnosis"), phrase("Why"))
 _STATE, _VERDICT, _WHY = 2, 3, 4
 _ROWS_MEASURED = 30
-_Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 
 
-def _cell(row: Row, column: int) -> str:
-    if column == _VERDICT:
-        return next((str(name) for key, name in VERDICT_NAMES.items() if key == row.point.verdict), "")
-    return (
-        why_text(row)
-        if column == _WHY
-        else state_text(row)
-        if column == _STATE
-        else (str(row.number), row.name)[column]
-    )
+class FileTable(TextTable):
+    """A table that fills a row only when it comes into sight, since a run may have thousands.
 
+    A model written in Python would be called for every cell at each repaint, and so wait for the watchers.
+    """
 
-class _Rows(QAbstractTableModel):
-    rows: Sequence[Row] = ()
-
-    def rowCount(self, parent: _Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.rows)
-
-    def columnCount(self, parent: _Index = _ROOT) -> int:
-        return len(_TITLES)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
-        shown = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return str(_TITLES[section]) if shown else None
-
-    def data(self, index: _Index, role: int = 0) -> object:
-        row = self.rows[index.row()]
-        tone = STATE_TONES.get(row.state, "muted")
-        if role == Qt.ItemDataRole.DisplayRole:
-            return _cell(row, index.column())
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(
-                "\n".join(
-                    filter(None, [str(row.point.source.path), why_text(row), tr("Double-click to open.")])
-                )
-            )
-        if index.column() == _STATE and role == Qt.ItemDataRole.DecorationRole:
-            return icon(TONE_ICONS[tone] if row.usable else "bad_signal", tone)
-        if index.column() == _STATE and role == Qt.ItemDataRole.ForegroundRole:
-            return theme.colour(tone)
-        return None
-
-
-class FileTable(QTableView):
     opened = Signal(object)  # a Row
     selected = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__()
-        self._model = _Rows(self)
-        self.setModel(self._model)
-        style_table(self)
+        super().__init__(_TITLES)
+        self._rows: Sequence[Row] = ()
+        self._filled: dict[int, tuple[str, ...]] = {}
         self.setAccessibleName(tr("Files of the run"))
-        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setSelectionMode(TextTable.SelectionMode.SingleSelection)
         self.setWordWrap(True)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
-        self.verticalScrollBar().valueChanged.connect(self._fit_rows)
+        self.setVerticalScrollMode(TextTable.ScrollMode.ScrollPerItem)
         header = self.horizontalHeader()
-        header.setStretchLastSection(True)
-        header.sectionResized.connect(self._fit_rows)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        self.activated.connect(lambda index: self.opened.emit(self._model.rows[index.row()]))
-        self.selectionModel().currentRowChanged.connect(self._announce)
+        header.setStretchLastSection(True)
+        for moved in (self.verticalScrollBar().valueChanged, header.sectionResized):
+            moved.connect(self._fill_in_sight)
+        self.activated.connect(lambda index: self.opened.emit(self._rows[index.row()]))
+        self.currentCellChanged.connect(self._announce)
+        theme.notifier.changed.connect(self._restyle)
 
     def show_rows(self, rows: Sequence[Row]) -> None:
         """Show the rows and keep the selection. Scroll to the newest unless the user has scrolled away."""
-        bar, current = self.verticalScrollBar(), self.currentIndex().row()
-        place, following = bar.value(), bar.value() == bar.maximum()
-        self._model.beginResetModel()
-        self._model.rows = rows
-        self._model.endResetModel()
+        following, self._rows = self._is_at_end(), rows
+        self._filled = {at: cells for at, cells in self._filled.items() if at < len(rows)}
+        self.setRowCount(len(rows))
         self.setColumnHidden(_VERDICT, not any(row.point.verdict for row in rows))
-        width = self.fontMetrics().horizontalAdvance
-        for column in range(_WHY):
-            texts = {str(_TITLES[column]), *(_cell(row, column) for row in rows[-_ROWS_MEASURED:])}
-            self.setColumnWidth(column, min(280, max(map(width, texts)) + (44 if column == _STATE else 20)))
-        self.setCurrentIndex(self._model.index(current, 0))
-        self._announce(self.currentIndex())
+        width, latest = self.fontMetrics().horizontalAdvance, list(map(_cells, rows[-_ROWS_MEASURED:]))
+        for column in range(_WHY if rows else 0):
+            widest = max(map(width, {str(_TITLES[column]), *(cells[column] for cells in latest)}))
+            self.setColumnWidth(column, min(280, widest + (44 if column == _STATE else 20)))
+        if self.currentRow() >= 0 or not rows:
+            self._announce()
         if following:
             self.scrollToBottom()
-        else:
-            bar.setValue(place)
-        self._fit_rows()
-
-    def _fit_rows(self) -> None:
-        """Make the rows in sight tall enough for all of "Why". Measuring every row would be slow."""
-        bar, metrics, rows = self.verticalScrollBar(), self.fontMetrics(), self._model.rows
-        following, usual = bar.value() == bar.maximum(), self.verticalHeader().defaultSectionSize()
-        room, grown = QRect(0, 0, self.columnWidth(_WHY) - 14, 9999), False
-        for at in range(bar.value(), min(len(rows), bar.value() + self.height() // usual + 1)):
-            if why := why_text(rows[at]):
-                height = max(usual, metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, why).height() + 8)
-                if height != self.rowHeight(at):
-                    self.setRowHeight(at, height)
-                    grown = True
-        if grown and following:
-            self.updateGeometries()
-            self.scrollToBottom()
+        self._fill_in_sight()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        bar = self.verticalScrollBar()
-        following = bar.value() == bar.maximum()
+        following = self._is_at_end()
         super().resizeEvent(event)
         if following:
             self.scrollToBottom()
+        self._fill_in_sight()
 
-    def _announce(self, index: QModelIndex) -> None:
-        self.selected.emit(self._model.rows[index.row()] if index.isValid() else None)
+    def _is_at_end(self) -> bool:
+        return self.verticalScrollBar().value() == self.verticalScrollBar().maximum()
+
+    def _fill_in_sight(self) -> None:
+        """Fill the rows in sight, and make each tall enough for all of "Why"."""
+        following, first = self._is_at_end(), self.verticalScrollBar().value()
+        usual, metrics = self.verticalHeader().defaultSectionSize(), self.fontMetrics()
+        room, resized = QRect(0, 0, self.columnWidth(_WHY) - 14, 9999), False
+        for at in range(max(0, first - 1), min(len(self._rows), first + self.height() // usual + 1)):
+            if (cells := _cells(self._rows[at])) != self._filled.get(at):
+                self._fill(at, cells)
+            height = max(
+                usual, metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, cells[_WHY]).height() + 8
+            )
+            if height != self.rowHeight(at):
+                self.setRowHeight(at, height)
+                resized = True
+        if resized and following:
+            self.updateGeometries()
+            self.scrollToBottom()
+
+    def _fill(self, at: int, cells: tuple[str, ...]) -> None:
+        row, items, self._filled[at] = self._rows[at], list(map(QTableWidgetItem, cells)), cells
+        tone = STATE_TONES.get(row.state, "muted")
+        items[1].setToolTip(tooltip(f"{row.point.source.path}\n{tr('Double-click to open.')}"))
+        items[_STATE].setIcon(icon(TONE_ICONS[tone] if row.usable else "bad_signal", tone))
+        items[_STATE].setForeground(theme.colour(tone))
+        for column, item in enumerate(items):
+            self.setItem(at, column, item)
+
+    def _restyle(self) -> None:
+        self._filled = {}
+        self._fill_in_sight()
+
+    def _announce(self) -> None:
+        at = self.currentRow()
+        self.selected.emit(self._rows[at] if 0 <= at < len(self._rows) else None)
+
+
+def _cells(row: Row) -> tuple[str, ...]:
+    verdict = next((str(name) for key, name in VERDICT_NAMES.items() if key == row.point.verdict), "")
+    return str(row.number), row.name, state_text(row), verdict, why_text(row)

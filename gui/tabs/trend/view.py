@@ -1,8 +1,10 @@
 """The view of a run's trend: the finding, then two quantities above the files, or the waterfall."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -16,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from engine.core.language.phrases import phrase_as, tr
 from engine.endurance.levels import FEWEST_BASELINE_FILES, Levels
-from engine.endurance.result import ChannelTrend, RunAxis, Trend
+from engine.endurance.result import ChannelTrend, Trend
 from engine.endurance.settings import TrendSettings
 from engine.presentation.trend.names import AXIS_TITLES
 from engine.presentation.trend.summary import summary_of
@@ -39,6 +41,10 @@ class TrendView(QWidget):
         self.trend: Trend | None = None
         self.settings = TrendSettings()
         self._picked = self._picked_axis = ""
+        # The parts are drawn one at a time, so that the window answers in between while watchers are busy.
+        self._to_draw: list[Callable[[], None]] = []
+        self.drawing = QTimer(self, singleShot=True, interval=15)
+        self.drawing.timeout.connect(self._draw_next)
         self.card, self.pages = TonedCard(), QTabWidget()
         self.icon = IconView("info", "muted", 34)
         self.headline, self.reason = ElidedLabel(role="title"), label(role="muted", wrap=True)
@@ -93,14 +99,15 @@ class TrendView(QWidget):
         return next((each for each in self.trend.channels if each.name == self._picked), self.trend.leading)
 
     def show_trend(self, trend: Trend | None, one_channel_chosen: bool) -> None:
-        before, self.trend = self.trend, trend
+        before, self.trend, self._to_draw = self.trend, trend, []
         if not trend:
             return
-        if is_new := before is None or before.folder != trend.folder:
+        if before is None or before.folder != trend.folder:
             self._picked = ""
             self.table.show_rows(())
-            for each_plot in self.plots:
-                each_plot.drop_typing()
+            self.waterfall.clear()
+            for plot in self.plots:
+                plot.channel = None  # so that it is drawn afresh, and no click opens the last run's file
         self.channel_box.clear()
         for each in trend.channels:
             tone = summary_of(each).tone
@@ -110,9 +117,6 @@ class TrendView(QWidget):
         self.overlay_box.setVisible(len(trend.channels) > 1)
         self.acknowledge_button.setVisible(trend.unacknowledged)
         self._show_channel()
-        if is_new:
-            for plot in (*self.plots, self.waterfall):
-                plot.reset_view()
 
     def _baseline_field(self, name: str) -> QSpinBox:
         field = QSpinBox(minimum=1, maximum=999_999)
@@ -145,7 +149,8 @@ class TrendView(QWidget):
             self.last,
             self.automatic_button,
         )
-        controls.setContentsMargins(0, 0, 0, 3)
+        controls.setContentsMargins(0, 0, 0, 2)
+        self.pages.tabBar().setStyleSheet("QTabBar::tab { padding: 8px 12px; }")  # as tall as the controls
         corner = QWidget()
         corner.setLayout(controls)
         quantities, rows = QSplitter(), QSplitter(Qt.Orientation.Vertical)
@@ -187,17 +192,20 @@ class TrendView(QWidget):
         for each in channel.axes:
             self.axis_box.addItem(str(AXIS_TITLES[each]), each)
         self.axis_box.setCurrentIndex(self.axis_box.findData(axis))
-        if self.pages.currentIndex():
-            self.waterfall.show_channel(channel, axis)
-        else:
-            self._show_quantities(channel, axis)
-
-    def _show_quantities(self, channel: ChannelTrend, axis: RunAxis) -> None:
         overlaid = self.trend.channels if self.trend and self.overlay_box.isChecked() else ()
         behind = [each for each in overlaid if each is not channel and each.unit == channel.unit]
-        for plot, key in zip(self.plots, channel.telling, strict=False):
-            plot.show_channel(channel, key, axis, behind)
-        self.table.show_rows(channel.rows)
+        if self.pages.currentIndex():
+            self._to_draw = [partial(self.waterfall.show_channel, channel, axis)]
+        else:
+            plotted = zip(self.plots, channel.telling, strict=False)
+            self._to_draw = [partial(plot.show_channel, channel, key, axis, behind) for plot, key in plotted]
+            self._to_draw.append(partial(self.table.show_rows, channel.rows))
+        self.drawing.start()
+
+    def _draw_next(self) -> None:
+        if self._to_draw:
+            self._to_draw.pop(0)()
+            self.drawing.start()
 
     def _pick_channel(self) -> None:
         name = self.channel_box.currentData()
