@@ -39,6 +39,8 @@ class Speed:
     @property
     def range_rpm(self) -> tuple[float, float]:
         """Return the lowest and highest speed, ignoring the extreme 1 % of the time at each end."""
+        if self.is_steady:
+            return self.mean_rpm, self.mean_rpm
         low, high = np.quantile(self.at(np.linspace(self.seconds[0], self.seconds[-1], 200)), [0.01, 0.99])
         return float(low), float(high)
 

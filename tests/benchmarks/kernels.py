@@ -16,7 +16,7 @@ from engine.dsp.entropy import sample_entropy
 from engine.dsp.vmd import vmd
 from engine.reading.load import load
 from engine.records.manifest import read_manifest
-from tests.benchmarks.earlier_release import processor
+from tests.benchmarks.processes import processor
 from tests.conftest import SHARED_DATA
 
 LENGTH, MODES, ALPHA = 2048, 8, 1992

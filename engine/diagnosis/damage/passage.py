@@ -18,7 +18,7 @@ from engine.diagnosis.damage.length import Passage
 from engine.dsp.envelope import band_envelopes
 from engine.dsp.statistics import median
 
-_FEWEST_PASSAGES, _MOST_PASSAGES, _MOST_SAMPLES = 16, 120, 2**19
+_FEWEST_PASSAGES, _MOST_PASSAGES, _MOST_SAMPLES = 16, 80, 2**19
 _FEWEST_POINTS, _MOST_POINTS = 24, 600  # in one passage
 _RINGING_SAMPLES = 24  # a predictor this long removes a dozen resonances, and no echo
 # With fewer samples between two spikes, they may be one impact that came by a fast path and a slow one.
@@ -43,10 +43,9 @@ def passage_of(signal: Signal, speed: Speed, order: float, raceway: Raceway) -> 
     spectrum = fft.rfft(((samples - samples.mean()) / (samples.std() or 1)).astype(np.float32))
     points = int(min(period, _MOST_POINTS))
     # An exit keeps its angle when the speed changes, so the envelope is read in steps of angle.
-    passed = np.cumsum(speed.at((first + np.arange(count)) / signal.sample_rate_hz)) / speed.mean_rpm / period
-    steps = (
-        np.interp(np.arange(passed[0], passed[-1], 1 / points), passed, np.arange(count)).round().astype(int)
-    )
+    knots = np.arange(0, count, points)
+    passed = np.cumsum(speed.at((first + knots) / signal.sample_rate_hz)) * (points / period / speed.mean_rpm)
+    steps = (np.interp(np.arange(passed[0], passed[-1], 1 / points), passed, knots) + 0.5).astype(int)
     spikes = _unpredicted(spectrum, count, int(min(_RINGING_SAMPLES, period / 10)))
     envelope = gaussian_filter1d(np.abs(spikes), max(1, period / 300))[steps]
     if not len(windows := _aligned(envelope, points)):
@@ -86,20 +85,20 @@ def _aligned(envelope: Array, points: int) -> Array:
 
     Either impact may be the louder, so passages are matched with their median and not aligned at their peaks.
     """
-    offsets, size = np.arange(points) - points // 2, fft.next_fast_len(len(envelope), real=True)
-    transform, match = fft.rfft(envelope, size), envelope
-    for _ in range(3):
-        tops = np.flatnonzero(match == maximum_filter1d(match, int(1.4 * points)))
-        tops = tops[(tops >= points) & (tops < len(envelope) - points)]
-        if len(tops) < _FEWEST_PASSAGES // 4:
-            return np.empty((0, points), int)
-        windows = tops[match[tops] >= median(match[tops])][:, None] + offsets
-        template = median(envelope[windows].T)
-        centres = windows[:, int(template.argmax())]
-        pattern = np.zeros(size, np.float32)
-        pattern[np.arange(points) - template.argmax()] = template - template.mean()
-        match = fft.irfft(transform * fft.rfft(pattern).conj(), size)[: len(envelope)]
-    return centres[:, None] + offsets
+    offsets = np.arange(points) - points // 2
+    if len(rough := _stronger_tops(envelope, points)) < _FEWEST_PASSAGES // 4:
+        return np.empty((0, points), int)
+    template, size = median(envelope[rough + offsets[:, None]]), fft.next_fast_len(len(envelope), real=True)
+    pattern = np.zeros(size, np.float32)
+    pattern[offsets] = template - template.mean()
+    match = fft.irfft(fft.rfft(envelope, size) * fft.rfft(pattern).conj(), size)[: len(envelope)]
+    return _stronger_tops(match, points)[:, None] + offsets
+
+
+def _stronger_tops(values: Array, points: int) -> Array:
+    tops = np.flatnonzero(values == maximum_filter1d(values, int(1.4 * points)))
+    tops = tops[(tops >= points) & (tops < len(values) - points)]
+    return tops[values[tops] >= median(values[tops])] if len(tops) else tops
 
 
 def _mean_db(envelope: Array, windows: Array) -> Array:
