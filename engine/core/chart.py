@@ -18,7 +18,12 @@ class Series:
     y: Array
     name: Text = ""  # for the legend
     colour: Colour | None = None  # None picks the colour by the series' position in the plot
-    style: Literal["line", "bold", "dashed", "dots", "line+dots"] = "line"  # keep bold for short curves
+    # Keep bold for short curves. Bars stand on zero at evenly spaced x.
+    style: Literal["line", "bold", "dashed", "dots", "line+dots", "bars"] = "line"
+
+    @property
+    def bar_width(self) -> float:
+        return 0.88 * float(self.x[1] - self.x[0]) if len(self.x) > 1 else 1
 
     def colour_at(self, place: int) -> Colour:
         return place if self.colour is None else self.colour

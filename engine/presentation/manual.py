@@ -6,7 +6,7 @@ from engine.core.language.choice import ENGLISH, language
 from resources import FOLDER
 
 DOCS = FOLDER.parent / "docs"
-TOPICS = ("first-diagnosis", "train", "investigate", "report", "endurance", "inspection", "install")
+TOPICS = ("first-diagnosis", "train", "investigate", "report", "record", "endurance", "inspection", "install")
 
 
 def manual_folder() -> Path:

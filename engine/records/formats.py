@@ -95,8 +95,8 @@ def _defaults_added(content: Plain) -> None:
 
 # A model's steps get the "model" object of model.json, in which each array is given by its name.
 MODEL = Format(phrase("model"), (_model_2, _model_3))
-# The history's steps get one row at a time: see history_upgrade.py.
-HISTORY = Format(phrase("history"), (_history_2, _defaults_added))
+# The history's steps get one row at a time: see history_upgrade.py. Version 4 also added tables.
+HISTORY = Format(phrase("history"), (_history_2, _defaults_added, _defaults_added))
 # A manifest's steps get one row's text, keyed by column.
 MANIFEST = Format(phrase("manifest"))
 PROFILE = Format(phrase("bench profile"), (_defaults_added, _defaults_added))
@@ -109,3 +109,4 @@ TREND_ANNOUNCED = Format(phrase("record of alarm commands"))
 LETTERHEAD = Format(phrase("letterhead"), (_defaults_added,))
 LIMITS = Format(phrase("set of noise limits"), (_limits_2,))
 MODEL_LIST = Format(phrase("list of models"))
+BACKUP = Format(phrase("backup"))

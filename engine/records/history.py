@@ -5,27 +5,29 @@ Each call opens its own connection, so any thread may make it.
 
 import hashlib
 import sqlite3
-import zlib
+import time
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from engine.core.chart import PinnedView
 from engine.core.errors import InputError
 from engine.core.language.phrases import phrase
-from engine.diagnosis.result import Diagnosis, Findings, Outcome, SignOff
+from engine.diagnosis.result import Diagnosis, Findings, SignOff
 from engine.diagnosis.sign_off import check_sign_off, standing
 from engine.learning.card import ModelCard
+from engine.records import history_schema as schema
 from engine.records.encoding import from_json, to_json
-from engine.records.history_file import history_path, opened, transaction
+from engine.records.history_file import history_path, opened, writing
+from engine.records.lab import moved, store
+from engine.records.lab.items import Specimen, folded, new_id
+from engine.records.lab.search import Search as Search
+from engine.records.lab.search import diagnosis_ids
 
 MOST_PINS = 12  # of one diagnosis
-_HOLDS_WORD = "instr(folded(specimen || ' ' || file), ?) OR (length(?) >= 8 AND instr(sha256, ?) = 1)"
-_HAS_OUTCOME = (
-    "verdict = ? OR (verdict = 'inconclusive' AND json_extract(CAST(finding AS TEXT), '$.finding') = ?)"
-)
 
 
 @dataclass(frozen=True)
@@ -34,81 +36,85 @@ class Record:
 
     id: int | None  # None where the history could not keep it
     diagnosed_at: datetime
-    path: Path
+    path: Path  # where the recording is now, as far as is known
     specimen: str
     findings: Findings
+    owner: str = ""  # the id of the specimen or job that it is filed under
 
     @property
     def standing(self) -> Findings:
         return standing(self.findings)
 
 
-@dataclass(frozen=True)
-class Search:
-    text: str = ""  # every word must occur in the specimen, the path or the file's hash, in any letter case
-    verdict: Outcome | None = None  # the verdict after any sign-off
-    since: datetime | None = None
-    before: datetime | None = None
+def keep(diagnoses: Sequence[Diagnosis], specimens: Sequence[str], job: str = "") -> list[int]:
+    """Store all the diagnoses or none, under their serial numbers within the job, and return their ids.
 
-
-def keep(diagnoses: Sequence[Diagnosis], specimens: Sequence[str]) -> list[int]:
-    """Store all the diagnoses or none, and return their ids."""
-    with opened() as database, transaction(database):
-        return [_insert(database, *pair) for pair in zip(diagnoses, specimens, strict=True)]
+    A signal that was diagnosed before keeps its sign-offs, and its specimen unless another is given.
+    """
+    with writing() as database:
+        return [_insert(database, *pair, job) for pair in zip(diagnoses, specimens, strict=True)]
 
 
 def search(wanted: Search, limit: int) -> list[Record]:
     """Return the newest `limit` matching records, newest first."""
     if not history_path().exists():
         return []
-    tests: list[tuple[str, object]] = [(_HOLDS_WORD, word) for word in wanted.text.casefold().split()[:20]]
-    if wanted.verdict:
-        tests.append((_HAS_OUTCOME, wanted.verdict))
-    if wanted.since:
-        tests.append(("at >= ?", wanted.since.timestamp()))
-    if wanted.before:
-        tests.append(("at < ?", wanted.before.timestamp()))
-    where = " AND ".join(f"({test})" for test, _ in tests) or "1"
-    values = [value for test, value in tests for _ in range(test.count("?"))]
     with opened(to_read=True) as database:
-        database.create_function("folded", 1, str.casefold, deterministic=True)  # SQLite folds only ASCII
-        rows = database.execute(
-            f"SELECT id, at, file, specimen, finding FROM diagnoses WHERE {where} ORDER BY at DESC LIMIT ?",
-            [*values, limit],
+        return records_where(
+            database, f"id {store.AMONG}", store.packed(diagnosis_ids(database, wanted, limit))
         )
-        return [
-            Record(
-                id, datetime.fromtimestamp(at).astimezone(), Path(file), specimen, from_json(text, Findings)
-            )
-            for id, at, file, specimen, text in rows
-        ]
 
 
-def signed_findings(ids: Sequence[int]) -> dict[int, Findings]:
-    """Return the findings, by id, of those diagnoses in `ids` that have been signed off."""
+def records(ids: Sequence[int]) -> dict[int | None, Record]:
+    """Return the present records of those diagnoses in `ids` that still exist."""
     with opened(to_read=True) as database:
-        rows = database.execute(
-            "SELECT id, finding FROM diagnoses WHERE id IN (SELECT value FROM json_each(?))",
-            [to_json(ids).decode()],
+        return {each.id: each for each in records_where(database, f"id {store.AMONG}", store.packed(ids))}
+
+
+def records_where(database: sqlite3.Connection, test: str, *values: object) -> list[Record]:
+    rows = database.execute(
+        "SELECT id, at, file, found, specimen, finding, owner FROM diagnoses "
+        f"LEFT JOIN moved USING (sha256, file) WHERE {test} ORDER BY +at DESC, id",
+        values,
+    )
+    return [
+        Record(
+            id,
+            datetime.fromtimestamp(at).astimezone(),
+            moved.current_path(Path(file), found),
+            specimen,
+            from_json(text, Findings),
+            owner,
         )
-        return {id: findings for id, text in rows if (findings := from_json(text, Findings)).sign_offs}
+        for id, at, file, found, specimen, text, owner in rows
+    ]
+
+
+def uids_of(database: sqlite3.Connection, ids: Sequence[int]) -> tuple[str, ...]:
+    rows = database.execute(f"SELECT uid FROM diagnoses WHERE id {store.AMONG}", [store.packed(ids)])
+    return tuple(uid for (uid,) in rows)
 
 
 def recall(ids: Sequence[int]) -> Generator[Diagnosis, None, None]:
     """Yield the diagnoses as they were made. Their recordings and models need not exist any more."""
     with opened(to_read=True) as database:
         for id in ids:
-            yield _recalled(database, id)
+            yield _as_it_lies(database, _stored(database, id))
 
 
 def sign_off(id: int, signed: SignOff) -> Diagnosis:
+    with writing() as database:
+        return add_sign_off(database, id, signed)
+
+
+def add_sign_off(database: sqlite3.Connection, id: int, signed: SignOff) -> Diagnosis:
     """Add a sign-off to a diagnosis. The program's verdict and earlier sign-offs stay unchanged."""
     check_sign_off(signed)
+    return _amend(database, id, lambda old: with_sign_offs(old, (*old.findings.sign_offs, signed)))
 
-    def added(old: Diagnosis) -> Diagnosis:
-        return replace(old, findings=replace(old.findings, sign_offs=(*old.findings.sign_offs, signed)))
 
-    return _amend(id, added)
+def with_sign_offs(diagnosis: Diagnosis, sign_offs: Sequence[SignOff]) -> Diagnosis:
+    return replace(diagnosis, findings=replace(diagnosis.findings, sign_offs=tuple(sign_offs)))
 
 
 def pin(id: int, view: PinnedView) -> Diagnosis:
@@ -120,26 +126,31 @@ def pin(id: int, view: PinnedView) -> Diagnosis:
             )
         return replace(old, pins=(*old.pins, view))
 
-    return _amend(id, added)
+    return amend(id, added)
 
 
 def unpin(id: int, view: PinnedView) -> Diagnosis:
     """Remove a pinned view, matched by content since another window may have changed the list meanwhile."""
     gone = to_json(view)
-    return _amend(id, lambda old: replace(old, pins=tuple(pin for pin in old.pins if to_json(pin) != gone)))
+    return amend(id, lambda old: replace(old, pins=tuple(pin for pin in old.pins if to_json(pin) != gone)))
 
 
-def set_specimen(ids: Sequence[int], specimen: str) -> None:
-    with opened() as database, transaction(database):
-        database.executemany("UPDATE diagnoses SET specimen = ? WHERE id = ?", [(specimen, id) for id in ids])
+def amend(id: int, change: Callable[[Diagnosis], Diagnosis]) -> Diagnosis:
+    with writing() as database:
+        return _amend(database, id, change)
 
 
 def delete(ids: Sequence[int]) -> None:
-    with opened() as database, transaction(database):
+    with writing() as database:
         database.executemany("DELETE FROM diagnoses WHERE id = ?", [(id,) for id in ids])
 
 
-def _recalled(database: sqlite3.Connection, id: int) -> Diagnosis:
+@lru_cache(maxsize=8)
+def card_in(text: bytes) -> ModelCard:
+    return from_json(text, ModelCard)
+
+
+def _stored(database: sqlite3.Connection, id: int) -> Diagnosis:
     row = database.execute(
         "SELECT body, card FROM diagnoses JOIN details USING (id) "
         "LEFT JOIN models ON key = model WHERE id = ?",
@@ -149,50 +160,65 @@ def _recalled(database: sqlite3.Connection, id: int) -> Diagnosis:
         raise InputError(
             phrase("This diagnosis was deleted from the history."), phrase("Diagnose the file again.")
         )
-    return replace(from_json(zlib.decompress(row[0]), Diagnosis), model=row[1] and _card(row[1]))
+    return replace(schema.diagnosis_in(row[0]), model=row[1] and card_in(row[1]))
 
 
-def _amend(id: int, change: Callable[[Diagnosis], Diagnosis]) -> Diagnosis:
-    with opened() as database, transaction(database):
-        changed = change(_recalled(database, id))
-        database.execute(
-            "UPDATE diagnoses SET verdict = ?, finding = ? WHERE id = ?",
-            [standing(changed.findings).verdict, to_json(changed.findings), id],
-        )
-        database.execute("UPDATE details SET body = ? WHERE id = ?", [_body(changed), id])
-    return changed
+def _as_it_lies(database: sqlite3.Connection, diagnosis: Diagnosis) -> Diagnosis:
+    """Return the diagnosis with the path at which its recording is now."""
+    source, measured = diagnosis.source, diagnosis.measurement
+    path = moved.located(database, measured.sha256, source.path) if measured else source.path
+    return replace(diagnosis, source=replace(source, path=path))
 
 
-def _body(diagnosis: Diagnosis) -> bytes:
-    source = replace(diagnosis.source, path=diagnosis.source.path.absolute())
-    # Curves hold few repeats, and searching for them would make compression three times slower.
-    packer = zlib.compressobj(1, strategy=zlib.Z_HUFFMAN_ONLY)
-    return packer.compress(to_json(replace(diagnosis, source=source, model=None))) + packer.flush()
+def _amend(database: sqlite3.Connection, id: int, change: Callable[[Diagnosis], Diagnosis]) -> Diagnosis:
+    schema.rewrite(database, id, changed := change(_stored(database, id)))
+    return _as_it_lies(database, changed)
 
 
-@lru_cache(maxsize=8)
-def _card(text: bytes) -> ModelCard:
-    return from_json(text, ModelCard)
-
-
-def _insert(database: sqlite3.Connection, diagnosis: Diagnosis, specimen: str) -> int:
-    key = None
+def _insert(database: sqlite3.Connection, diagnosis: Diagnosis, serial: str, job: str) -> int:
+    key, measured, path = None, diagnosis.measurement, diagnosis.source.path.absolute()
     if diagnosis.model:
         card = to_json(diagnosis.model)
         key = hashlib.sha256(card).hexdigest()
         database.execute("INSERT OR IGNORE INTO models VALUES (?, ?)", [key, card])
-    id = database.execute(
-        "INSERT INTO diagnoses VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-        [
-            diagnosis.diagnosed_at.timestamp(),
-            str(diagnosis.source.path.absolute()),
-            diagnosis.measurement.sha256 if diagnosis.measurement else None,
-            specimen,
-            standing(diagnosis.findings).verdict,
-            to_json(diagnosis.findings),
-            key,
-        ],
-    ).lastrowid
-    database.execute("INSERT INTO details VALUES (?, ?)", [id, _body(diagnosis)])
-    assert id is not None
-    return id
+    if measured:
+        moved.note_seen(database, measured.sha256, path)
+    if not diagnosis.findings.sign_offs and (signed := _last(database, diagnosis, "finding", "signed_at")):
+        diagnosis = with_sign_offs(diagnosis, from_json(signed[0], Findings).sign_offs)
+    owner, serial = _filing(database, diagnosis, " ".join(serial.split()), job)
+    columns = {
+        "uid": new_id(),
+        "at": diagnosis.diagnosed_at.timestamp(),
+        "file": str(path),
+        "sha256": measured.sha256 if measured else None,
+        "model": key,
+        "specimen": serial,
+        "owner": owner,
+        "filed_at": time.time() if owner else 0,
+    }
+    return schema.insert_row(
+        database, columns | schema.describing_columns(diagnosis), schema.body_of(diagnosis)
+    )
+
+
+def _filing(database: sqlite3.Connection, diagnosis: Diagnosis, serial: str, job: str) -> tuple[str, str]:
+    """Return the owner and serial number of a new diagnosis, creating its specimen if that is new."""
+    before = None if job else _last(database, diagnosis, "owner, specimen", "filed_at")  # not shown
+    if before and folded(serial) in ("", folded(before[1])):
+        return before
+    if not serial:
+        return job, ""
+    bearing = diagnosis.measurement.bearing if diagnosis.measurement else None
+    specimen = store.specimen_in(database, job, serial) or Specimen(owner=job, serial=serial)
+    if not specimen.id or (bearing and not specimen.bearing):
+        specimen = store.save(database, replace(specimen, bearing=bearing.name if bearing else ""))
+    return specimen.id, specimen.serial
+
+
+def _last(database: sqlite3.Connection, diagnosis: Diagnosis, columns: str, time_column: str) -> Any:
+    """Return the columns of the same signal's diagnosis that was signed or filed last, or None."""
+    return database.execute(
+        f"SELECT {columns} FROM diagnoses WHERE sha256 = ? AND part = ? AND {time_column} > 0 "
+        f"ORDER BY {time_column} DESC LIMIT 1",
+        [(diagnosis.measurement and diagnosis.measurement.sha256) or None, schema.part_of(diagnosis)],
+    ).fetchone()

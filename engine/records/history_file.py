@@ -6,6 +6,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,26 +16,30 @@ from engine.core.folders import data_folder
 from engine.core.language.phrases import phrase
 from engine.records.atomic import write_error
 from engine.records.formats import HISTORY
+from engine.records.history_schema import FIRST_TABLES, RECORD_TABLES
 from engine.records.history_upgrade import stored_version, upgrade
 
 _WAIT_S = 10  # for another copy of the program to finish writing
 _READ_ONLY = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
-# The curves have a table of their own, so that a search reads none of them.
-_SCHEMA = (
-    "CREATE TABLE models (key TEXT PRIMARY KEY, card BLOB NOT NULL)",
-    """CREATE TABLE diagnoses (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, file TEXT NOT NULL, sha256 TEXT,
-        specimen TEXT NOT NULL, verdict TEXT NOT NULL, finding BLOB NOT NULL,
-        model TEXT REFERENCES models)""",
-    """CREATE TABLE details (
-        id INTEGER PRIMARY KEY REFERENCES diagnoses ON DELETE CASCADE, body BLOB NOT NULL)""",
-    "CREATE INDEX diagnoses_at ON diagnoses (at)",
-    f"PRAGMA user_version = {HISTORY.version}",
-)  # not shown
+_elsewhere: ContextVar[Path | None] = ContextVar("elsewhere", default=None)
+
+
+def record_folder() -> Path:
+    return _elsewhere.get() or data_folder()
 
 
 def history_path() -> Path:
-    return data_folder() / "history.sqlite"
+    return record_folder() / "history.sqlite"
+
+
+@contextmanager
+def record_in(folder: Path) -> Iterator[None]:
+    """Let this thread use the history in another folder, such as a backup's or the self-test's."""
+    token = _elsewhere.set(folder)
+    try:
+        yield
+    finally:
+        _elsewhere.reset(token)
 
 
 @contextmanager
@@ -67,6 +72,13 @@ def opened(to_read: bool = False) -> Iterator[sqlite3.Connection]:
         raise _explained(error, path) from error
 
 
+@contextmanager
+def writing() -> Iterator[sqlite3.Connection]:
+    """Open the history for changes that are all made, or else none."""
+    with opened() as database, transaction(database):
+        yield database
+
+
 def _connected(path: Path) -> sqlite3.Connection:
     database = sqlite3.connect(path, _WAIT_S, isolation_level=None)
     try:
@@ -94,8 +106,9 @@ def _prepare(database: sqlite3.Connection, path: Path) -> None:
         _use_write_ahead_log(database)
         with transaction(database):
             if stored_version(database) == 0:  # unless another copy of the program just created it
-                for statement in _SCHEMA:
+                for statement in (*FIRST_TABLES, *RECORD_TABLES):
                     database.execute(statement)
+                database.execute(f"PRAGMA user_version = {HISTORY.version}")
     elif version < HISTORY.version:
         upgrade(database, path)
 

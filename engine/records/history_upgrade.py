@@ -4,14 +4,27 @@ A step gets `{"models": [...], "diagnoses": [...]}`, with one row in all. A mode
 diagnosis's has `specimen`, `verdict`, `finding` and `body`. Their JSON is decoded.
 """
 
+import hashlib
 import sqlite3
 import zlib
 from contextlib import closing, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from msgspec import json
 
+from engine.diagnosis.result import Diagnosis
+from engine.records.encoding import from_json
 from engine.records.formats import HISTORY
+from engine.records.history_schema import (
+    RECORD_TABLES,
+    RECORD_VERSION,
+    describing_columns,
+    unpacked,
+    update_row,
+)
+from engine.records.lab import store
+from engine.records.lab.items import Specimen
 
 _WAIT_MS = 600_000  # for another copy of the program to finish the same upgrade
 
@@ -32,6 +45,8 @@ def upgrade(database: sqlite3.Connection, path: Path) -> None:
         backup = path.with_name(f"{path.stem}-version-{version}{path.suffix}")
         with closing(sqlite3.connect(path)) as old, closing(sqlite3.connect(backup)) as copy:
             old.backup(copy)
+        if version < RECORD_VERSION:
+            _add_the_record(database)
         damaged = 0
         for table, migrate in (("models", _migrate_model), ("diagnoses", _migrate_diagnosis)):
             for (row,) in database.execute(f"SELECT rowid FROM {table}").fetchall():
@@ -45,6 +60,24 @@ def upgrade(database: sqlite3.Connection, path: Path) -> None:
             backup.unlink()
 
 
+def _add_the_record(database: sqlite3.Connection) -> None:
+    """Add the record's tables, and a specimen for each name that diagnoses were given.
+
+    The ids follow from the rows, so copies of one history that are upgraded apart still merge into one.
+    """
+    for statement in RECORD_TABLES:
+        database.execute(statement)
+    rows = database.execute("SELECT id, at, file, specimen, verdict FROM diagnoses ORDER BY at").fetchall()
+    for id, at, file, name, verdict in rows:
+        uid = hashlib.sha256(f"{id} {at} {file}".encode()).hexdigest()[:32]
+        columns = {"uid": uid, "outcome": verdict, "words": store.searchable([file])}
+        if serial := " ".join(name.split()):
+            new = Specimen(serial=serial, at=datetime.fromtimestamp(at, UTC))
+            specimen = store.specimen_in(database, "", serial) or store.save(database, new)
+            columns |= {"owner": specimen.id, "filed_at": at}
+        update_row(database, id, columns)
+
+
 def _migrate_model(database: sqlite3.Connection, rowid: int, version: int, path: Path) -> None:
     (card,) = database.execute("SELECT card FROM models WHERE rowid = ?", [rowid]).fetchone()
     row = {"card": json.decode(card)}
@@ -53,8 +86,8 @@ def _migrate_model(database: sqlite3.Connection, rowid: int, version: int, path:
 
 
 def _migrate_diagnosis(database: sqlite3.Connection, id: int, version: int, path: Path) -> None:
-    specimen, verdict, finding, body = database.execute(
-        "SELECT specimen, verdict, finding, ifnull(body, x'') FROM diagnoses "
+    specimen, verdict, finding, words, body = database.execute(
+        "SELECT specimen, verdict, finding, words, ifnull(body, x'') FROM diagnoses "
         "LEFT JOIN details USING (id) WHERE id = ?",
         [id],
     ).fetchone()
@@ -62,13 +95,10 @@ def _migrate_diagnosis(database: sqlite3.Connection, id: int, version: int, path
         "specimen": specimen,
         "verdict": verdict,
         "finding": json.decode(finding),
-        "body": json.decode(zlib.decompress(body)),
+        "body": json.decode(old := unpacked(body)),
     }
     HISTORY.migrate({"models": [], "diagnoses": [row]}, version, path)
-    database.execute(
-        "UPDATE diagnoses SET specimen = ?, verdict = ?, finding = ? WHERE id = ?",
-        [row["specimen"], row["verdict"], json.encode(row["finding"]), id],
-    )
-    database.execute(
-        "UPDATE details SET body = ? WHERE id = ?", [zlib.compress(json.encode(row["body"]), 1), id]
-    )
+    update_row(database, id, {"specimen": row["specimen"], "finding": json.encode(row["finding"])})
+    if (new := json.encode(row["body"])) != old:
+        database.execute("UPDATE details SET body = ? WHERE id = ?", [zlib.compress(new, 1), id])
+    update_row(database, id, describing_columns(from_json(new, Diagnosis), words))

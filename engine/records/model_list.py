@@ -25,6 +25,15 @@ def set_current_model(path: Path | None) -> None:
     write_versioned(_file(), ModelList((path, *others) if path else others, path), MODEL_LIST)
 
 
+def add_models(paths: list[Path], current: Path | None) -> Path | None:
+    """Add models to the end of the list. Return `current` if it comes into use, because none was."""
+    listed = load_model_list()
+    current = current.absolute() if current and not (listed.current and listed.current.is_file()) else None
+    added = tuple(dict.fromkeys([*listed.paths, *(path.absolute() for path in paths)]))
+    write_versioned(_file(), ModelList(added, current or listed.current), MODEL_LIST)
+    return current
+
+
 def forget_model(path: Path) -> None:
     """Takes `path` off the list. The file stays."""
     listed = load_model_list()

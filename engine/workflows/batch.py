@@ -48,12 +48,13 @@ def recorded_batch(
     control: Control,
     specimens: Sequence[str] | None = None,
     band_hz: tuple[float, float] | None = None,
+    job: str = "",
 ) -> Iterator[tuple[history.Record, Diagnosis]]:
-    """Yield the diagnoses as `diagnose_batch` does, each with its record in the history."""
+    """Yield the diagnoses as `diagnose_batch` does, each with its record. `job` is a job's id."""
     done, warned = 0, False
     for diagnoses in diagnosed(sources, model, bench, control, band_hz):
         names = specimens[done : done + len(diagnoses)] if specimens else [""] * len(diagnoses)
-        kept, trouble = recorded(diagnoses, names)
+        kept, trouble = recorded(diagnoses, names, job)
         if trouble and not warned:
             control.emit(NotKept(trouble))
             warned = True
@@ -88,23 +89,29 @@ def diagnosed(
 
 
 def recorded(
-    diagnoses: Sequence[Diagnosis], specimens: Sequence[str]
+    diagnoses: Sequence[Diagnosis], specimens: Sequence[str], job: str = ""
 ) -> tuple[list[tuple[history.Record, Diagnosis]], Notice | None]:
-    """Store the diagnoses in the history. Return each with its record, and a notice if storing failed."""
-    ids: Sequence[int | None]
+    """Store the diagnoses in the history. Return each with its record, and a notice if storing failed.
+
+    A recording that was signed off before comes back with its sign-offs.
+    """
     try:
-        ids, trouble = history.keep(diagnoses, specimens), None
+        ids = history.keep(diagnoses, specimens, job)
+        kept = history.records(ids)
     except InputError as error:
         why = phrase("{file}: {cause}", file=error.path, cause=error.explanation)
-        ids, trouble = (
-            [None] * len(diagnoses),
-            notice("not_kept", why=why if error.path else error.explanation),
-        )
-        diagnoses = [replace(each, remarks=(*each.remarks, trouble)) for each in diagnoses]
+        trouble = notice("not_kept", why=why if error.path else error.explanation)
+        return [
+            (
+                history.Record(None, each.diagnosed_at, each.source.path, specimen, each.findings),
+                replace(each, remarks=(*each.remarks, trouble)),
+            )
+            for specimen, each in zip(specimens, diagnoses, strict=True)
+        ], trouble
     return [
-        (history.Record(id, each.diagnosed_at, each.source.path, specimen, each.findings), each)
-        for id, specimen, each in zip(ids, specimens, diagnoses, strict=True)
-    ], trouble
+        (replace(kept[id], path=each.source.path), history.with_sign_offs(each, kept[id].findings.sign_offs))
+        for id, each in zip(ids, diagnoses, strict=True)
+    ], None
 
 
 def _diagnose(

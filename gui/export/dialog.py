@@ -7,8 +7,9 @@ that makes it must import its own heavy modules and touch no widget. It is calle
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
@@ -27,13 +28,17 @@ from PySide6.QtWidgets import (
 from engine.core.control import Control
 from engine.core.errors import InputError
 from engine.core.language.choice import language, languages, speaking
+from engine.core.language.numbers import day
 from engine.core.language.phrases import phrase, tr
 from engine.presentation.reports.content import Report
 from engine.presentation.reports.formats import FORMATS
+from engine.records.lab.issuing import Draft, Subject, draft_for
+from engine.records.lab.items import LONGEST_FIELD, LONGEST_NOTE
 from engine.records.letterhead import Letterhead, load_letterhead, save_letterhead
+from engine.workflows.issue import issue
 from gui import file_dialogs
 from gui.export.by_format import export_report
-from gui.export.particulars import LONGEST_FIELD, ParticularsForm
+from gui.export.particulars import ParticularsForm
 from gui.export.pictures import LogoField
 from gui.preferences import preferences
 from gui.tasks import Task
@@ -44,7 +49,6 @@ from gui.widgets.progress import ProgressPanel
 
 _PAGED = (".pdf", ".html")
 _PAPERS = ("A4", "Letter")  # not shown
-_LONGEST_NOTES = 20_000  # characters
 
 
 @dataclass(frozen=True)
@@ -55,10 +59,14 @@ class Scope:
     name: str  # suggested for the file, without a suffix
     make_report: Callable[[Letterhead, Control], Report]
     batch: int = 0  # a batch's number of recordings, whose details are optional; 0 if not a batch
+    subject: Subject = field(default_factory=Subject)  # what the report is filed with
 
 
-def export(parent: QWidget, name: str, make_report: Callable[[Letterhead], Report]) -> Path | None:
-    return run_export(ExportDialog(parent, [Scope("", name, lambda letterhead, _: make_report(letterhead))]))
+def export(
+    parent: QWidget, name: str, make_report: Callable[[Letterhead], Report], owner: str = ""
+) -> Path | None:
+    scope = Scope("", name, lambda letterhead, _: make_report(letterhead), subject=Subject(owner=owner))
+    return run_export(ExportDialog(parent, [scope]))
 
 
 def run_export(dialog: "ExportDialog") -> Path | None:
@@ -98,8 +106,32 @@ class ExportDialog(QDialog):
         self._task.failed.connect(self.message.show_error)
         self._task.done.connect(self._finish)
         self.finished.connect(self._task.cancel)
+        self._draft = Draft()
+        self._show_draft()
         self._enable()
         self.resize(820, 460)
+
+    def _show_draft(self) -> None:
+        if self._draft.earlier:
+            self.message.clear()
+        try:
+            draft = draft_for(self._scope.subject)
+        except InputError as error:
+            draft = Draft()
+            self.message.show_warning(error)
+        if self.notes.toPlainText() == self._draft.notes:
+            self.notes.setPlainText(draft.notes)
+        if draft.earlier:
+            self.message.show_info(
+                tr(
+                    "Issued before, on {date}. That copy is kept in History. A change under the same number "
+                    "makes revision {number}.",
+                    date=day(draft.earlier.at),
+                    number=draft.earlier.revision + 1,
+                )
+            )
+        self.customer.show_draft(draft)
+        self._draft = draft
 
     def _stored_letterhead(self) -> Letterhead:
         try:
@@ -119,17 +151,18 @@ class ExportDialog(QDialog):
         self.approver = QLineEdit(
             letterhead.approver, maxLength=LONGEST_FIELD, placeholderText=tr("Signs as well")
         )
-        self.notes = BoundedText(tr("Load, mounting, lubricant, what you saw…"), _LONGEST_NOTES)
+        self.notes = BoundedText(tr("Load, mounting, lubricant, what you saw…"), LONGEST_NOTE)
         self.customer = ParticularsForm()
-        self.customer.refused.connect(self.message.show_error)
-        self.customer.reader.started.connect(self._enable)
-        self.customer.reader.ended.connect(self._enable)
+        self.customer.photos.refused.connect(self.message.show_error)
+        self.customer.photos.reader.started.connect(self._enable)
+        self.customer.photos.reader.ended.connect(self._enable)
 
     def _add_choices(self, letterhead: Letterhead) -> None:
         self.scope_box = choice_box(
             tr("Covers"), {each.title: at for at, each in enumerate(self._scopes)}, 20
         )
         self.scope_box.currentIndexChanged.connect(self._enable)
+        self.scope_box.currentIndexChanged.connect(self._show_draft)
         self.format_box = choice_box(
             tr("Format"), {f"{title} ({suffix})": suffix for suffix, title in FORMATS.items()}
         )
@@ -178,8 +211,7 @@ class ExportDialog(QDialog):
 
     def _enable(self) -> None:
         self._fields.setEnabled(not self._task.running)
-        self.export_button.setEnabled(not (self._task.running or self.customer.reader.running))
-        self.customer.add_button.setEnabled(not self.customer.reader.running)
+        self.export_button.setEnabled(not (self._task.running or self.customer.photos.reader.running))
         self._form.setRowVisible(self.details_box, bool(self._scope.batch))
         for widget in (self.paper_box, self.details_box):
             widget.setEnabled(self.format_box.currentData() in _PAGED)
@@ -203,9 +235,9 @@ class ExportDialog(QDialog):
         self._remember(letterhead)
         make_report, notes = self._scope.make_report, self.notes.toPlainText()
         details, particulars = self.details_box.isChecked(), self.customer.particulars()
-        report_language = self.language_box.currentData()
+        report_language, subject = self.language_box.currentData(), self._scope.subject
 
-        def job(control: Control) -> Path:
+        def job(control: Control) -> tuple[Path, InputError | None]:
             target = _with_suffix(path, suffix)
             with speaking(report_language):
                 report = make_report(letterhead, control.part(0, 0.05))
@@ -213,8 +245,12 @@ class ExportDialog(QDialog):
                 report = replace(
                     report, notes=notes or report.notes, chapters=chapters, particulars=particulars
                 )
-                export_report(report, target, control.part(0.05, 1))
-            return target
+                return target, issue(
+                    report,
+                    subject,
+                    target,
+                    partial(export_report, path=target, control=control.part(0.05, 1)),
+                )
 
         self._task.start(job)
 
@@ -230,11 +266,14 @@ class ExportDialog(QDialog):
             except InputError as error:  # the report itself may still be writable
                 self.message.show_warning(error)
 
-    def _finish(self, path: Path) -> None:
-        self.written = path
+    def _finish(self, issued: tuple[Path, InputError | None]) -> None:
+        self.written, not_kept = issued
         if self.open_box.isChecked():
-            QDesktopServices.openUrl(QUrl.fromLocalFile(str(path)))
-        self.accept()
+            QDesktopServices.openUrl(QUrl.fromLocalFile(str(self.written)))
+        if not_kept:
+            self.message.show_warning(not_kept)
+        else:
+            self.accept()
 
 
 def _select(box: QComboBox, data: object) -> None:

@@ -1,21 +1,28 @@
 """The user's pictures in a report: the lab's logo, and photos."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QBuffer, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QImageReader, QPainter, QPixmap
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
+from engine.core.control import Control
 from engine.core.errors import InputError
 from engine.core.language.phrases import phrase, tr
 from engine.presentation.reports.particulars import Photo
 from gui import file_dialogs
 from gui.plots.export import encoded
+from gui.tasks import Task
 from gui.widgets.controls import button, label, row
 
 _LARGEST = QSize(1100, 370)  # pixels: 600 dpi at the size that it is printed
 _LARGEST_PHOTO = QSize(1200, 1200)  # 350 dpi
-_PREVIEW = QSize(130, 30)
+_PREVIEW, _THUMBNAIL = QSize(130, 30), QSize(40, 30)
+MOST_PHOTOS = 24
+_LONGEST_CAPTION = 240  # characters
 
 
 class LogoField(QWidget):
@@ -54,6 +61,91 @@ class LogoField(QWidget):
             self._preview.setPixmap(picture)
         else:
             self._preview.setText(tr("None"))
+
+
+class PhotoList(QWidget):
+    """Photos with captions. `reader` runs while chosen files are being read."""
+
+    refused = Signal(object)  # an InputError
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._photos: list[Photo] = []
+        self.list = QListWidget()
+        self.list.setIconSize(_THUMBNAIL)
+        self.list.setMinimumHeight(64)
+        self.list.setAccessibleName(tr("Photos"))
+        self.list.setToolTip(tr("Double-click a photo to write its caption."))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.add_button = button(tr("Add photos…"), self._choose)
+        self.remove_button = button(tr("Remove"), self._remove)
+        self.remove_button.setEnabled(False)
+        self.reader = Task(self)
+        self.reader.emitted.connect(self.add)
+        self.reader.failed.connect(self.refused)
+        for changed in (self.reader.started, self.reader.ended):
+            changed.connect(lambda: self.add_button.setEnabled(not self.reader.running))
+        self.list.currentRowChanged.connect(lambda at: self.remove_button.setEnabled(at >= 0))
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.list)
+        layout.addLayout(row(self.add_button, self.remove_button, None))
+
+    def photos(self) -> tuple[Photo, ...]:
+        captions = (self.list.item(at).text()[:_LONGEST_CAPTION] for at in range(self.list.count()))
+        return tuple(replace(photo, caption=text) for photo, text in zip(self._photos, captions, strict=True))
+
+    def clear(self) -> None:
+        self._photos = []
+        self.list.clear()
+
+    def add(self, arrivals: Sequence[Photo | InputError]) -> None:
+        for each in arrivals:
+            if isinstance(each, InputError):
+                self.refused.emit(each)
+            elif len(self._photos) < MOST_PHOTOS:
+                item = QListWidgetItem(thumbnail(each, _THUMBNAIL * 2), each.caption)
+                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+                self._photos.append(each)
+                self.list.addItem(item)
+            else:
+                self._refuse_more()
+
+    def _refuse_more(self) -> None:
+        cause = phrase("It can hold at most {most} photos.", most=MOST_PHOTOS)
+        self.refused.emit(InputError(cause, phrase("Choose fewer.")))
+
+    def _choose(self) -> None:
+        pictures = tr("Pictures ({patterns})", patterns="*.jpg *.jpeg *.png *.bmp")
+        paths = file_dialogs.open_files(self, tr("Add photos"), "photos", pictures)
+        if len(self._photos) + len(paths) > MOST_PHOTOS:
+            self._refuse_more()
+        elif paths:
+            self.reader.start(partial(_read_each, paths))
+
+    def _remove(self) -> None:
+        at = self.list.currentRow()
+        del self._photos[at]
+        self.list.takeItem(at)
+
+
+def thumbnail(photo: Photo, size: QSize) -> QPixmap:
+    """Return the photo within `size`. It is decoded at that size, which is much quicker."""
+    buffer = QBuffer()
+    buffer.setData(photo.jpeg)
+    reader = QImageReader(buffer, b"jpeg")
+    reader.setScaledSize(reader.size().scaled(size, Qt.AspectRatioMode.KeepAspectRatio))
+    return QPixmap.fromImage(reader.read())
+
+
+def _read_each(paths: list[Path], control: Control) -> None:
+    """Emit each photo or its error, so that one bad file does not stop the others."""
+    for path in paths:
+        control.check()
+        try:
+            control.emit(read_photo(path))
+        except InputError as error:
+            control.emit(error)
 
 
 def read_logo(path: Path) -> bytes:

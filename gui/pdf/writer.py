@@ -70,7 +70,7 @@ def _drain(buffer: QBuffer, stream: BinaryIO) -> None:
 
 
 def _footer(report: Report, about: str, page_number: str, width: float) -> list[Shape]:
-    about = shortened(dotted(report.particulars.number, about), 7, 230)
+    about = shortened(dotted(report.particulars.reference, about), 7, 230)
     line = dotted(about, moment(report.created), f"BearingLab {VERSION}")
     return [
         Box(0, 12, width, 0.5, RULE),

@@ -8,8 +8,6 @@ from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import (
     QComboBox,
-    QInputDialog,
-    QLineEdit,
     QMenu,
     QPushButton,
     QSplitter,
@@ -18,22 +16,19 @@ from PySide6.QtWidgets import (
 )
 
 from engine.core.control import Control
-from engine.core.language.counts import counted
-from engine.core.language.phrases import tr
-from engine.diagnosis.result import Diagnosis, Findings
+from engine.core.language.phrases import phrase_as, tr
+from engine.diagnosis.result import Diagnosis
 from engine.presentation.wording.findings import VERDICT_NAMES
 from engine.records import history
 from gui import theme
-from gui.analyst.opener import AnalystOpener
-from gui.export.diagnoses import Rows, export_diagnoses
+from gui.export.diagnoses import export_diagnoses, rows_of, selection_title
 from gui.icons import icon
+from gui.results.commands import Commands
 from gui.results.detail import DiagnosisDetail
-from gui.results.labelling import Candidate, LabelDialog, candidates_for_dataset
-from gui.results.result import Diagnoses, Result
-from gui.results.sign_off import SignOffDialog
+from gui.results.result import Result
 from gui.results.table import RecordColumn, ResultsTable
 from gui.tasks import Task
-from gui.widgets.controls import action, button, open_dialog, row
+from gui.widgets.controls import action, button, row
 from gui.widgets.progress import ProgressPanel
 from gui.workspace import Workspace
 
@@ -71,23 +66,21 @@ class ResultsBrowser(QSplitter):
         self.table = ResultsTable(columns, order)
         self.table.selection_changed.connect(self._follow_selection)
         self._detail: DiagnosisDetail | None = None
-        self._reader, self._labeller, self._renamer = Task(self), Task(self), Task(self)
-        self._opener, self._refresher = AnalystOpener(workspace, self), Task(self)
-        for task in (self._reader, self._labeller, self._renamer, self._opener, self._refresher):
-            task.failed.connect(self.failed)
+        self._reader, self._refresher, self.commands = Task(self), Task(self), Commands(workspace, self)
+        for failed in (self._reader.failed, self._refresher.failed, self.commands.failed):
+            failed.connect(self.failed)
+        self.commands.succeeded.connect(self.succeeded)
         self._reader.done.connect(self._show_detail)
         self._reader.failed.connect(lambda _: self._show_detail(None))
-        self._labeller.done.connect(self._ask_label)
-        self._renamer.done.connect(self._renamed)
-        self._refresher.done.connect(self._take_sign_offs)
-        workspace.history_changed.connect(self._look_for_sign_offs)
+        self._refresher.done.connect(self._take_changes)
+        workspace.history_changed.connect(self._look_for_changes)
         self.table.doubleClicked.connect(self._analyse)
         self._add_actions()
         left, self._right = QWidget(), QWidget()
         self.left = QVBoxLayout(left)  # a tab puts its filters above the table
         self.left.setContentsMargins(0, 0, 0, 0)
         self.left.addWidget(self.table, 1)
-        self.left.addWidget(ProgressPanel(self._labeller))
+        self.left.addWidget(ProgressPanel(self.commands.labeller))
         self.left.addLayout(row(*self._buttons, None))
         QVBoxLayout(self._right).setContentsMargins(0, 0, 0, 0)
         self.addWidget(left)
@@ -115,21 +108,34 @@ class ResultsBrowser(QSplitter):
             self._analyse,
             tr("Look for yourself: every spectrum in full, in a window of its own."),
         )
-        self.sign_button = button(tr("Sign off…"), self._sign_off, tr("Confirm or overrule this verdict."))
-        self.label_button = button(
-            tr("True label…"),
-            self._label_selected,
-            tr("Give the selected recordings the label that inspection showed, and add them to the dataset."),
+        self.compare_button = button(
+            tr("Compare…"), self._compare, tr("Before and after: both spectra, and what changed.")
+        )
+        self.sign_button = button(
+            tr("Sign off…"), self._sign_off, tr("Confirm or overrule the verdict, or record the teardown.")
+        )
+        self.file_button = button(
+            phrase_as("verb", "File…"),
+            self._file,
+            tr("File the selected diagnoses under a job and a specimen."),
         )
         self.more_button = QPushButton(tr("More") + "  ")  # room for the menu's arrow
         self.more_button.setMenu(QMenu(self.more_button))
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self._buttons = (self.analyse_button, self.sign_button, self.label_button, self.more_button)
+        self._buttons = (
+            self.analyse_button,
+            self.compare_button,
+            self.sign_button,
+            self.file_button,
+            self.more_button,
+        )
         self.table.addAction(action(self, tr("Analyse…"), self._analyse))
         self.table.addAction(action(self, tr("Sign off…"), self._sign_off))
+        self.table.addAction(action(self, tr("File under a job and specimen…"), self._file))
         self.table.addAction(action(self, tr("Export report…"), partial(self.export, selected_first=True)))
-        self.table.addAction(action(self, tr("Give the true label…"), self._label_selected))
-        self.add_action(action(self, tr("Name the specimen…"), self._name_specimen))
+        self._compare_action = action(self, tr("Compare two, before and after…"), self._compare)
+        self.add_action(action(self, tr("Record the teardown…"), partial(self._sign_off, opened=True)))
+        self.add_action(self._compare_action)
         self.add_action(action(self, tr("Show the recording's folder"), self._show_folder))
 
     def add_action(self, more: QAction) -> None:
@@ -140,19 +146,12 @@ class ResultsBrowser(QSplitter):
     def export(self, selected_first: bool = False) -> None:
         """Export a report through a dialog that offers either all visible rows or the selected ones."""
         shown, selected = self.table.shown, self.table.selected()
-        choices = [(tr("All {count:,} recordings shown", count=len(shown)), shown)]
+        choices = [rows_of(tr("All {count:,} recordings shown", count=len(shown)), shown)]
         if 0 < len(selected) < len(shown):
-            title = (
-                tr("Only {file}", file=selected[0].record.path.name)
-                if len(selected) == 1
-                else tr("Only the {count:,} selected", count=len(selected))
-            )
-            choices.insert(0 if selected_first else 1, (title, selected))
-        rows = [
-            Rows(title, Diagnoses(some), [each.record.specimen for each in some]) for title, some in choices
-        ]
-        if shown and (path := export_diagnoses(self, *rows)):
+            choices.insert(0 if selected_first else 1, rows_of(selection_title(selected), selected))
+        if shown and (path := export_diagnoses(self, *choices)):
             self.succeeded.emit(tr("The report was saved as {path}.", path=path))
+            self._workspace.history_changed.emit()
 
     def _follow_selection(self) -> None:
         current = self.table.current()
@@ -160,6 +159,10 @@ class ResultsBrowser(QSplitter):
             each.setEnabled(current is not None)
         for command in self.table.actions():
             command.setEnabled(current is not None)
+        is_pair = len(self.table.selected()) == 2
+        self._compare_action.setEnabled(is_pair)
+        self.analyse_button.setVisible(not is_pair)
+        self.compare_button.setVisible(is_pair)
         if current is None:
             self._reader.cancel()
             self._show_detail(None)
@@ -175,60 +178,32 @@ class ResultsBrowser(QSplitter):
 
     def _analyse(self) -> None:
         if current := self.table.current():
-            self._opener.open(lambda control: current)
+            self.commands.analyse(current)
 
-    def _sign_off(self) -> None:
-        if current := self.table.current():
-            dialog = SignOffDialog(current, self)
-            dialog.signed.connect(lambda _: self._workspace.history_changed.emit())
-            open_dialog(dialog)
+    def _sign_off(self, opened: bool = False) -> None:
+        self.commands.sign_off(self.table.selected(), opened=opened)
 
-    def _look_for_sign_offs(self) -> None:
-        """Reload the sign-offs, since another tab or the analyst's window may have signed one of the rows."""
+    def _file(self) -> None:
+        self.commands.file(self.table.selected())
+
+    def _compare(self) -> None:
+        self.commands.compare(self.table.selected())
+
+    def _look_for_changes(self) -> None:
+        """Reload the rows, since another tab or the analyst's window may have signed or filed one of them."""
         if ids := [each.record.id for each in self.table.results if each.record.id]:
-            self._refresher.start(lambda control: history.signed_findings(ids))
+            self._refresher.start(lambda control: history.records(ids))
 
-    def _take_sign_offs(self, signed: dict[int, Findings]) -> None:
-        stale = [
-            each
-            for each in self.table.results
-            if signed.get(each.record.id or 0, each.record.findings) != each.record.findings
-        ]
-        for each in stale:
-            each.record = replace(each.record, findings=signed[each.kept_id()])
-        if stale:
+    def _take_changes(self, records: dict[int | None, history.Record]) -> None:
+        changed = False
+        for each in self.table.results:
+            now = records.get(each.record.id, each.record)
+            now = replace(each.record, findings=now.findings, specimen=now.specimen, owner=now.owner)
+            changed, each.record = changed or now != each.record, now
+        if changed:
             self._in_detail = None
             self.table.set_results(self.table.results)
             self.signed.emit()
-
-    def _label_selected(self) -> None:
-        self._labeller.start(partial(candidates_for_dataset, self.table.selected(), self._workspace.entries))
-
-    def _ask_label(self, candidates: list[Candidate]) -> None:
-        dialog = LabelDialog(self._workspace, candidates, self)
-        recordings = counted(len(candidates), "recording")
-        done = tr(
-            "{recordings} labelled in the dataset. Tune again to teach the model.", recordings=recordings
-        )
-        dialog.accepted.connect(partial(self.succeeded.emit, done))
-        open_dialog(dialog)
-
-    def _name_specimen(self) -> None:
-        selected = self.table.selected()
-        question = tr("The physical bearing, for reports and for searching the history:")
-        name, accepted = QInputDialog.getText(
-            self, tr("Name the specimen"), question, QLineEdit.EchoMode.Normal, selected[0].record.specimen
-        )
-        if accepted:
-            self._renamer.start(partial(_rename, selected, name.strip()))
-
-    def _renamed(self, renamed: tuple[list[Result], str]) -> None:
-        results, name = renamed
-        for each in results:
-            each.record = replace(each.record, specimen=name)
-        self._in_detail = None
-        self.table.set_results(self.table.results)
-        self._workspace.history_changed.emit()
 
     def _show_folder(self) -> None:
         if current := self.table.current():
@@ -237,9 +212,3 @@ class ResultsBrowser(QSplitter):
 
 def _read(result: Result, control: Control) -> Diagnosis:
     return result.diagnosis()
-
-
-def _rename(results: list[Result], name: str, control: Control) -> tuple[list[Result], str]:
-    if ids := [each.record.id for each in results if each.record.id]:
-        history.set_specimen(ids, name)
-    return results, name

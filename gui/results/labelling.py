@@ -1,45 +1,113 @@
-"""The labelling of diagnosed recordings with their true condition, to add them to the dataset."""
+"""Adds diagnosed recordings to the dataset, labelled with what their teardown found."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtCore import QObject, Signal
 
 from engine.core.bearings.places import CONDITION_NAMES, Condition
 from engine.core.control import Control
 from engine.core.errors import InputError
 from engine.core.language.counts import counted
-from engine.core.language.phrases import capitalized, phrase, tr
+from engine.core.language.phrases import paragraph, phrase, tr
 from engine.core.recording import ALL_CHANNELS, Entry, Setup, Source
+from engine.reading.datasets.classes import class_places
+from engine.records import history
+from engine.records.lab.items import Teardown, folded
+from engine.records.lab.track_record import torn_down
 from gui.results.result import Result, check_unchanged
-from gui.widgets.controls import button, label, row, tooltip
+from gui.tasks import Task
 from gui.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Candidate:
+class _Candidate:
     source: Source  # includes its bench's settings, so that it reads the same under any bench
     specimen: str
+    teardown: Teardown
     listed_as: frozenset[Source]  # the dataset's sources that refer to this same signal
 
 
-def candidates_for_dataset(
-    results: Sequence[Result], entries: Sequence[Entry], control: Control
-) -> list[Candidate]:
-    found = {}
-    for number, result in enumerate(results):
-        control.progress(phrase("Reading {name}", name=result.record.path.name), number / len(results))
-        candidate = _candidate(result, entries, control)
+def known_classes(workspace: Workspace) -> dict[str, Condition | None]:
+    """Return the labels of the model in use and of the dataset, with the place of each."""
+    classes = workspace.model.card.classes if workspace.model else ()
+    listed = class_places([each for each in workspace.entries if each.label])
+    return {each.label: each.location for each in classes} | listed
+
+
+def label_for(teardown: Teardown, known: dict[str, Condition | None]) -> str:
+    """Return the teardown's own label, or else the one class for its place, or else the place's name."""
+    if teardown.label:
+        return next((name for name in known if folded(name) == folded(teardown.label)), teardown.label)
+    same_place = [name for name, place in known.items() if place == teardown.condition]
+    return same_place[0] if len(same_place) == 1 else CONDITION_NAMES[teardown.condition].text
+
+
+class Labeller(Task):
+    succeeded = Signal(str)
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self.done.connect(self._add)
+
+    def add(self, ids: Sequence[int] | None = None) -> None:
+        """Label these diagnoses' recordings by their teardowns, or every recording that has a teardown."""
+        self.start(partial(_candidates, ids, self._workspace.entries))
+
+    def _add(self, found: tuple[list[_Candidate], list[InputError]]) -> None:
+        """Add the recordings to the dataset. One that is already there is relabelled instead."""
+        (candidates, problems), entries = found, list(self._workspace.entries)
+        known = known_classes(self._workspace)
+        for each in candidates:
+            rows = [number for number, entry in enumerate(entries) if entry.source in each.listed_as]
+            if not rows:
+                entries.append(Entry(each.source))
+            for number in rows or [len(entries) - 1]:
+                entries[number] = replace(
+                    entries[number],
+                    label=label_for(each.teardown, known),
+                    location=each.teardown.condition,
+                    specimen=each.specimen or entries[number].specimen,
+                )
+        recordings = counted(len(candidates), "recording")
+        self._workspace.set_entries(entries, tr("label {recordings}", recordings=recordings))
+        done = tr(
+            "{recordings} labelled in the dataset. Tune again to teach the model.", recordings=recordings
+        )
+        if problems:
+            cause = tr(
+                "Left out of the dataset: {recordings}.", recordings=counted(len(problems), "recording")
+            )
+            self.failed.emit(InputError(paragraph([done, cause]) if candidates else cause, str(problems[0])))
+        else:
+            self.succeeded.emit(done)
+
+
+def _candidates(
+    ids: Sequence[int] | None, entries: Sequence[Entry], control: Control
+) -> tuple[list[_Candidate], list[InputError]]:
+    found, problems, pairs = {}, [], torn_down(ids)
+    for number, (record, teardown) in enumerate(pairs):
+        control.progress(phrase("Reading {name}", name=record.path.name), number / len(pairs))
+        try:
+            candidate = _candidate(record, teardown, entries, control.redirected(None))
+        except InputError as error:
+            problems.append(error.detached())
+            continue
         source = candidate.source  # the history may hold several diagnoses of one signal
         found[source.path, source.setup.channel, source.start_s, source.end_s] = candidate
-    return list(found.values())
+    return list(found.values()), problems
 
 
-def _candidate(result: Result, entries: Sequence[Entry], control: Control) -> Candidate:
+def _candidate(
+    record: history.Record, teardown: Teardown, entries: Sequence[Entry], control: Control
+) -> _Candidate:
     from engine.reading.channels.choice import matching
     from engine.reading.load import open_file, recording_from
 
-    diagnosis = result.diagnosis()
+    diagnosis = Result(record).diagnosis()
     source, bench, measured = diagnosis.source, diagnosis.bench, diagnosis.measurement
     if measured is None:
         raise InputError(
@@ -59,69 +127,4 @@ def _candidate(result: Result, entries: Sequence[Entry], control: Control) -> Ca
         )
     )
     setup = replace(recording.setup, rpm=measured.rpm)
-    return Candidate(replace(source, setup=setup, overruled=Setup()), result.record.specimen, listed_as)
-
-
-class LabelDialog(QDialog):
-    """The dialog for the true label. It suggests none from the verdict: labels must come from inspection."""
-
-    def __init__(self, workspace: Workspace, candidates: Sequence[Candidate], parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Add to the dataset"))
-        self._workspace, self._candidates = workspace, candidates
-        specimens = {each.specimen for each in candidates}
-        classes = workspace.model.card.classes if workspace.model else ()
-        self._known: dict[str, Condition | None] = {each.label: each.location for each in classes}
-        self._known |= {each.label: each.location for each in workspace.entries if each.label}
-        self.label_box = QComboBox(editable=True)
-        self.label_box.addItems(sorted(self._known))
-        self.label_box.setCurrentIndex(-1)
-        self.label_box.setToolTip(tooltip(tr("Pick a class, or type a new one.")))
-        self.location_box = QComboBox()
-        self.location_box.addItem(tr("Not stated"), None)
-        for condition, name in CONDITION_NAMES.items():
-            self.location_box.addItem(capitalized(name), condition)
-        self.specimen = QLineEdit(specimens.pop() if len(specimens) == 1 else "")
-        self.specimen.setToolTip(
-            tooltip(tr("The physical bearing. It keeps one bearing out of its own test."))
-        )
-        self.add_button = button(tr("Add to dataset"), self._add, primary=True)
-        self.add_button.setDefault(True)
-        self.add_button.setEnabled(False)
-        self.label_box.editTextChanged.connect(self._follow_label)
-        form = QFormLayout(self)
-        recordings = counted(len(candidates), "recording")
-        form.addRow(label(tr("What did inspection show for {recordings}?", recordings=recordings), "heading"))
-        form.addRow(tr("True &label"), self.label_box)
-        form.addRow(tr("&Damage at"), self.location_box)
-        form.addRow(tr("&Specimen"), self.specimen)
-        form.addRow(row(None, button(tr("Cancel"), self.reject), self.add_button))
-        self.setMinimumWidth(420)
-
-    def _label(self) -> str:
-        typed = " ".join(self.label_box.currentText().split())
-        return next((known for known in self._known if known.casefold() == typed.casefold()), typed)
-
-    def _follow_label(self) -> None:
-        name = self._label()
-        self.add_button.setEnabled(bool(name))
-        if name in self._known:
-            self.location_box.setCurrentIndex(max(0, self.location_box.findData(self._known[name])))
-
-    def _add(self) -> None:
-        """Add the labelled recordings to the dataset. One that is already there is relabelled instead."""
-        entries = list(self._workspace.entries)
-        for each in self._candidates:
-            rows = [number for number, entry in enumerate(entries) if entry.source in each.listed_as]
-            if not rows:
-                entries.append(Entry(each.source))
-            for number in rows or [len(entries) - 1]:
-                entries[number] = replace(
-                    entries[number],
-                    label=self._label(),
-                    location=self.location_box.currentData(),
-                    specimen=self.specimen.text().strip() or each.specimen or entries[number].specimen,
-                )
-        change = tr("label {recordings}", recordings=counted(len(self._candidates), "recording"))
-        self._workspace.set_entries(entries, change)
-        self.accept()
+    return _Candidate(replace(source, setup=setup, overruled=Setup()), record.specimen, teardown, listed_as)

@@ -51,6 +51,10 @@ class Diagnoses(Sequence[Diagnosis]):
     def __init__(self, results: Sequence[Result]) -> None:
         self._results = results
 
+    @property
+    def ids(self) -> list[int]:
+        return [each.record.id for each in self._results if each.record.id]
+
     def __len__(self) -> int:
         return len(self._results)
 

@@ -1,110 +1,210 @@
-"""The dialog in which the analyst confirms or overrules a verdict. The answer is stored in the history."""
+"""The one dialog for what is true of a bearing: a sign-off from the signal, or what its teardown found."""
 
+from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
-from engine.core.bearings.places import CONDITION_NAMES, FAULT_LINES, Location
-from engine.core.language.phrases import capitalized, phrase, tr
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.counts import counted
+from engine.core.language.phrases import paragraph, phrase, tr
 from engine.diagnosis.result import Diagnosis, SignOff, Verdict
-from engine.diagnosis.sign_off import LONGEST_NAME, LONGEST_TEXT, confirms, standing
+from engine.diagnosis.sign_off import LONGEST_TEXT, check_sign_off, confirms, standing
+from engine.presentation.reports.teardown import teardown_text
 from engine.presentation.wording.findings import VERDICT_NAMES, headline_text, signed_verdict_text
 from engine.records import history
+from engine.records.history_file import writing
+from engine.records.lab.attachments import Photo, load_photos
+from engine.records.lab.filing import record_teardown
+from engine.records.lab.issuing import Subject, teardowns_for
+from engine.records.lab.items import LONGEST_FIELD, Teardown
+from gui.export.pictures import PhotoList
+from gui.lab.saving import NameField, SavingDialog
 from gui.preferences import preferences
+from gui.results.damage_grid import DamageGrid
+from gui.results.labelling import known_classes
 from gui.results.result import Result
-from gui.tasks import Task
-from gui.widgets.controls import BoundedText, button, choice_box, label, row
-from gui.widgets.message import MessageBar
+from gui.tasks import Job, Task
+from gui.widgets.controls import BoundedText, choice_box, label, tooltip
+from gui.workspace import Workspace
 
 _VERDICTS: tuple[Verdict, ...] = ("fault", "healthy", "inconclusive", "bad_signal")
 _KEPT = phrase("The program's verdict is kept beside yours. Tables and reports show yours, marked as such.")
 
 
-class SignOffDialog(QDialog):
-    signed = Signal(object)  # the Diagnosis, as stored in the history after signing
+class SignOffDialog(SavingDialog):
+    """Signs one result or several alike. With none, it records only the teardown of the specimen `owner`."""
 
-    def __init__(self, result: Result, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Sign off"))
-        self._result, self._findings = result, result.record.findings
-        now = standing(self._findings)
-        verdicts = dict.fromkeys([*_VERDICTS, self._findings.verdict])
-        self.verdict_box = choice_box(
-            tr("Your verdict"), {str(VERDICT_NAMES[each]): each for each in verdicts}
-        )
-        self.verdict_box.setCurrentIndex(self.verdict_box.findData(now.verdict))
-        places: list[Location] = [*FAULT_LINES, *(fault.location for fault in self._findings.faults)]
-        self.places = {
-            place: QCheckBox(capitalized(CONDITION_NAMES[place])) for place in dict.fromkeys(places)
-        }
-        for fault in now.faults:
-            self.places[fault.location].setChecked(True)
-        self.name = QLineEdit(str(preferences().value("analyst", "")), maxLength=LONGEST_NAME)
+    signed = Signal(object)  # each Diagnosis, as stored in the history after signing
+    labelled = Signal(object)  # the ids of the diagnoses whose recordings are to join the dataset
+
+    def __init__(
+        self,
+        results: Result | Sequence[Result],
+        parent: QWidget,
+        workspace: Workspace | None = None,
+        owner: str = "",
+    ) -> None:
+        super().__init__(parent, tr("Sign off"))
+        self._results = results = [results] if isinstance(results, Result) else results
+        self._owner, self._edited = owner, False
+        self._earlier: Teardown | None = None
+        own = [each.record.findings for each in results]
+        verdicts = dict.fromkeys([*_VERDICTS, *(each.verdict for each in own)])
+        self.teardown_box = QCheckBox(tr("I opened the bearing: record the &teardown"))
+        self.verdict_box = choice_box(tr("Your verdict"), {VERDICT_NAMES[each]: each for each in verdicts})
+        self.grid = DamageGrid(fault.location for each in own for fault in each.faults)
+        self.places = self.grid.places
         self.reason = BoundedText(tr("What you saw, in the signal or on the bearing"), LONGEST_TEXT)
-        self.action = QLineEdit(maxLength=LONGEST_TEXT)
-        self.message = MessageBar()
-        self.sign_button = button("", self._sign, primary=True)
-        self.sign_button.setDefault(True)
-        self._task = Task(self)
-        self._lay_out()
-        self.resize(620, 360)
-        self._task.failed.connect(self.message.show_error)
-        self._task.done.connect(self._finish)
-        for changed in (self.verdict_box.currentIndexChanged, self._task.started, self._task.ended):
-            changed.connect(self._show_state)
-        for box in self.places.values():
-            box.toggled.connect(self._show_state)
-        self._show_state()
+        self.action, self.name, self.photos = QLineEdit(maxLength=LONGEST_TEXT), NameField(), PhotoList()
+        self.serial = QLineEdit(maxLength=LONGEST_FIELD)
+        self.serial.setToolTip(tooltip(tr("The physical bearing. It keeps one bearing out of its own test.")))
+        self.dataset_box = QCheckBox(tr("Add the recordings to the &dataset, to train on"))
+        self.dataset_box.setChecked(
+            bool(workspace and results) and preferences().value("teardown/dataset") not in (False, "false")
+        )
+        self.label_box = QComboBox(editable=True)
+        self.label_box.addItems(sorted(known_classes(workspace)) if workspace else [])
+        self.label_box.setCurrentIndex(-1)
+        self.label_box.setLineEdit(
+            QLineEdit(maxLength=LONGEST_FIELD, placeholderText=tr("Empty takes the place of the damage"))
+        )
+        self._lay_out(bool(workspace and results))
+        self._connect()
+        self._show_basis()
+        self.teardown_box.setChecked(not results)
+        self.teardown_box.setEnabled(bool(results))
 
-    def _lay_out(self) -> None:
-        form = QFormLayout()
-        form.addRow(tr("Recording"), label(self._result.record.path.name, wrap=True))
-        form.addRow(tr("Program's verdict"), label(headline_text(self._findings), "heading", True))
-        if self._findings.sign_offs:
-            last = self._findings.sign_offs[-1]
-            before = tr("{verdict}, by {analyst}", verdict=signed_verdict_text(last), analyst=last.analyst)
-            form.addRow(tr("Signed before"), label(before, wrap=True))
+    def _lay_out(self, can_label: bool) -> None:
+        form, records = self.form, [each.record for each in self._results]
+        if len(records) == 1:
+            findings = records[0].findings
+            form.addRow(tr("Recording"), label(records[0].path.name, wrap=True))
+            form.addRow(tr("Program's verdict"), label(headline_text(findings), "heading", True))
+            for last in findings.sign_offs[-1:]:
+                before = tr(
+                    "{verdict}, by {analyst}", verdict=signed_verdict_text(last), analyst=last.analyst
+                )
+                form.addRow(tr("Signed before"), label(before, wrap=True))
+        elif records:
+            form.addRow(
+                label(
+                    tr("This applies to all {recordings}.", recordings=counted(len(records), "recording")),
+                    "heading",
+                )
+            )
+        form.addRow("", self.teardown_box)
         form.addRow(tr("Your &verdict"), self.verdict_box)
-        form.addRow(tr("Where"), row(*self.places.values(), None))
+        form.addRow(tr("Where"), self.grid)
         form.addRow(tr("&Reason"), self.reason)
+        form.addRow(tr("Photos"), self.photos)
+        form.addRow(tr("Serial number"), self.serial)
+        form.addRow(tr("Class for training"), self.label_box)
+        form.addRow("", self.dataset_box)
         form.addRow(tr("Recommended &action"), self.action)
         form.addRow(tr("Your &name"), self.name)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(16, 16, 16, 12)
-        layout.addLayout(form)
-        layout.addWidget(label(_KEPT, "muted", wrap=True))
-        layout.addWidget(self.message)
-        layout.addLayout(row(None, button(tr("Cancel"), self.reject), self.sign_button))
+        form.setRowVisible(self.action, bool(records))
+        if records:
+            form.addRow(label(_KEPT, "muted", wrap=True))
+        unfiled = any(not each.specimen for each in records)
+        self._of_teardown = {
+            self.photos: True,
+            self.serial: unfiled,
+            self.label_box: bool(records),
+            self.dataset_box: can_label,
+        }
 
-    def _typed(self) -> SignOff:
-        places = tuple(place for place, box in self.places.items() if box.isChecked() and box.isEnabled())
-        return SignOff(
-            self.name.text().strip(),
-            datetime.now().astimezone(),
-            self.verdict_box.currentData(),
-            places,
-            self.reason.toPlainText().strip(),
-            self.action.text().strip(),
+    def _connect(self) -> None:
+        self.wait_for(self.photos.reader)
+        self.photos.refused.connect(self.message.show_error)
+        self.teardown_box.toggled.connect(self._show_basis)
+        self.verdict_box.currentIndexChanged.connect(self._show_state)
+        for box in self.places.values():
+            box.toggled.connect(self._show_state)
+        for edited in (self.verdict_box.activated, *(box.clicked for box in self.places.values())):
+            edited.connect(lambda: setattr(self, "_edited", True))
+        self.saved.connect(self._announce)
+        self._reader = Task(self)
+        self._reader.done.connect(self._show_earlier)
+        subject = Subject([each.record.id for each in self._results if each.record.id], self._owner)
+        self._reader.start(
+            lambda control: [(each, load_photos(each.photos)) for _, each in teardowns_for(subject)]
         )
 
+    def _show_earlier(self, found: list[tuple[Teardown, Sequence[Photo]]]) -> None:
+        """Start from the bearing's last teardown, so that a correction need not be typed afresh."""
+        if len(found) == 1 and not self.photos.photos():
+            self._earlier, photos = found[0]
+            self.photos.add(photos)
+            self.label_box.setEditText(self._earlier.label)
+            self._show_basis()
+
+    def _show_basis(self) -> None:
+        opened = self.teardown_box.isChecked()
+        for widget, wanted in self._of_teardown.items():
+            self.form.setRowVisible(widget, opened and wanted)
+        self.grid.show_details(opened)
+        if not self._edited:
+            self._suggest(opened)
+        self._show_state()
+        self.form.activate()
+        self.resize(720 if opened else 620, 600 if opened else 380)
+
+    def _suggest(self, opened: bool) -> None:
+        """Start from the verdict in force. A teardown never does, since its truth comes from inspection."""
+        if opened:
+            verdict = "healthy" if self._earlier and not self._earlier.damage else "fault"
+            self.grid.show_damage(self._earlier.damage if self._earlier else ())
+            if self._earlier and not self.reason.toPlainText():
+                self.reason.setPlainText(self._earlier.text)
+        elif self._results:
+            now = standing(self._results[0].record.findings)
+            verdict = now.verdict
+            self.grid.tick(fault.location for fault in now.faults)
+        else:
+            return
+        self.verdict_box.setCurrentIndex(self.verdict_box.findData(verdict))
+
     def _show_state(self) -> None:
-        for box in self.places.values():
-            box.setEnabled(self.verdict_box.currentData() == "fault")
-        agrees = confirms(self._typed(), self._findings)
-        self.sign_button.setText(tr("Confirm") if agrees else tr("Overrule"))
-        self.sign_button.setEnabled(not self._task.running)
+        self.grid.setEnabled(self.verdict_box.currentData() == "fault")
+        signed = self._typed("", "")
+        agrees = all(confirms(signed, each.record.findings) for each in self._results)
+        verb = tr("Confirm") if agrees else tr("Overrule")
+        self.save_button.setText(tr("Save the teardown") if self.teardown_box.isChecked() else verb)
         self.action.setPlaceholderText(tr("Empty keeps the program's") if agrees else tr("Optional"))
 
-    def reject(self) -> None:
-        if not self._task.running:  # a write in progress cannot be cancelled
-            super().reject()
+    def _typed(self, name: str, reason: str) -> SignOff:
+        verdict, action = self.verdict_box.currentData(), self.action.text().strip()
+        return SignOff(name, datetime.now().astimezone(), verdict, self.grid.ticked(), reason, action)
 
-    def _sign(self) -> None:
-        signed, result = self._typed(), self._result
-        preferences().setValue("analyst", signed.analyst)
-        self._task.start(lambda control: history.sign_off(result.kept_id(), signed))
+    def job(self) -> Job:
+        ids, name = [each.kept_id() for each in self._results], self.name.signed()
+        remarks = self.reason.toPlainText().strip()
+        if not self.teardown_box.isChecked():
+            return partial(_sign, ids, self._typed(name, remarks))
+        if self.verdict_box.currentData() not in ("fault", "healthy"):
+            raise InputError(phrase("A teardown finds damage or none."), phrase("Choose Fault or Healthy."))
+        label = " ".join(self.label_box.currentText().split())
+        teardown = Teardown(
+            owner=self._owner, author=name, text=remarks, damage=self.grid.damage(), label=label
+        )
+        found = tr("Found on teardown: {found}.", found=teardown_text(teardown))
+        check_sign_off(signed := self._typed(name, paragraph([found, remarks])[:LONGEST_TEXT]))
+        photos, serial = self.photos.photos(), self.serial.text()
+        return lambda control: record_teardown(teardown, photos, ids, signed, serial)
 
-    def _finish(self, diagnosis: Diagnosis) -> None:
-        self.signed.emit(diagnosis)
-        self.accept()
+    def _announce(self, diagnoses: list[Diagnosis]) -> None:
+        for each in diagnoses:
+            self.signed.emit(each)
+        if self.dataset_box.isVisible():
+            preferences().setValue("teardown/dataset", self.dataset_box.isChecked())
+            if self.dataset_box.isChecked():
+                self.labelled.emit([each.kept_id() for each in self._results])
+
+
+def _sign(ids: Sequence[int], signed: SignOff, control: Control) -> list[Diagnosis]:
+    with writing() as database:
+        return [history.add_sign_off(database, id, signed) for id in ids]

@@ -123,7 +123,7 @@ def test_a_customers_fields_and_photos(opened, qtbot, click, choose, idle, tmp_p
     qtbot.keyClicks(dialog.customer.fields["customer"], "Customer <b>1")
     qtbot.keyClicks(dialog.approver, "Approver 1")
     choose(tmp_path / "broken.jpg", tmp_path / "Outer ring.jpg")
-    click(dialog.customer.add_button)
+    click(dialog.customer.photos.add_button)
     idle()
     assert "broken.jpg" in dialog.message.text()
     choose(tmp_path / "report.pdf")

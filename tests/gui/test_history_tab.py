@@ -1,10 +1,10 @@
 import pytest
 from pypdf import PdfReader
-from PySide6.QtWidgets import QInputDialog
 
 from engine.core.control import Control
 from engine.records import history
 from engine.workflows.batch import diagnose_batch
+from gui.lab.filing import FileDiagnosesDialog
 from gui.tabs.history import tab as history_tab
 
 
@@ -27,7 +27,7 @@ def choose_more(tab, start):
 
 def test_search_by_specimen_and_export_the_report_again(tab, model, qtbot, export_to, tmp_path):
     assert len(specimens(tab)) == 4
-    qtbot.keyClicks(tab.text, "Simulated-OUTER")
+    qtbot.keyClicks(tab.filters.text, "Simulated-OUTER")
     qtbot.waitUntil(lambda: specimens(tab) == ["simulated-outer-5"])
     export_to(tmp_path / "again.pdf", tab.export_button)
     text = " ".join(page.extract_text() for page in PdfReader(tmp_path / "again.pdf").pages)
@@ -35,18 +35,22 @@ def test_search_by_specimen_and_export_the_report_again(tab, model, qtbot, expor
 
 
 def test_search_by_verdict_and_date(tab, qtbot):
-    qtbot.keyClicks(tab.verdict_box, "Healthy")
-    qtbot.keyClicks(tab.period_box, "Between")
+    qtbot.keyClicks(tab.filters.verdict_box, "Healthy")
+    qtbot.keyClicks(tab.filters.period_box, "Between")
     qtbot.waitUntil(lambda: specimens(tab) == ["simulated-healthy-5"])
-    tab.until.setDate(tab.until.date().addDays(-2))
+    tab.filters.until.setDate(tab.filters.until.date().addDays(-2))
     qtbot.waitUntil(tab.empty.isVisible)
     assert tab.empty.title.text() == "Nothing matches"
 
 
-def test_a_specimen_can_be_named_and_a_diagnosis_deleted(tab, qtbot, idle, monkeypatch):
-    monkeypatch.setattr(QInputDialog, "getText", lambda *_: (" SN 0042 ", True))
+def test_a_specimen_can_be_named_and_a_diagnosis_deleted(tab, qtbot, click, idle, monkeypatch):
     monkeypatch.setattr(history_tab, "confirm", lambda *_: True)
-    choose_more(tab, "Name the specimen")
+    click(tab.browser.file_button)
+    idle()
+    dialog = tab.findChild(FileDiagnosesDialog)
+    dialog.fields["serial"].selectAll()
+    qtbot.keyClicks(dialog.fields["serial"], " SN 0042 ")
+    click(dialog.save_button)
     idle()
     assert len(history.search(history.Search("sn 0042"), 10)) == 1
     choose_more(tab, "Delete")

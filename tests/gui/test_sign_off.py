@@ -30,15 +30,15 @@ def test_an_overruled_verdict_shows_in_both_tables_marked(window, rig, qtbot, cl
     analyst = window.findChild(AnalystWindow)
     click(analyst.sign_button)
     dialog = analyst.findChild(SignOffDialog)
-    assert dialog.sign_button.text() == "Confirm"
+    assert dialog.save_button.text() == "Confirm"
     qtbot.keyClicks(dialog.verdict_box, "Fault")
     qtbot.keyClick(dialog.places["cage"], Qt.Key.Key_Space)
     qtbot.keyClicks(dialog.name, "Analyst <b>1")
-    click(dialog.sign_button)
+    click(dialog.save_button)
     idle()
-    assert "needs a name and a reason" in dialog.message.text() and dialog.sign_button.text() == "Overrule"
+    assert "needs a name and a reason" in dialog.message.text() and dialog.save_button.text() == "Overrule"
     qtbot.keyClicks(dialog.reason, "Cracked pocket")
-    click(dialog.sign_button)
+    click(dialog.save_button)
     idle()
     assert "analyst's" in analyst.verdict.text() and not QApplication.activeModalWidget()
     card = tab.browser.detail.card

@@ -11,6 +11,7 @@ from engine.diagnosis.result import Diagnosis, Findings
 from engine.diagnosis.sign_off import standing
 from engine.learning.card import ModelCard
 from engine.presentation.reports import results
+from engine.presentation.reports.before_after import before_after_blocks
 from engine.presentation.reports.content import (
     Answer,
     Block,
@@ -25,6 +26,7 @@ from engine.presentation.reports.content import (
 )
 from engine.presentation.reports.model import model_blocks
 from engine.presentation.reports.recording import TONES, recording_blocks
+from engine.presentation.reports.teardown import teardown_blocks
 from engine.presentation.wording.findings import (
     VERDICT_NAMES,
     brief_reason_text,
@@ -33,6 +35,7 @@ from engine.presentation.wording.findings import (
     reason_text,
     verdict_text,
 )
+from engine.records.lab.items import Teardown
 
 _COUNTED = {
     "fault": phrase("{count:,} with a fault"),
@@ -53,11 +56,18 @@ def diagnosis_report(
     specimens: Sequence[str] | None = None,
     notes: str = "",
     control: Control | None = None,
+    teardowns: Sequence[tuple[str, Teardown]] = (),
+    compared: Sequence[Diagnosis] = (),
 ) -> Report:
     """Return the report on one diagnosis or a batch. `specimens` has one name for each diagnosis.
 
+    `teardowns` come with their serial numbers, and `compared` is a measurement before and one after.
     The report keeps no diagnosis itself, so a sequence that fetches them one by one keeps memory flat.
     """
+    found = [block for serial, each in teardowns for block in teardown_blocks(each, serial)]
+    found += before_after_blocks(*compared) if compared else []
+    if found and not diagnoses:
+        return Report(tr("Teardown report"), letterhead, found, notes)
     if not diagnoses:
         raise InputError(phrase("There is nothing to report."), phrase("Diagnose a recording first."))
     names = specimens or [""] * len(diagnoses)
@@ -74,7 +84,8 @@ def diagnosis_report(
     sheets = [Table(results.COLUMNS, rows, "Results")]  # not shown
     about_models = [block for card in models.values() for block in model_blocks(card)]
     if len(diagnoses) == 1:
-        blocks = [*recording_blocks(diagnoses[0], names[0]), *about_models]
+        answer, *grounds = recording_blocks(diagnoses[0], names[0])
+        blocks = [answer, *found, *grounds, *about_models]
         subject = clauses(names[0], files[0])
         return Report(
             tr("Bearing diagnosis report"), letterhead, blocks, notes, sheets=sheets, subject=subject
@@ -86,8 +97,12 @@ def diagnosis_report(
         )
         return [Heading(title), *recording_blocks(diagnoses[at], names[at])]
 
-    blocks = [_overview(findings), *_summary(findings, files, names), *about_models]
     chapters = [partial(chapter, at) for at in range(len(diagnoses))]
+    if compared:
+        blocks = [recording_blocks(compared[1], clauses(*dict.fromkeys(names)))[0], *found, *about_models]
+        sheets += [block for block in found if isinstance(block, Table) and block.name]
+        return Report(tr("Bearing diagnosis report"), letterhead, blocks, notes, chapters, sheets)
+    blocks = [_overview(findings), *_summary(findings, files, names), *found, *about_models]
     return Report(tr("Batch diagnosis report"), letterhead, blocks, notes, chapters, sheets)
 
 

@@ -60,7 +60,7 @@ def draw(figure: Figure, width: float) -> list[Shape]:
     if figure.backdrop:  # over the cursors, which would hide the very lines that they mark
         shapes.append(Picture(left, frame.top, frame.right - left, frame.bottom - frame.top, figure.backdrop))
     for index, series in enumerate(figure.series):
-        shapes += _curve(series, _colour(series, index), frame)
+        shapes += (_bars if series.style == "bars" else _curve)(series, _colour(series, index), frame)
     shapes += _levels(figure.levels, frame)
     return shapes
 
@@ -86,6 +86,8 @@ def _y_axis(figure: Figure) -> Axis:
         low, high = figure.y_range or (float(y[y > 0].min()) / 1.2, float(y.max()) * 1.4)
         return log_axis(low, high, most_ticks)
     low, high = (float(y.min()), float(y.max())) if len(y) else (0.0, 1.0)
+    if any(series.style == "bars" for series in figure.series):  # they count whole things, from zero
+        return linear_axis(0, high * 1.08, most_ticks, whole=True)
     margin = (high - low) * 0.08
     from_zero = 0 <= low <= high / 3
     return linear_axis(*(figure.y_range or (0 if from_zero else low - margin, high + margin)), most_ticks)
@@ -198,6 +200,13 @@ def _curve(series: Series, colour: str, frame: _Frame) -> Iterator[Shape]:
                 yield Stroke(_outline(points[run]), colour, 0.9 if len(points) < 400 else 0.55)
     if series.style != "line":
         yield Dots(np.unique(points[present].round(1), axis=0), colour, 3 if len(points) < 150 else 1.8)
+
+
+def _bars(series: Series, colour: str, frame: _Frame) -> Iterator[Shape]:
+    lefts, rights = (frame.x(series.x + side * series.bar_width / 2) for side in (-1, 1))
+    for left, right, top in zip(lefts, rights, frame.y(series.y), strict=True):
+        if top < frame.bottom:
+            yield Box(float(left), float(top), float(right - left), frame.bottom - float(top), colour)
 
 
 def _outline(points: Array) -> Array:

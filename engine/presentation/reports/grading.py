@@ -1,10 +1,12 @@
 """The noise grading of a lot, as a report and as the pieces that the window shows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.core.chart import Mark, Series, Tone
 from engine.core.language.counts import counted
-from engine.core.language.phrases import Phrase, listed, paragraph, phrase, phrase_as, tr
+from engine.core.language.phrases import Phrase, clauses, listed, paragraph, phrase, phrase_as, tr
 from engine.inspection.grading.bands import BANDS_HZ, QUANTITIES
 from engine.inspection.grading.limits import Limits
 from engine.inspection.grading.lot import WORST_FIRST, Grade, GradeOutcome, Lot, NoiseMeasured
@@ -21,15 +23,23 @@ from engine.presentation.reports.content import (
     Text,
     Toned,
     cell_text,
+    dotted,
+    moment,
 )
 from engine.presentation.wording.notices import say, sentences
 from engine.presentation.wording.sentences.reading import NAMES
+from engine.records.lab.lots import KeptLot
 
 OUTCOMES: dict[GradeOutcome, Toned] = {
     "fail": Toned(phrase_as("noise grade", "Fail"), "danger"),
     "not_graded": Toned(phrase("Not graded"), "warning"),
     "measured": Toned(phrase("No limits"), "muted"),
     "pass": Toned(phrase_as("noise grade", "Pass"), "good"),
+}
+DECISIONS: dict[str, Toned] = {
+    "accepted": Toned(phrase("Lot accepted"), "good"),
+    "rejected": Toned(phrase("Lot rejected"), "danger"),
+    "reopened": Toned(phrase("Lot reopened"), "muted"),
 }
 _COUNTED: dict[GradeOutcome, Phrase] = {
     "fail": phrase_as("noise grade", "{count:,} failed"),
@@ -68,17 +78,66 @@ _METHOD = phrase(
 )
 
 
-def grading_report(lot: Lot, letterhead: Letterhead) -> Report:
-    blocks: list[Block] = [lot_answer(lot), Text(str(_METHOD), muted=True)]
-    blocks += filter(None, (histogram(lot, name) for name in _charted(lot)))
+def grading_report(lot: Lot | KeptLot, letterhead: Letterhead) -> Report:
+    kept, lot = (lot, lot.lot) if isinstance(lot, KeptLot) else (KeptLot(), lot)
     bearings = bearings_table(lot)
-    blocks += [Heading(tr("Bearings")), bearings]
+    blocks: list[Block] = [decision_answer(lot, kept), Heading(tr("Bearings")), bearings]
     texts = [grade_text(grade) for grade in lot.grades]
     if findings := [[grade.name, text] for grade, text in zip(lot.grades, texts, strict=True) if text]:
         blocks += [Heading(tr("Findings")), Table([_BEARING, _FINDING], findings)]
+    if histograms := [figure for name in _charted(lot) if (figure := histogram(lot, name))]:
+        blocks += [Heading(tr("Histograms")), *histograms]
+    blocks += [*_earlier_decisions(kept), Text(str(_METHOD), muted=True)]
     rows = [[*row, text] for row, text in zip(bearings.rows, texts, strict=True)]
     sheets = [Table([*bearings.columns, _FINDING], rows, bearings.name), _positions(lot)]
-    return Report(tr("Noise grading report"), letterhead, blocks, sheets=sheets)
+    if kept.decision or kept.header.number or kept.header.supplier:
+        sheets.append(_lot_sheet(kept))
+    subject = clauses(kept.header.number, kept.header.supplier)
+    return Report(tr("Noise grading report"), letterhead, blocks, sheets=sheets, subject=subject)
+
+
+def decision_answer(lot: Lot, kept: KeptLot) -> Answer:
+    """Return the panel on a lot. It leads with the decision if there is one, and else with the counts."""
+    answer, header, decision = lot_answer(lot), kept.header, kept.decision
+    subject = dotted(
+        header.number and tr("Lot {number}", number=header.number), header.supplier, answer.subject
+    )
+    if not decision:
+        return replace(answer, subject=subject)
+    who = clauses(decision.author, moment(decision.at))
+    if decision.bearings != len(lot.grades):
+        who = clauses(who, tr("when it held {bearings}", bearings=counted(decision.bearings, "bearing")))
+    facts = [(tr("Decided by"), who), (tr("Reason"), decision.text), (tr("Grades"), answer.headline)]
+    outcome = DECISIONS[decision.outcome]
+    return Answer(
+        outcome.tone, str(outcome.value), [*(each for each in facts if each[1]), *answer.facts], subject
+    )
+
+
+def _earlier_decisions(kept: KeptLot) -> list[Block]:
+    rows: list[list[Cell]] = [
+        [moment(each.at), each.author, DECISIONS[each.outcome].value, each.text]
+        for each in kept.decisions
+        if each is not kept.decision
+    ]
+    columns = [Column(title) for title in (tr("Date"), tr("Name"), tr("Decision"), tr("Reason"))]
+    return [Heading(tr("Earlier decisions")), Table(columns, rows)] if rows else []
+
+
+def _lot_sheet(kept: KeptLot) -> Table:
+    header, decision = kept.header, kept.decision
+    titles = (
+        phrase("Supplier"),
+        phrase("Lot number"),
+        phrase("Decision"),
+        phrase("Decided by"),
+        phrase("Date"),
+        phrase("Reason"),
+    )
+    decided = (
+        [DECISIONS[decision.outcome], decision.author, decision.at, decision.text] if decision else [None] * 4
+    )
+    return Table([*map(Column, titles)], [[header.supplier, header.number, *decided]], "Lot")  # not shown
 
 
 def lot_answer(lot: Lot) -> Answer:
@@ -144,8 +203,7 @@ def histogram(lot: Lot, quantity: str) -> Figure | None:
     width = limit / max(1, round(limit / width)) if limit and 2 * limit > width else width
     edges = width * np.arange(np.ceil(top / width) + 1)
     counts = np.histogram(values, edges)[0]
-    x = (edges[:-1, None] + width * np.array((0.08, 0.08, 0.92, 0.92))).ravel()
-    bars = Series(x, np.outer(counts, (0, 1, 1, 0)).ravel().astype(float))
+    bars = Series(edges[:-1] + width / 2, counts.astype(float), style="bars")
     marks = [Mark(limit, tr("Limit {value}", value=cell_text(limit)), "danger")] if limit else []
     title, x_label = str(NAMES[quantity]), str(TITLES[quantity])
     return Figure(title, x_label, tr("Bearings"), [bars], marks, x_range=(0, float(edges[-1])), height=105)

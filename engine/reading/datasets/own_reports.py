@@ -18,6 +18,8 @@ _CSV_HEADERS = (
     b"Weibull fit,Estimate,",
     b"Bearing,Result,Low",
     b"Bearing,Noise grade,",
+    b"Verdicts by,Bearings,",
+    b"Damage at,Class in ISO 15243,",
     b"Quantity,Limit over the good ones",
 )
 _PDF_CREATOR = b"/Creator (" + codecs.BOM_UTF16_BE + "BearingLab ".encode("utf-16-be")

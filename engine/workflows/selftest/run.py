@@ -23,6 +23,7 @@ from engine.workflows.selftest.formats import format_probes
 from engine.workflows.selftest.job import WholeJob
 from engine.workflows.selftest.kernels import kernel_probes
 from engine.workflows.selftest.probe import Probe
+from engine.workflows.selftest.record import record_probes
 
 
 def selftest(export: Exporter, control: Control, qt_probes: Sequence[Probe] = ()) -> SelfTest:
@@ -46,6 +47,7 @@ def engine_probes(folder: Path, export: Exporter) -> list[Probe]:
         *format_probes(folder),
         *WholeJob(folder, export).steps(),
         *bench_probes(folder),
+        *record_probes(folder),
         first_release_probe(folder),
     ]
 

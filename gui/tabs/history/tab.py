@@ -1,106 +1,145 @@
-"""The History tab: search by specimen, date or verdict, and export a report again."""
+"""The History tab: the lab's record, with one search over its diagnoses, specimens, lots and reports."""
 
-from datetime import datetime, time, timedelta
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import QDate, QLocale, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QDateEdit, QLineEdit, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QStackedLayout, QTabBar, QVBoxLayout, QWidget
 
 from engine.core.control import Control
-from engine.core.language.choice import language, region
-from engine.core.language.phrases import phrase, phrase_as, plural, tr
+from engine.core.language.numbers import number
+from engine.core.language.phrases import Phrase, phrase, plural, tr
 from engine.records import history
-from gui.results.browser import ResultsBrowser, VerdictBox
+from engine.records.lab import timeline
+from engine.records.lab.track_record import model_names, track_records
+from gui.lab.transfer import transfer_actions
+from gui.results.browser import ResultsBrowser
 from gui.results.result import Result
 from gui.results.table import DATE, FILE, FINDING, SPECIMEN, VERDICT
+from gui.tabs.history.events import LotsPage, ReportsPage
+from gui.tabs.history.filters import Filters
+from gui.tabs.history.specimens import SpecimensPage
+from gui.tabs.history.track_record import TrackRecordPage
 from gui.tasks import Task
-from gui.widgets.controls import (
-    ElidedLabel,
-    action,
-    button,
-    choice_box,
-    confirm,
-    fit_width,
-    label,
-    row,
-    tooltip,
-)
+from gui.widgets.controls import ElidedLabel, action, button, confirm, menu_button, row
 from gui.widgets.empty_state import EmptyState
 from gui.widgets.message import MessageBar
 from gui.workspace import Workspace
 
-_MOST_ROWS = 5000
-_BETWEEN_DATES = 0
-_DAYS = {
-    phrase("Any date"): None,
-    phrase("Today"): 1,
-    phrase("Last 7 days"): 7,
-    phrase("Last 30 days"): 30,
-    phrase("Between…"): _BETWEEN_DATES,
-}
+MOST_DIAGNOSES, MOST_OTHERS = 1000, 300  # the newest matches that are listed
+_DIAGNOSES, _SPECIMENS, _LOTS, _REPORTS, _TRACK_RECORD = range(5)
+# Each page's title, and what it says while it is empty.
+_PAGES: tuple[tuple[Phrase, Phrase, Phrase], ...] = (
+    (
+        phrase("Diagnoses"),
+        phrase("No diagnoses yet"),
+        phrase("Every diagnosis is kept here, with its plots."),
+    ),
+    (
+        phrase("Jobs and specimens"),
+        phrase("No jobs or specimens yet"),
+        phrase("Select a diagnosis and click File, or begin with a new job."),
+    ),
+    (
+        phrase("Lots"),
+        phrase("No lots yet"),
+        phrase("Every lot that you grade is kept here, with its decision."),
+    ),
+    (
+        phrase("Reports"),
+        phrase("No reports yet"),
+        phrase("Every report that you export is kept here as it was issued."),
+    ),
+    (
+        phrase("Track record"),
+        phrase("No teardowns yet"),
+        phrase("Record what you find on opening bearings, to see how often the verdicts were right."),
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Found:
+    wanted: history.Search
+    lists: list[Any]  # what each page shows
+    counts: list[int]
 
 
 class HistoryTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
+        self._workspace = workspace
+        self._found: Found | None = None
         self._searcher, self._deleter = Task(self), Task(self)
         self._delay = QTimer(self, singleShot=True, interval=200)
         self._delay.timeout.connect(self._search)
-        self.message = MessageBar()
-        self._add_filters()
+        self.message, self.filters, self.count = MessageBar(), Filters(), ElidedLabel(role="muted")
         self.browser = ResultsBrowser(
             workspace, (DATE, VERDICT, FINDING, SPECIMEN, FILE), Qt.SortOrder.DescendingOrder, 0.43
         )
+        self.browser.add_action(action(self, tr("Show the specimen"), self._show_specimen))
         self.browser.add_action(action(self, tr("Delete from the history…"), self._delete))
-        self.empty = EmptyState("", "")
-        self._stack = QStackedLayout()
-        self._stack.addWidget(self.browser)
-        self._stack.addWidget(self.empty)
-        layout = QVBoxLayout(self)
-        filters = row(
-            self.text, self.verdict_box, self.period_box, *self._dates, self.count, self.export_button
-        )
-        filters.setStretchFactor(self.count, 1)
-        layout.addLayout(filters)
-        layout.addWidget(self.message)
-        layout.addLayout(self._stack, 1)
-        for failed in (self._searcher.failed, self._deleter.failed, self.browser.failed):
-            failed.connect(self.message.show_error)
-        self.browser.succeeded.connect(self.message.show_success)
-        self._searcher.done.connect(self._show)
-        self._deleter.done.connect(lambda _: workspace.history_changed.emit())
-        workspace.history_changed.connect(self._search_soon)
-
-    def _add_filters(self) -> None:
-        self.text = QLineEdit(placeholderText=tr("Search by specimen or file"), clearButtonEnabled=True)
-        self.text.setToolTip(
-            tooltip(tr("Words from a specimen, a file name or a folder, or a file's SHA-256."))
-        )
-        fit_width(self.text, "0" * 32)
-        self.verdict_box = VerdictBox()
-        self.period_box = choice_box(tr("Date"), _DAYS)
-        today = QDate.currentDate()
-        self.since, self.until = _date_edit(today.addMonths(-1)), _date_edit(today)
-        self._dates = (self.since, label(phrase_as("between two dates", "and"), "muted"), self.until)
-        for widget in self._dates:
-            widget.hide()
-        self.count = ElidedLabel(role="muted")
+        self.specimens, self.lots = SpecimensPage(workspace), LotsPage(workspace)
+        self.reports, self.track_record = ReportsPage(workspace), TrackRecordPage(workspace)
+        self._pages = (self.browser, self.specimens, self.lots, self.reports, self.track_record)
+        self._exporters: dict[int, Callable[[], None]] = {
+            _DIAGNOSES: partial(self.browser.export, selected_first=True),
+            _SPECIMENS: self.specimens.export,
+            _LOTS: self.lots.export,
+            _TRACK_RECORD: self.track_record.export,
+        }
         self.export_button = button(
             tr("Export report…"),
-            lambda: self.browser.export(selected_first=True),
+            lambda: self._exporters[self.page_bar.currentIndex()](),
             tr("On the selected rows, or all that are shown."),
             primary=True,
         )
         self.export_button.setEnabled(False)
-        self.text.textChanged.connect(self._search_soon)
-        for box in (self.verdict_box, self.period_box):
-            box.currentIndexChanged.connect(self._search_soon)
-        for edit in (self.since, self.until):
-            edit.dateChanged.connect(self._search_soon)
+        self.transfers = transfer_actions(self, workspace)
+        self.job_button = button(tr("New job…"), self.specimens.new_job)
+        self.empty = EmptyState("", "", self.job_button)
+        self.page_bar = QTabBar(expanding=False)
+        self._lay_out()
+        self._connect()
+
+    def _lay_out(self) -> None:
+        self._stack = QStackedLayout()
+        self._stack.addWidget(self.empty)
+        for (title, _, _), page in zip(_PAGES, self._pages, strict=True):
+            self.page_bar.addTab(str(title))
+            self._stack.addWidget(page)
+        self.job_button.hide()
+        menu = QMenu(self)
+        menu.addActions(self.transfers)
+        self.backup_button = menu_button(
+            tr("Backup"), menu, tr("Back up, restore, or take in a colleague's job.")
+        )
+        layout = QVBoxLayout(self)
+        layout.addLayout(row(self.filters, None, self.backup_button, self.export_button))
+        layout.addLayout(titles := row(self.page_bar, self.count))
+        titles.setStretchFactor(self.count, 1)
+        self.count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        layout.addWidget(self.message)
+        layout.addLayout(self._stack, 1)
+
+    def _connect(self) -> None:
+        for source in (self._searcher, self._deleter, *self._pages):
+            source.failed.connect(self.message.show_error)
+        for page in self._pages:
+            page.succeeded.connect(self.message.show_success)
+        self._searcher.done.connect(self._show)
+        self._deleter.done.connect(self._workspace.history_changed)
+        self._workspace.history_changed.connect(self._search_soon)
+        self.filters.changed.connect(self._search_soon)
+        self.page_bar.currentChanged.connect(self._turn_page)
+        self.specimens.created.connect(self.filters.clear)
 
     def menu_actions(self) -> dict[str, list[QAction]]:
-        return {"edit": [action(self, tr("&Find in history"), self.text.setFocus, "Ctrl+F")]}
+        find = action(self, tr("&Find in history"), self.filters.text.setFocus, "Ctrl+F")
+        return {"file": self.transfers, "edit": [find]}
 
     def showEvent(self, event: QShowEvent) -> None:
         QTimer.singleShot(0, self, self.browser.prepare)
@@ -108,36 +147,68 @@ class HistoryTab(QWidget):
             self._search()  # the command line or another copy of the program may have added records
 
     def _search_soon(self) -> None:
-        if self.isVisible():
+        # A running delay is not restarted by the history, or busy watches would put the search off for ever.
+        if self.isVisible() and (self.sender() is self.filters or not self._delay.isActive()):
             self._delay.start()
-        for widget in self._dates:
-            widget.setVisible(self.period_box.currentData() == _BETWEEN_DATES)
-
-    def _wanted(self) -> history.Search:
-        days, since, before = self.period_box.currentData(), None, None
-        if days:
-            since = datetime.combine(datetime.now(), time()) - timedelta(days - 1)
-        elif days == _BETWEEN_DATES:
-            since, last = sorted(datetime(*edit.date().getDate()) for edit in (self.since, self.until))
-            before = last + timedelta(1)
-        return history.Search(self.text.text().strip(), self.verdict_box.currentData(), since, before)
 
     def _search(self) -> None:
-        self._searcher.start(partial(_find, self._wanted()))
+        self._searcher.start(
+            partial(find, self.filters.wanted(), self.page_bar.currentIndex() == _TRACK_RECORD)
+        )
 
-    def _show(self, results: list[Result]) -> None:
-        count = len(results)
-        self.browser.table.set_results(results)
-        self.export_button.setEnabled(bool(results))
-        if count == _MOST_ROWS:
-            self.count.setText(tr("The newest {count:,}; narrow the search for older ones", count=count))
-        else:
-            self.count.setText(tr("{count:,} found", count=count) if count else "")
-        if self._wanted() == history.Search():
-            self.empty.set_text(tr("No diagnoses yet"), tr("Every diagnosis is kept here, with its plots."))
+    def _turn_page(self) -> None:
+        if self.page_bar.currentIndex() == _TRACK_RECORD:
+            self._search()
+        elif self._found:
+            self._fill_page(self._found)
+
+    def _show(self, found: Found) -> None:
+        is_new = not self._found or self._found.wanted.text != found.wanted.text
+        self._found, counts = found, found.counts
+        for at, (count, (title, _, _)) in enumerate(zip(counts[:_TRACK_RECORD], _PAGES, strict=False)):
+            shown = number(count, ",") + ("+" if count >= _most(at) else "")
+            self.page_bar.setTabText(at, f"{title}  {shown}" if count else str(title))
+        # Words that match only on another page lead there.
+        if is_new and found.wanted.text and not counts[self.page_bar.currentIndex()] and any(counts):
+            with QSignalBlocker(self.page_bar):
+                self.page_bar.setCurrentIndex(next(at for at, count in enumerate(counts) if count))
+        self._fill_page(found)
+
+    def _fill_page(self, found: Found) -> None:
+        at = self.page_bar.currentIndex()
+        fillers: tuple[Callable[[Any], None], ...] = (
+            self.browser.table.set_results,
+            self.specimens.show_groups,
+            self.lots.show_events,
+            self.reports.show_events,
+            lambda records: self.track_record.show_records(*records),
+        )
+        fillers[at](found.lists[at])
+        count = found.counts[at]
+        self.export_button.setEnabled(bool(count) and at in self._exporters)
+        self.filters.verdict_box.setEnabled(at == _DIAGNOSES)
+        self.filters.setEnabled(at != _TRACK_RECORD)
+        cut = at != _TRACK_RECORD and count >= _most(at)
+        self.count.setText(
+            tr("The newest {count:,}; narrow the search for older ones", count=count) if cut else ""
+        )
+        if found.wanted == history.Search() or at == _TRACK_RECORD:
+            self.empty.set_text(*_PAGES[at][1:])
         else:
             self.empty.set_text(tr("Nothing matches"), tr("Try fewer words, another verdict or other dates."))
-        self._stack.setCurrentWidget(self.browser if results else self.empty)
+        self.job_button.setVisible(at == _SPECIMENS)
+        self._stack.setCurrentWidget(self._pages[at] if count else self.empty)
+
+    def _show_specimen(self) -> None:
+        current = self.browser.table.current()
+        if not (current and current.record.owner):
+            self.message.show_info(tr("This diagnosis is not filed yet. Click File to give it a specimen."))
+            return
+        self.specimens.choose(current.record.owner)
+        self._found = None
+        self.filters.clear(current.record.specimen)
+        self.page_bar.setCurrentIndex(_SPECIMENS)
+        self._search()
 
     def _delete(self) -> None:
         ids = [each.record.id for each in self.browser.table.selected() if each.record.id]
@@ -150,14 +221,17 @@ class HistoryTab(QWidget):
             self._deleter.start(lambda control: history.delete(ids))
 
 
-def _date_edit(day: QDate) -> QDateEdit:
-    edit = QDateEdit(day)
-    edit.setCalendarPopup(True)
-    edit.setLocale(QLocale(language()))  # for the calendar's months and days
-    edit.setDisplayFormat(region().date_format.replace("%Y", "yyyy").replace("%m", "MM").replace("%d", "dd"))
-    edit.setDateRange(QDate(2000, 1, 1), QDate(2999, 1, 1))
-    return edit
+def _most(page: int) -> int:
+    return MOST_DIAGNOSES if page == _DIAGNOSES else MOST_OTHERS
 
 
-def _find(wanted: history.Search, control: Control) -> list[Result]:
-    return [Result(record) for record in history.search(wanted, _MOST_ROWS)]
+def find(wanted: history.Search, with_track_record: bool, control: Control) -> Found:
+    results = [Result(record) for record in history.search(wanted, MOST_DIAGNOSES)]
+    control.check()
+    groups = timeline.jobs_and_specimens(wanted, MOST_OTHERS)
+    control.check()
+    lots, reports = timeline.lots(wanted, MOST_OTHERS), timeline.reports(wanted, MOST_OTHERS)
+    checked = (track_records(), model_names()) if with_track_record else ([], {})
+    listed = sum(len(specimens) or 1 for _, specimens in groups)
+    counts = [len(results), listed, len(lots), len(reports), len(checked[0])]
+    return Found(wanted, [results, groups, lots, reports, checked], counts)

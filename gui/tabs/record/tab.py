@@ -13,7 +13,7 @@ from gui.workspace import Workspace
 class RecordTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.recorder, self.grading = RecorderPage(workspace), GradingPage()
+        self.recorder, self.grading = RecorderPage(workspace), GradingPage(workspace)
         self.pages = QTabWidget(documentMode=True)
         self.pages.addTab(self.recorder, str(phrase_as("verb", "Record")))
         self.pages.addTab(self.grading, tr("Noise grading"))

@@ -1,0 +1,188 @@
+"""Merges a backup into the data folder.
+
+Every step only adds, and is atomic. Files come before the rows that refer to them. So a restore that is
+stopped at any point leaves all that was there, and repeating it finishes the work.
+"""
+
+import hashlib
+import shutil
+import sqlite3
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.phrases import Phrase, phrase
+from engine.inspection.acquisition.naming import free_path
+from engine.records import model_list
+from engine.records.atomic import atomic_write, write_error
+from engine.records.backup.archive import (
+    HISTORY_FILE,
+    SETTINGS,
+    Contents,
+    PackedFile,
+    check_room,
+    opened_backup,
+)
+from engine.records.backup.merge import merge
+from engine.records.backup.settings import restore_setting
+from engine.records.digest import digest_of
+from engine.records.formats import HISTORY
+from engine.records.history_file import opened, record_folder, record_in, writing
+from engine.records.history_upgrade import stored_version
+from engine.records.lab import attachments, moved
+from engine.records.lab.items import ATTACHMENT
+
+_CHUNK = 1 << 22  # bytes
+
+
+@dataclass
+class Restored:
+    # What was added, by kind of item or as "Diagnosis", "model", "recording" or "setting"; and "updated".
+    counts: Counter[str] = field(default_factory=Counter)
+    remarks: list[Phrase] = field(default_factory=list)
+    model: Path | None = None  # the model that is now in use, if none was before
+
+
+def restore(path: Path, control: Control) -> Restored:
+    with opened_backup(path) as (archive, contents), _staging() as staging:
+        restorer = _Restorer(archive, contents, staging)
+        restorer.unpack_history(path, control.part(0, 0.2))
+        restorer.add_files(control.part(0.2, 0.5))
+        restorer.add_settings(control.part(0.5, 0.55))
+        with record_in(staging), opened() as source:
+            items = [id for (id,) in source.execute("SELECT DISTINCT item FROM changes")]
+            diagnoses = [id for (id,) in source.execute("SELECT id FROM diagnoses ORDER BY id")]
+            with record_in(staging.parent), opened() as target:
+                restorer.done.counts += merge(source, target, items, diagnoses, control.part(0.55, 1))
+    if damaged := restorer.done.counts.pop("damaged", 0):
+        restorer.done.remarks.append(phrase("Damaged entries were left out: {count:,}.", count=damaged))
+    return restorer.done
+
+
+@contextmanager
+def _staging() -> Iterator[Path]:
+    """Yield an empty folder within the data folder. It clears what a killed restore left there."""
+    folder = record_folder() / "restoring"
+    lock = FileLock(folder.with_suffix(".lock"), 0, thread_local=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout as error:
+        raise InputError(phrase("Another restore is running."), phrase("Wait for it to end.")) from error
+    except OSError as error:
+        raise write_error(folder, error) from error
+    try:
+        shutil.rmtree(folder)
+        folder.mkdir()
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        lock.release()
+
+
+class _Restorer:
+    def __init__(self, archive: zipfile.ZipFile, contents: Contents, staging: Path) -> None:
+        self._archive, self._contents, self._staging = archive, contents, staging
+        self.done = Restored()
+
+    def unpack_history(self, path: Path, control: Control) -> None:
+        """Unpack the history and check it, before anything is changed."""
+        check_room(2 * self._archive.getinfo(HISTORY_FILE).file_size, self._staging)
+        self._unpack(HISTORY_FILE, self._staging / HISTORY_FILE, control, 0)
+        try:
+            with closing(sqlite3.connect(self._staging / HISTORY_FILE)) as database:
+                HISTORY.refuse_newer(stored_version(database), path)
+                # Views, triggers and computed columns would run the archive's own SQL.
+                active = "type IN ('view', 'trigger') OR sql LIKE '%virtual%' OR sql LIKE '%generated%'"
+                if database.execute(f"SELECT 1 FROM sqlite_master WHERE {active}").fetchone():
+                    raise ValueError("its history holds more than tables")
+                if (check := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                    raise ValueError(check)
+        except sqlite3.DatabaseError as error:
+            raise ValueError(error) from error
+
+    def add_files(self, control: Control) -> None:
+        """Unpack the attachments, models and recordings that this computer lacks."""
+        home, contents = record_folder(), self._contents
+        wanted = {
+            name: Path(name).stem
+            for name in self._archive.namelist()
+            if name.startswith(f"{attachments.FOLDER}/") and ATTACHMENT.fullmatch(name.partition("/")[2])
+        }
+        listed = (
+            {digest_of(path): path for path in model_list.load_model_list().paths} if contents.models else {}
+        )
+        models = [each for each in contents.models if each.sha256 not in listed]
+        recordings = self._absent_recordings(control)
+        wanted |= {each.member: each.sha256 for each in (*models, *recordings)}
+        wanted = {name: sha256 for name, sha256 in wanted.items() if digest_of(home / name) != sha256}
+        check_room(sum(self._archive.getinfo(name).file_size for name in wanted), home)
+        for done, (name, sha256) in enumerate(wanted.items()):
+            self._unpack(name, home / name, control, done / len(wanted), sha256)
+        with writing() as database:
+            for each in recordings:
+                moved.note_found(database, [(each.sha256, path) for path in each.paths], home / each.member)
+        self.done.counts.update(
+            model=len(models), recording=sum(each.member in wanted for each in recordings)
+        )
+        if models:
+            current = next(
+                (home / each.member for each in models if each.member == contents.current_model), None
+            )
+            self.done.model = model_list.add_models([home / each.member for each in models], current)
+
+    def _absent_recordings(self, control: Control) -> list[PackedFile]:
+        """Return the recordings to unpack. A run's folder is unpacked whole unless it is still there."""
+        folders: dict[str, list[PackedFile]] = {}
+        for each in self._contents.recordings:
+            folders.setdefault(each.member.split("/")[1], []).append(each)
+        absent = []
+        with opened() as database:
+            for files in folders.values():
+                control.progress(phrase("Looking for recordings"), 0)
+                places = (
+                    (each, moved.located(database, each.sha256, Path(path)))
+                    for each in files
+                    for path in each.paths
+                )
+                if any(
+                    place == record_folder().absolute() / each.member
+                    or not place.is_file()
+                    or digest_of(place) != each.sha256
+                    for each, place in places
+                ):
+                    absent += files
+        return absent
+
+    def add_settings(self, control: Control) -> None:
+        members = list(filter(SETTINGS.fullmatch, self._archive.namelist()))
+        for done, member in enumerate(members):
+            control.progress(phrase("Restoring the settings"), done / len(members))
+            (staged := self._staging / "setting.json").write_bytes(self._archive.read(member))
+            try:
+                added, remarks = restore_setting(member, staged)
+            except (InputError, ValueError) as error:
+                why = error.explanation if isinstance(error, InputError) else str(error)
+                added, remarks = False, [phrase("{file} was left out: {why}", file=member, why=why)]
+            self.done.counts["setting"] += added
+            self.done.remarks += remarks
+
+    def _unpack(self, member: str, target: Path, control: Control, done: float, sha256: str = "") -> None:
+        if sha256 and target.exists() and not member.startswith(attachments.FOLDER):
+            # The user has changed a file that was restored before, so it is theirs now.
+            target.replace(free_path(target.parent, target.stem, target.suffix))
+        digest = hashlib.sha256()
+        with self._archive.open(member) as reader, atomic_write(target) as writer:
+            while chunk := reader.read(_CHUNK):
+                control.progress(phrase("Unpacking {name}", name=target.name), done)
+                digest.update(chunk)
+                writer.write(chunk)
+            if sha256 not in ("", digest.hexdigest()):
+                raise ValueError(f"{member} does not match its fingerprint")

@@ -1,0 +1,1 @@
+"""The lab's record: jobs, specimens and lots, and what is filed under them."""

@@ -1,0 +1,239 @@
+"""Files diagnoses, notes, teardowns and runs under jobs and specimens."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from sqlite3 import Connection
+
+from engine.core.control import Control
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase
+from engine.diagnosis.result import Diagnosis, SignOff
+from engine.reading.datasets.discovery import find_recordings
+from engine.records import history
+from engine.records.digest import digest_of
+from engine.records.history_file import opened, writing
+from engine.records.history_schema import update_row
+from engine.records.lab import store
+from engine.records.lab.attachments import Photo, attachment_path, keep_photos
+from engine.records.lab.items import (
+    ATTACHMENT,
+    LONGEST_FIELD,
+    Grading,
+    IssuedReport,
+    Item,
+    Job,
+    Note,
+    Run,
+    Specimen,
+    Teardown,
+    folded,
+)
+
+
+def tidy(text: str) -> str:
+    """Return a typed name or number with single spaces, or raise InputError if it is too long."""
+    if len(text := " ".join(text.split())) > LONGEST_FIELD:
+        raise InputError(
+            phrase("The text is too long."),
+            phrase("Keep names and numbers to {most} letters.", most=LONGEST_FIELD),
+        )
+    return text
+
+
+def nameless(item: Job | Specimen) -> InputError:
+    cause = (
+        phrase("A job needs a name.")
+        if isinstance(item, Job)
+        else phrase("A specimen needs a serial number.")
+    )
+    return InputError(cause, phrase("Type one."))
+
+
+def file_under(job: Job, specimen: Specimen | None, ids: Sequence[int] = ()) -> str:
+    """Save a job and a specimen in it, file the diagnoses there, and return the id of the innermost.
+
+    Either may be blank. One with no id is looked up by name, and its blank fields keep what is stored. With
+    no `specimen`, each diagnosis keeps its serial number.
+    """
+    with writing() as database:
+        owner = _saved_job(database, job)
+        if specimen:
+            specimen = _saved_specimen(database, replace(specimen, owner=owner))
+        _file(database, ids, owner, specimen)
+    return (specimen and specimen.id) or owner
+
+
+def job_called(name: str) -> str:
+    """Return the id of the latest job with this name."""
+    with opened(to_read=True) as database:
+        if jobs := store.named(database, Job, name):
+            return jobs[-1].id
+    raise InputError(
+        phrase("There is no job called “{name}”.", name=name), phrase("Search the history for it.")
+    )
+
+
+def job_holding(serial: str) -> str:
+    """Return the id of the job that has this serial number, or "" if none does."""
+    with opened(to_read=True) as database:
+        owners = {each.owner for each in store.named(database, Specimen, serial)}
+        if len(owners) > 1:
+            jobs = store.select(database, Job, f"id {store.AMONG}", [store.packed(owners)])
+            raise InputError(
+                phrase("Several specimens have the serial number “{serial}”.", serial=serial),
+                phrase("Name its job, such as {names:list 5}.", names=[each.name for each in jobs]),
+            )
+    return next(iter(owners), "")
+
+
+def add_note(note: Note, photos: Sequence[Photo]) -> None:
+    if not (note.text.strip() or photos):
+        raise InputError(phrase("The note is empty."), phrase("Write something, or add a photo."))
+    note = replace(note, photos=keep_photos(photos))
+    with writing() as database:
+        store.save(database, note)
+
+
+def record_teardown(
+    teardown: Teardown, photos: Sequence[Photo], ids: Sequence[int], signed: SignOff, serial: str = ""
+) -> list[Diagnosis]:
+    """Sign off the diagnoses, and keep the teardown with the specimen of each. Return them as signed.
+
+    Diagnoses with no specimen are filed under `serial` first. With no diagnoses, the teardown has its owner.
+    """
+    teardown, serial = replace(teardown, photos=keep_photos(photos)), tidy(serial)
+    with writing() as database:
+        amended = [history.add_sign_off(database, id, signed) for id in ids]
+        by_owner: dict[str, list[int]] = {} if ids else {teardown.owner: []}
+        for record in history.records_where(database, f"id {store.AMONG}", store.packed(ids)):
+            assert record.id
+            owner = record.owner
+            if serial and not record.specimen:
+                specimen = _saved_specimen(database, Specimen(owner=owner, serial=serial))
+                _file(database, [record.id], owner, specimen)
+                owner = specimen.id
+            by_owner.setdefault(owner, []).append(record.id)
+        for owner, own in by_owner.items():
+            store.save(database, replace(teardown, owner=owner, diagnoses=history.uids_of(database, own)))
+    return amended
+
+
+def link_run(specimen: str, folder: Path, control: Control) -> None:
+    folder = folder.absolute()
+    recordings = find_recordings([folder], control) if folder.is_dir() else []
+    if not (recordings and (sha256 := digest_of(recordings[0]))):
+        raise InputError(phrase("It holds no recordings."), phrase("Choose another."), folder)
+    run = Run(
+        owner=specimen, folder=folder, first=recordings[0].relative_to(folder).as_posix(), sha256=sha256
+    )
+    with writing() as database:
+        if all(
+            (each.folder, each.sha256) != (folder, sha256) for each in store.owned(database, Run, [specimen])
+        ):
+            store.save(database, run)
+
+
+def delete_items(ids: Sequence[str]) -> None:
+    """Delete items with what is filed under them. Diagnoses and issued reports are only unfiled."""
+    with writing() as database:
+        gone = level = store.select(database, Item, f"id {store.AMONG}", [store.packed(ids)])
+        while level:
+            below = store.owned(database, Item, [each.id for each in level])
+            for report in (each for each in below if isinstance(each, IssuedReport)):
+                store.save(database, replace(report, owner=""))
+            level = [each for each in below if not isinstance(each, IssuedReport)]
+            gone = [*gone, *level]
+        store.remove(database, [each.id for each in gone])
+        database.execute(
+            f"UPDATE diagnoses SET owner = '', specimen = '', filed_at = 0 WHERE owner {store.AMONG}",
+            [store.packed(each.id for each in gone)],
+        )
+        files = {link for each in gone for link in each.links() if ATTACHMENT.fullmatch(link)}
+        unused = [name for name in files if not store.linking(database, Item, [name])]
+    for name in unused:
+        with suppress(OSError):
+            attachment_path(name).unlink()
+
+
+def _saved_job(database: Connection, job: Job) -> str:
+    customer, order = tidy(job.customer), tidy(job.order)
+    job = replace(job, name=tidy(job.name) or order or customer, customer=customer, order=order)
+    namesakes = store.named(database, Job, job.name)
+    if job.id and not job.name:
+        raise nameless(job)
+    if job.id and namesakes and all(each.id != job.id for each in namesakes):
+        raise InputError(
+            phrase("There is a job called “{name}” already.", name=job.name), phrase("Choose another name.")
+        )
+    if not job.id and namesakes:
+        # A restore may have brought another customer's job of the same name.
+        same = [each for each in namesakes if folded(each.customer) == folded(customer)] or namesakes
+        job = replace(same[-1], customer=customer or same[-1].customer, order=order or same[-1].order)
+    return store.save(database, job).id if job.name else ""
+
+
+def _saved_specimen(database: Connection, specimen: Specimen) -> Specimen:
+    """Save the specimen. If its job has another with that serial number, the two become one."""
+    serial, bearing, description = map(tidy, (specimen.serial, specimen.bearing, specimen.description))
+    specimen = replace(specimen, serial=serial, bearing=bearing, description=description)
+    if not serial:
+        if specimen.id or description:
+            raise nameless(specimen)
+        return specimen
+    twin = store.specimen_in(database, specimen.owner, serial)
+    if twin and twin.id != specimen.id:
+        if specimen.id:
+            _absorb(database, specimen.id, twin)
+        specimen = replace(twin, bearing=bearing or twin.bearing, description=description or twin.description)
+    return store.save(database, specimen)
+
+
+def _file(database: Connection, ids: Sequence[int], job: str, specimen: Specimen | None) -> None:
+    left: dict[str, Specimen] = {}
+    for record in history.records_where(database, f"id {store.AMONG}", store.packed(ids)):
+        assert record.id
+        to = specimen or _saved_specimen(database, Specimen(owner=job, serial=record.specimen))
+        update_row(
+            database, record.id, {"owner": to.id or job, "specimen": to.serial, "filed_at": time.time()}
+        )
+        left[record.owner] = to
+    for id, to in left.items():
+        # A specimen that was only a name on these diagnoses goes where they go.
+        old = store.find(database, Specimen, id)
+        if (
+            not old
+            or old.owner
+            or history.records_where(database, "id = (SELECT id FROM diagnoses WHERE owner = ?)", id)
+        ):
+            continue
+        if to.id and folded(old.serial) == folded(to.serial):
+            _absorb(database, id, to)
+            _saved_specimen(
+                database,
+                replace(
+                    old,
+                    id="",
+                    owner=to.owner,
+                    bearing=to.bearing or old.bearing,
+                    description=to.description or old.description,
+                ),
+            )
+        elif not (
+            old.description or store.owned(database, Item, [id]) or store.linking(database, Item, [id])
+        ):
+            store.remove(database, [id])
+
+
+def _absorb(database: Connection, old: str, into: Specimen) -> None:
+    for item in store.owned(database, Item, [old]):
+        store.save(database, replace(item, owner=into.id))
+    for grading in store.linking(database, Grading, [old]):
+        store.save(database, replace(grading, specimen=into.id))
+    database.execute(
+        "UPDATE diagnoses SET owner = ?, specimen = ?, filed_at = ? WHERE owner = ?",
+        [into.id, into.serial, time.time(), old],
+    )
+    store.remove(database, [old])

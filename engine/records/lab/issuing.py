@@ -1,0 +1,127 @@
+"""What the record knows for a new report, and the keeping of reports as they were issued."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from sqlite3 import Connection
+
+from engine.core.errors import InputError
+from engine.core.language.phrases import phrase
+from engine.records import history
+from engine.records.history_file import history_path, opened, writing
+from engine.records.lab import store
+from engine.records.lab.attachments import Photo, attach, keep_photos, load_photos
+from engine.records.lab.items import IssuedReport, Job, Note, Specimen, Teardown
+from engine.records.lab.timeline import job_and_specimen
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a report is about: diagnoses by their ids, or else a specimen, job or lot by its id."""
+
+    ids: Sequence[int] = ()
+    owner: str = ""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """The fields that a report starts with."""
+
+    particulars: dict[str, str] = field(default_factory=dict)
+    notes: str = ""
+    photos: tuple[Photo, ...] = ()
+    earlier: IssuedReport | None = None  # the report that this one would revise
+
+
+def draft_for(subject: Subject) -> Draft:
+    """Return the job's and specimen's fields and photos, or what was typed for the last such report."""
+    if not (subject.ids or subject.owner):
+        return Draft()
+    with opened(to_read=True) as database:
+        owners, uids = _owners(database, subject), history.uids_of(database, subject.ids)
+        owner = _common_owner(database, owners)
+        job, specimen = job_and_specimen(database, owner)
+        earlier = next(reversed(_issued_on(database, owner, uids)), None)
+        notes = [each for each in store.owned(database, Note, owners) if type(each) is Note]
+        replaced = {
+            value for each in (job, specimen) if each for _, value in store.earlier_values(database, each.id)
+        }
+    particulars = {"customer": job.customer, "order": job.order} if job else {}
+    particulars |= {"serial": specimen.serial, "specimen": specimen.description} if specimen else {}
+    notes += [teardown for _, teardown in teardowns_for(subject)]
+    added = (photo for each in notes if not earlier or each.at > earlier.at for photo in each.photos)
+    if not earlier:
+        return Draft(particulars, photos=load_photos(added))
+    typed = {name: text for name, text in earlier.particulars.items() if text and text not in replaced}
+    return Draft(particulars | typed, earlier.text, load_photos([*earlier.photos, *added]), earlier)
+
+
+def teardowns_for(subject: Subject) -> list[tuple[str, Teardown]]:
+    """Return the last teardown of each bearing in the report, with its serial number."""
+    if not (subject.ids or subject.owner):
+        return []
+    with opened(to_read=True) as database:
+        owners = _owners(database, subject) | {subject.owner}
+        owners |= {each.id for each in store.owned(database, Specimen, [subject.owner])}
+        specimens = store.select(database, Specimen, f"id {store.AMONG}", [store.packed(owners)])
+        serials = {each.id: each.serial for each in specimens}
+        linked = store.linking(database, Teardown, history.uids_of(database, subject.ids))
+        found = sorted([*store.owned(database, Teardown, serials), *linked], key=lambda each: each.at)
+    last = {each.owner if each.owner in serials else each.diagnoses: each for each in found}
+    return [(serials.get(each.owner, ""), each) for each in last.values()]
+
+
+def revision_for(subject: Subject, number: str, content: str) -> int:
+    """Return the revision of a new report. It rises only if the report says something else than the last."""
+    if not history_path().exists():
+        return 1
+    with opened(to_read=True) as database:
+        if number.strip():
+            issued = store.named(database, IssuedReport, number)
+        else:
+            owner, uids = (
+                _common_owner(database, _owners(database, subject)),
+                history.uids_of(database, subject.ids),
+            )
+            issued = [each for each in _issued_on(database, owner, uids) if not each.key()]
+    last = max(reversed(issued), key=lambda each: each.revision, default=None)
+    return last.revision + (last.content != content) if last else 1
+
+
+def keep_issued(report: IssuedReport, photos: Sequence[Photo], subject: Subject, path: Path) -> None:
+    """Keep a copy of the report that was written to `path`, and file it with its subject."""
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(
+            phrase("It cannot be read ({why}).", why=error.strerror), phrase("Check its permissions."), path
+        ) from error
+    report = replace(report, file=attach(content, path.suffix), name=path.name, photos=keep_photos(photos))
+    with writing() as database:
+        owner = _common_owner(database, _owners(database, subject))
+        store.save(database, replace(report, owner=owner, diagnoses=history.uids_of(database, subject.ids)))
+
+
+def _owners(database: Connection, subject: Subject) -> set[str]:
+    query = f"SELECT DISTINCT owner FROM diagnoses WHERE id {store.AMONG}"
+    return {owner for (owner,) in database.execute(query, [store.packed(subject.ids)])} or {subject.owner}
+
+
+def _common_owner(database: Connection, owners: set[str]) -> str:
+    """Return the one specimen, job or lot that holds all of `owners`, or "" if none does."""
+    if len(owners) > 1:
+        specimens = store.select(database, Specimen, f"id {store.AMONG}", [store.packed(owners)])
+        owners = (owners - {each.id for each in specimens}) | {each.owner for each in specimens}
+    return next(iter(owners)) if len(owners) == 1 else ""
+
+
+def _issued_on(database: Connection, owner: str, uids: Sequence[str]) -> list[IssuedReport]:
+    """Return the reports that a new one on these diagnoses would revise, oldest first."""
+    if not uids:
+        return [each for each in store.owned(database, IssuedReport, [owner]) if not each.diagnoses]
+    is_specimen = bool(owner) and not store.find(database, Job, owner)
+    return [
+        each
+        for each in store.linking(database, IssuedReport, uids)
+        if set(each.diagnoses) == set(uids) or (is_specimen and each.owner == owner)
+    ]

@@ -1,0 +1,1 @@
+"""Dialogs for the lab's record, which several tabs share."""

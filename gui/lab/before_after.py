@@ -1,0 +1,64 @@
+"""The window that sets two measurements side by side."""
+
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
+
+from engine.core.control import Control
+from engine.core.language.phrases import tr
+from engine.diagnosis.result import Diagnosis
+from engine.presentation.reports.before_after import before_after_blocks, in_order
+from engine.presentation.reports.content import Figure
+from gui.export.diagnoses import Rows, export_diagnoses
+from gui.lab.figure import FigurePlot
+from gui.results.result import Diagnoses, Result
+from gui.widgets.blocks_view import BlocksView
+from gui.widgets.controls import button, row
+from gui.widgets.message import MessageBar
+
+Pair = list[tuple[Result, Diagnosis]]
+
+
+def read_pair(results: list[Result], control: Control) -> Pair:
+    """Return both results with their diagnoses, the earlier measurement first."""
+    pair = [(each, each.diagnosis()) for each in results]
+    return pair if in_order([diagnosis for _, diagnosis in pair])[0] is pair[0][1] else pair[::-1]
+
+
+class BeforeAfterDialog(QDialog):
+    def __init__(self, pair: Pair, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Before and after"))
+        self._pair = pair
+        self.changes, self.message = BlocksView(), MessageBar()
+        self.plots = (FigurePlot(), FigurePlot())
+        self.swap_button = button(tr("Swap"), self._swap, tr("Exchange before and after."))
+        self.export_button = button(tr("Export report…"), self._export, primary=True)
+        self.export_button.setDefault(True)
+        sides, plots = QHBoxLayout(), QVBoxLayout()
+        sides.addWidget(self.changes, 1)
+        sides.addLayout(plots, 1)
+        for plot in self.plots:
+            plots.addWidget(plot, 1)
+        layout = QVBoxLayout(self)
+        layout.addLayout(sides, 1)
+        layout.addWidget(self.message)
+        layout.addLayout(row(self.swap_button, None, button(tr("Close"), self.reject), self.export_button))
+        self.resize(1240, 620)
+        self._show()
+
+    def _show(self) -> None:
+        _, *blocks = before_after_blocks(*(diagnosis for _, diagnosis in self._pair))
+        figures = [block for block in blocks if isinstance(block, Figure)]
+        self.changes.show_blocks(blocks)
+        for at, plot in enumerate(self.plots):
+            plot.setVisible(at < len(figures))
+            plot.show_figure(figures[at] if at < len(figures) else None)
+
+    def _swap(self) -> None:
+        self._pair = self._pair[::-1]
+        self._show()
+
+    def _export(self) -> None:
+        results = [result for result, _ in self._pair]
+        rows = Rows("", Diagnoses(results), [each.record.specimen for each in results], compared=True)
+        if path := export_diagnoses(self, rows):
+            self.message.show_success(tr("The report was saved as {path}.", path=path))

@@ -1,0 +1,74 @@
+"""The base of the dialogs that write one entry to the record."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QVBoxLayout, QWidget
+
+from engine.core.errors import InputError
+from engine.core.language.phrases import Text, tr
+from engine.diagnosis.sign_off import LONGEST_NAME
+from gui.preferences import preferences
+from gui.tasks import Job, Task
+from gui.widgets.controls import button, row
+from gui.widgets.message import MessageBar
+
+
+class SavingDialog(QDialog):
+    """A form that stays open, with all that was typed, until its entry is saved."""
+
+    saved = Signal(object)  # what the job returned
+
+    def __init__(self, parent: QWidget, title: Text) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(str(title))
+        self.form, self.message, self.task = QFormLayout(), MessageBar(), Task(self)
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.save_button = button(tr("Save"), self._save, primary=True)
+        self.save_button.setDefault(True)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(16, 16, 16, 12)
+        layout.addLayout(self.form)
+        layout.addWidget(self.message)
+        layout.addLayout(row(None, button(tr("Cancel"), self.reject), self.save_button))
+        self.task.failed.connect(self.message.show_error)
+        self.task.done.connect(self._finish)
+        self._awaited: list[Task] = []
+        self.wait_for(self.task)
+
+    def job(self) -> Job:
+        """Return the job that saves what was typed. It may raise InputError, at once or when run."""
+        raise NotImplementedError
+
+    def wait_for(self, task: Task) -> None:
+        """Allow no saving while `task` runs."""
+        self._awaited.append(task)
+        for changed in (task.started, task.ended):
+            changed.connect(self._enable)
+
+    def reject(self) -> None:
+        if not self.task.running:  # a write in progress cannot be cancelled
+            super().reject()
+
+    def _enable(self) -> None:
+        self.save_button.setEnabled(not any(task.running for task in self._awaited))
+
+    def _save(self) -> None:
+        self.message.clear()
+        try:
+            self.task.start(self.job())
+        except InputError as error:
+            self.message.show_error(error)
+
+    def _finish(self, outcome: object) -> None:
+        self.saved.emit(outcome)
+        self.accept()
+
+
+class NameField(QLineEdit):
+    """The name of whoever signs, which is remembered for the next entry."""
+
+    def __init__(self) -> None:
+        super().__init__(str(preferences().value("analyst", "")), maxLength=LONGEST_NAME)
+
+    def signed(self) -> str:
+        preferences().setValue("analyst", name := self.text().strip())
+        return name

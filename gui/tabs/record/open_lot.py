@@ -1,0 +1,64 @@
+"""The lot that is open. Every change goes to the history, and the lot is open again at the next start."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.inspection.grading.limits import Limits
+from engine.records.lab.lots import KeptLot, LotWriter, load_lot
+from gui.preferences import preferences
+from gui.tasks import Task
+from gui.workspace import Workspace
+
+
+class OpenLot(QObject):
+    changed = Signal()
+    failed = Signal(object)  # an InputError
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self.kept = KeptLot()
+        self.writer = LotWriter(self.kept)
+        self._reader, self._saver = Task(self), Task(self)
+        for task in (self._reader, self._saver):
+            task.failed.connect(self.failed)
+        self._reader.done.connect(self._take)
+        workspace.history_changed.connect(self._reload)
+
+    def open(self, id: str) -> None:
+        if id:
+            self._reader.start(lambda control: load_lot(id))
+
+    def begin(self, limits: Limits | None, earlier: str = "") -> None:
+        """Begin a new lot. It gives way to the `earlier` one, once that has been read."""
+        self._reader.cancel()
+        new = KeptLot()
+        self._replace(KeptLot(replace(new.header, limits=limits)))
+        self.open(earlier)
+
+    def change(self, kept: KeptLot) -> None:
+        """Show the changed lot, and save it unless it has never held a bearing."""
+        self._reader.cancel()
+        self.kept, writer = kept, self.writer
+        if kept.gradings or writer.saved.gradings:
+            writer.latest = kept
+            self._saver.start(lambda control: writer.write())
+            preferences().setValue("grading/lot", kept.header.id)
+        self.changed.emit()
+
+    def _reload(self) -> None:
+        """Take up a restore or a deletion, unless this window has changes that are still to be saved."""
+        if self.writer.saved is self.kept and self.kept.gradings and not self._reader.running:
+            self.open(self.kept.header.id)
+
+    def _take(self, kept: KeptLot | None) -> None:
+        if kept is None:
+            self.begin(self.kept.header.limits)
+        elif kept != self.kept:
+            self._replace(kept)
+
+    def _replace(self, kept: KeptLot) -> None:
+        self.kept, self.writer = kept, LotWriter(kept)
+        if kept.gradings:
+            preferences().setValue("grading/lot", kept.header.id)
+        self.changed.emit()
