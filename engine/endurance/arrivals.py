@@ -11,21 +11,21 @@ from engine.endurance.running import usual_interval
 Stamp = tuple[int, int, int]  # a file's size, and when it was last written and changed in nanoseconds
 
 
-def stamp_of(path: Path | str) -> Stamp | None:
+def stamp_of(path: Path) -> Stamp | None:
     """Return the file's stamp, or None if it is gone.
 
     The stamp includes the change time, since a copy may keep the size and date of the file it replaces.
     """
     try:
-        status = os.stat(path)
+        status = path.stat()
     except OSError:
         return None
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def listing_of(folder: Path) -> dict[str, Stamp | None]:
+def listing_of(folder: Path) -> dict[Path, Stamp | None]:
     """Return the stamp of every file under the folder, recording or not."""
-    paths = (os.path.join(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
     return {path: stamp_of(path) for path in paths}
 
 

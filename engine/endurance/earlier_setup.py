@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.core.units import conversion
+from engine.diagnosis.damage.severity import UNMEASURED
 from engine.endurance.levels import METRICS
 from engine.endurance.points import Point
 
@@ -58,6 +59,7 @@ def _converted(point: Point, like: Point, one_speed: bool) -> Point:
         sample_rate_hz=like.sample_rate_hz,
         values=values,
         spectrum=point.spectrum * gain,
+        extent=point.extent if same_lines and gain == 1 and point.unit == like.unit else UNMEASURED,
         tone_step_hz=point.tone_step_hz * like.sample_rate_hz / point.sample_rate_hz,
     )
     return point if same_lines else replace(point, location=None, verdict=None, impacts=False, smooth=False)

@@ -5,43 +5,27 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from engine import VERSION
 from engine.core.awake import awake
 from engine.core.control import Control
-from engine.core.errors import InputError, OpenQuestion
-from engine.core.language.phrases import Text, paragraph, phrase, tr
-from engine.core.notice import notice
+from engine.core.errors import InputError
 from engine.core.recording import BenchProfile, Setup
-from engine.diagnosis.result import Diagnosis
-from engine.endurance.arrivals import Arrivals, Pace, Stamp, listing_of, stamp_of
-from engine.endurance.earlier_setup import carried_over
-from engine.endurance.order import in_order
+from engine.endurance.arrivals import Arrivals, Pace
 from engine.endurance.points import Run
 from engine.endurance.result import Row, Trend
 from engine.endurance.running import usual_interval
-from engine.endurance.settings import DateOrder, TrendSettings
+from engine.endurance.settings import TrendSettings
 from engine.endurance.whole_run import trend_of
 from engine.learning.model import Model
-from engine.presentation.wording.notices import say
-from engine.records import history
-from engine.records.trend import Handled, Ledger, sole_watcher
+from engine.records.trend import sole_watcher
 from engine.workflows.announce import Announcer
-from engine.workflows.batch import recorded
-from engine.workflows.diagnose import bench_for, diagnose
+from engine.workflows.diagnose import bench_for
 from engine.workflows.trend import (
-    Diagnosing,
-    conditions_of,
-    measure_files,
     order_question,
-    recordings_in,
 )
 from engine.workflows.turns import own_turn
+from engine.workflows.watched_files import WatchedFiles
 
 _GROUP, _LARGEST_GROUP = 8, 200  # files dealt with between two updates
-_EARLIER_SETUP = phrase(
-    "Some were measured with an earlier setup. Their levels are converted, and their fault lines count only "
-    "if the bearing, speed and sample rate are the same."
-)
 
 
 @dataclass(frozen=True)
@@ -68,15 +52,17 @@ def watch(
     control: Control,
     settings: Callable[[], TrendSettings] = TrendSettings,
     pace: Pace | None = None,
+    one_by_one: bool = False,
 ) -> Iterator[Update]:
     """Yield the state that earlier watching left, then each change, until `control` is cancelled.
 
     `settings` is called at each poll of the folder, so that the settings can change during the watch.
+    `one_by_one` takes a backlog a file at a time, which leaves room for a window and for other watchers.
     """
     pace, bench, folder = pace or Pace(), bench_for(model, bench), folder.resolve()
     settings().check()
     arrivals, announcer = Arrivals(pace), Announcer(folder)
-    watcher = _Watcher(folder, setup, bench, model, control, arrivals)
+    watcher = WatchedFiles(folder, setup, bench, model, control, arrivals)
 
     def update(fresh: list[Path], backlog: int, trouble: str, silent_s: float | None = None) -> Update:
         with own_turn(control):
@@ -104,8 +90,7 @@ def watch(
             while due:
                 # Each update recomputes the whole trend, so a long run gets fewer updates.
                 size = min(max(_GROUP, len(last.run.points) // 20), _LARGEST_GROUP)
-                with own_turn(control):
-                    fresh, due = watcher.handle(due[:size]), due[size:]
+                fresh, due = watcher.handle(due[:size], one_by_one), due[size:]
                 if fresh:
                     yield (last := update(fresh, len(due), watcher.trouble))
             backlog = last.run.backlog if watcher.waiting() and not looked else 0
@@ -118,161 +103,10 @@ def watch(
 
 def _interval(update: Update) -> float | None:
     rows = update.trend.channels[0].rows[-100:] if update.trend.channels else ()
-    return usual_interval([at for row in rows if (at := row.seconds(update.settings.interval_s))])
+    given = update.settings.interval_s
+    return usual_interval([at for row in rows if (at := row.seconds(given))]) or given
 
 
 def _is_news(silent_s: float | None, told_s: float | None) -> bool:
     """Return whether to report a silence: when it begins, when it ends, and whenever it has grown by half."""
     return silent_s > 1.5 * told_s if silent_s and told_s else bool(silent_s) != bool(told_s)
-
-
-class _Watcher:
-    def __init__(
-        self,
-        folder: Path,
-        setup: Setup,
-        bench: BenchProfile | None,
-        model: Model | None,
-        control: Control,
-        arrivals: Arrivals,
-    ) -> None:
-        self._folder, self._setup, self._bench, self._model = folder, setup, bench, model
-        self._control, self._arrivals = control.redirected(None), arrivals
-        self._ledger = Ledger(folder, conditions_of(setup, bench))
-        self._stamps: dict[Path, Stamp] = {}
-        self._listing: dict[str, Stamp | None] = {}
-        self._handled: dict[Path, Handled] = {}  # the latest result for each file in the folder
-        self._known: dict[tuple[str, str], Handled] = {}  # by a file's identity, even once it is gone
-        self._earlier: dict[tuple[str, str], Handled] = {}  # likewise, but measured with another setup
-        self._refused: dict[Path, Stamp] = {}  # files that were unreadable, with their stamp then
-        self._skipped: dict[Path, Text] = {}
-        self._arrived = 0
-        self.trouble = ""
-
-    def run(self) -> Run:
-        """Return the run so far. Removed files stay in it, since the baseline and alarm depend on them."""
-        kept = [each for each in self._known.values() if each.release]
-        points = [point for each in kept for point in each.points]
-        earlier = [each for key, each in self._earlier.items() if key not in self._known]
-        carried = carried_over([point for each in earlier for point in each.points], points)
-        skipped = {path: why for path, why in self._skipped.items() if path in self._stamps}
-        gone = any(
-            each.path not in self._stamps or self._handled.get(each.path, each) is not each for each in kept
-        )
-        remarks = [notice("trend_remembers")] if gone or carried else []
-        remarks += [notice("verbatim", text=_EARLIER_SETUP)] if carried else []
-        return Run(self._folder, carried + points, skipped, passed_over=tuple(remarks))
-
-    def stamps(self) -> list[Stamp]:
-        return [each.stamp for each in (self._earlier | self._known).values()]
-
-    def resume(self) -> int:
-        """Reload the ledger, and return how many files are new, changed or measured by another release."""
-        self._look()
-        self._known, self._earlier = self._ledger.entries(), self._ledger.earlier()
-        self._arrived = max((each.points[0].arrival for each in self._earlier.values()), default=0)
-        for each in list(self._known.values()):
-            self._control.check()
-            self._arrived = max(self._arrived, each.points[0].arrival)
-            if each.release == VERSION and each.stamp == self._stamps.get(each.path):
-                self._take(self._made_up(each) if each.begun_at else each)
-        return len(self._stamps) - len(self._handled)
-
-    def _look(self) -> None:
-        # Telling recordings from other files means opening each, so that waits until something has changed.
-        if (listing := listing_of(self._folder)) != self._listing or not listing:
-            paths = recordings_in(self._folder, self._control)
-            self._stamps = {path: stamp for path in paths if (stamp := stamp_of(path))}
-            self._listing = listing
-
-    def waiting(self) -> bool:
-        """Return whether any file has yet to be handled."""
-        return not self._stamps.keys() <= self._handled.keys() | self._refused.keys()
-
-    def due(self, dates: DateOrder | None) -> list[Path]:
-        """Return the files that are ready to be handled, oldest first as far as their names tell."""
-        self._look()
-        now = time.time()
-        due = [path for path in self._arrivals.finished(self._stamps, now) if self._is_due(path, now)]
-        if restless := self._arrivals.restless(now):
-            raise InputError(
-                phrase("It is rewritten so often that it can never be read whole."),
-                phrase("Let the bench pause for ten seconds between files, or give each a new name."),
-                restless,
-            )
-        order = in_order(self._folder, {}, due, dates)
-        return [*order.times, *order.strays]
-
-    def _is_due(self, path: Path, now: float) -> bool:
-        if self._refused.get(path) == self._stamps[path]:
-            return path not in self._skipped and self._arrivals.given_up(path, now)
-        return path not in self._handled or self._handled[path].stamp != self._stamps[path]
-
-    def handle(self, paths: list[Path]) -> list[Path]:
-        """Diagnose the files and return those with news to report. Unfinished ones get another turn."""
-        fresh, self.trouble = [], ""
-        for path, result in measure_files(
-            paths, self._setup, self._bench, self._control, Diagnosing(self._model)
-        ).items():
-            stamp = self._stamps[path]
-            if stamp_of(path) != stamp:
-                continue
-            self._skipped.pop(path, None)
-            if isinstance(result, InputError):
-                self._refuse(path, result)
-                if path in self._skipped:
-                    fresh.append(path)
-                continue
-            before = self._known.get(result[0][0].identity)
-            if not (seen := before or self._earlier.get(result[0][0].identity)):
-                self._arrivals.note_arrival(path)
-            arrival = (seen and seen.points[0].arrival) or self._arrived + 1
-            self._arrived = max(self._arrived, arrival)
-            points = [replace(point, arrival=arrival) for point, _ in result]
-            handled, diagnoses = Handled(stamp, points, release=VERSION), [each for _, each in result if each]
-            if before and not before.begun_at:  # the history has it already
-                self._take(self._note(handled))
-            else:
-                begun = self._note(replace(handled, begun_at=diagnoses[0].diagnosed_at))
-                self._take(self._keep(begun, diagnoses))
-            if not (before and before.release == VERSION):  # else only its date or its folder changed
-                fresh.append(path)
-        return fresh
-
-    def _take(self, handled: Handled) -> None:
-        self._handled[handled.path] = self._known[handled.identity] = handled
-
-    def _refuse(self, path: Path, error: InputError) -> None:
-        self._refused[path] = self._stamps[path]
-        self._arrivals.note_arrival(path)
-        if self._arrivals.given_up(path, time.time()):
-            if isinstance(error, OpenQuestion) and not self._known:
-                raise error
-            self._skipped[path] = error.explanation
-
-    def _made_up(self, begun: Handled) -> Handled:
-        """Finish an interrupted file, making only the diagnoses that the history does not have yet."""
-        records = history.search(history.Search(begun.points[0].sha256, since=begun.begun_at), 10_000)
-        kept = list(
-            history.recall([record.id for record in records if record.id and record.path == begun.path])
-        )
-        sources = [
-            point.source for point in begun.points if all(point.source != each.source for each in kept)
-        ]
-        made = [diagnose(source, self._model, self._bench, self._control) for source in sources]
-        verdicts = {each.source: each.findings.verdict for each in (*kept, *made)}
-        points = [replace(point, verdict=verdicts[point.source]) for point in begun.points]
-        return self._keep(replace(begun, points=points), made)
-
-    def _keep(self, begun: Handled, diagnoses: list[Diagnosis]) -> Handled:
-        if trouble := recorded(diagnoses, [self._folder.name] * len(diagnoses))[1]:
-            self.trouble = say(trouble)
-            return begun  # left unfinished, so that the next start stores the diagnoses
-        return self._note(replace(begun, begun_at=None))
-
-    def _note(self, handled: Handled) -> Handled:
-        try:
-            self._ledger.note(handled)
-        except InputError as error:  # a full disk must not silence the alarms
-            self.trouble = paragraph([tr("A restart will not know of these files."), str(error)])
-        return handled

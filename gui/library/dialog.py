@@ -55,6 +55,7 @@ class _Page(QWidget):
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setMaximumSectionSize(360)
         header.setMinimumSectionSize(70)
+        self.table.setStyleSheet("QTableView::item { padding: 0 14px 0 3px; }")
         header.setStretchLastSection(True)
         self.new_button = button(tr("New…"), lambda: self._open(None, ""))
         self.edit_button = button(tr("Edit…"), self._edit)

@@ -97,9 +97,7 @@ def main():
         Watch(lambda: caught_up(tab.runs, benches))
         started = time.perf_counter()
         gc.collect()
-        print(
-            f"A full garbage collection, as every five minutes or so: {1000 * (time.perf_counter() - started):.0f} ms"
-        )
+        print(f"A full garbage collection: {1000 * (time.perf_counter() - started):.0f} ms")
         print("In alarm:", ", ".join(run.folder.name for run in tab.runs.all if run.trend.unacknowledged))
 
 

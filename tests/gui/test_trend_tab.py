@@ -167,8 +167,8 @@ def test_it_asks_how_the_dates_are_written(qtbot, open_tab, tmp_path, click):
     for seed, name in enumerate(("12-01-2024_10-00", "01-02-2024_10-00")):
         np.save(tmp_path / f"{name}.npy", snapshot(seed))
     tab = opened(qtbot, open_tab(), tmp_path)
-    assert not tab.view.isVisible() and not tab.date_buttons["year-first"].isVisible()
-    click(tab.date_buttons["day-first"])
+    assert not tab.view.isVisible() and not tab.page.date_buttons["year-first"].isVisible()
+    click(tab.page.date_buttons["day-first"])
     qtbot.waitUntil(tab.view.isVisible, **WAIT)
     assert [row.time.month for row in tab.view.channel.rows] == [1, 2]
 

@@ -34,6 +34,7 @@ class AlarmBar(QWidget):
         self.acknowledge_button = button(tr("Acknowledge"), self._acknowledge)
         self.acknowledge_button.installEventFilter(self)
         self.tray = QSystemTrayIcon(program_icon(), self)
+        self.tray.setToolTip("BearingLab")
         for clicked in (self.tray.messageClicked, self.tray.activated):
             clicked.connect(self._show_run)
         words = (self.headline, self.advice, self.others)

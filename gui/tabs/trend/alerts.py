@@ -29,7 +29,9 @@ def alerts_of(trend: Trend | None, trouble: str, failure: str) -> Iterator[Alert
         yield Alert(told, summary.headline, summary.action)
     if failure:
         yield Alert("failed", tr("Not being watched"), failure)
-    if trouble:
+    if trend and trend.readings:
+        yield Alert("dates", tr("How are the dates written?"), say(notice("dates_in_doubt")))
+    elif trouble:
         yield Alert(trouble, tr("Trouble while watching"), trouble)
     for channel in channels:
         # A channel's own state would hide these behind an alarm, even an acknowledged one.

@@ -178,7 +178,9 @@ class RunFollower(QObject):
         def follow(control: Control) -> None:
             from engine.workflows.watch import watch
 
-            for update in watch(folder, Setup(), bench, model, control, lambda: self.choices.settings):
+            for update in watch(
+                folder, Setup(), bench, model, control, lambda: self.choices.settings, one_by_one=True
+            ):
                 control.emit(update)
 
         self.measurer.cancel()

@@ -1,14 +1,12 @@
-"""The trend plots: one quantity against time with its warning and alarm levels, and the waterfall."""
+"""The plot of one quantity against time, with its warning and alarm levels."""
 
 from collections.abc import Sequence
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QVBoxLayout
 
 from engine.core.chart import Mark, Series
-from engine.core.curve import Array
 from engine.core.errors import InputError
 from engine.core.language.numbers import number
 from engine.core.language.phrases import Phrase, Text, phrase, tr
@@ -17,20 +15,14 @@ from engine.endurance.result import ChannelTrend, Row, RunAxis
 from engine.endurance.settings import TrendSettings
 from engine.presentation.trend import charts
 from engine.presentation.trend.names import AXIS_TITLES, STATE_NAMES
-from engine.presentation.trend.waterfall import waterfall
-from gui import theme
-from gui.plots.axes import FREQUENCY, ColourBar
 from gui.plots.plot import Plot
-from gui.tasks import Task
 from gui.widgets.controls import button, fit_width, label, row, tooltip
 from gui.widgets.numbers import number_in
 
 _REACH_PIXELS = 14
-_MOST_STEPS = 1000
-_RANGE_DB = 50
 
 
-class _RunPlot(Plot):
+class RunPlot(Plot):
     opened = Signal(object)  # the Row that was clicked
 
     def __init__(self, title: Text, y_title: Text) -> None:
@@ -56,7 +48,7 @@ class _RunPlot(Plot):
             self._single_click.start()
 
 
-class MetricPlot(_RunPlot):
+class MetricPlot(RunPlot):
     levels_typed = Signal(str, object)  # a metric and its Levels, or None to use the learned levels
     refused = Signal(object)  # an InputError
 
@@ -133,7 +125,7 @@ class MetricPlot(_RunPlot):
 
     def describe(self, x: float, y: float) -> str:
         if found := self.row_at(x, y):
-            return _offer_to_open(found, number(found.point.values[self.quantity], ".4g"))
+            return offer_to_open(found, number(found.point.values[self.quantity], ".4g"))
         return super().describe(x, y)
 
     def _level_field(self, name: str) -> QLineEdit:
@@ -219,7 +211,7 @@ class MetricPlot(_RunPlot):
         self.levels_typed.emit(self.quantity, levels)
 
 
-def _offer_to_open(row: Row, value: str) -> str:
+def offer_to_open(row: Row, value: str) -> str:
     return "   ".join([row.name, value, tr("click to open")])
 
 
@@ -228,60 +220,3 @@ def _x_title(channel: ChannelTrend, axis: RunAxis) -> Phrase:
     if idle := dict.fromkeys(STATE_NAMES[each.state] for each in channel.rows if not each.usable):
         return phrase("{axis}  ·  grey dots: {states:or}", axis=AXIS_TITLES[axis], states=list(idle))
     return AXIS_TITLES[axis]
-
-
-class WaterfallPlot(_RunPlot):
-    def __init__(self) -> None:
-        super().__init__(tr("Spectrum waterfall"), FREQUENCY)
-        self.image = pg.ImageItem(autoDownsample=True, axisOrder="col-major")
-        self.image.setZValue(-2)
-        self.item.addItem(self.image)
-        # The onset gets a white line, because an ordinary mark is hard to see against the image.
-        self._onset = pg.InfiniteLine(pen=pg.mkPen("w", style=Qt.PenStyle.DashLine))
-        self.item.addItem(self._onset, ignoreBounds=True)
-        self.item.showGrid(x=False, y=False)
-        self.item.vb.setDefaultPadding(0)
-        self._bar = ColourBar(self.image, self.item)
-        self._painter = Task(self)
-        self._painter.done.connect(lambda made: self._draw(*made))
-        theme.notifier.changed.connect(self._style_bar)
-
-    def show_channel(self, channel: ChannelTrend, axis: RunAxis) -> None:
-        # Unevenly spaced files need more than one image column each.
-        steps = min(_MOST_STEPS, len(channel.rows) * (1 if axis == "number" else 20))
-        self._painter.start(lambda control: (channel, axis, *waterfall(channel, axis, steps)[1:]))
-
-    def clear(self) -> None:
-        self._painter.cancel()
-        self.channel = None
-        self.image.clear()
-        self._onset.hide()
-        super().clear()
-
-    def _draw(self, channel: ChannelTrend, axis: RunAxis, hz: Array, decibels: Array) -> None:
-        moved, self.channel, self.axis = axis != self.axis, channel, axis
-        x, steps = channel.x(axis), len(decibels)
-        top, half = float(np.ceil(np.nanmax(decibels))), (np.ptp(x) / max(1, steps - 1) or 1) / 2
-        self.image.setImage(decibels, autoLevels=False)
-        self.image.setRect(QRectF(x[0] - half, 0, np.ptp(x) + 2 * half, hz[-1]))
-        self._bar.setLevels((top - _RANGE_DB, top))
-        self._style_bar()
-        self.set_axes(AXIS_TITLES[axis], self.y_title)
-        self.set_marks(charts.onset_marks(channel, axis))
-        self._onset.setVisible(bool(self.marks))
-        self._onset.setValue(self.marks[0].at if self.marks else 0)
-        if moved:
-            self.reset_view()
-
-    def row_at(self, x: float, y: float) -> Row | None:
-        if not (self.channel and self.image.mapRectToParent(self.image.boundingRect()).contains(x, y)):
-            return None
-        return self.channel.rows[int(np.abs(self.channel.x(self.axis) - x).argmin())]
-
-    def describe(self, x: float, y: float) -> str:
-        found = self.row_at(x, y)
-        return _offer_to_open(found, f"{number(y, ',.0f')} Hz") if found else ""
-
-    def _style_bar(self) -> None:
-        unit = (self.channel and self.channel.unit) or tr("unit")
-        self._bar.set_title(tr("Level (dB re 1 {unit})", unit=unit))

@@ -30,6 +30,12 @@ class Runs(QObject):
     def watched(self) -> list[RunFollower]:
         return [each for each in self.all if each.watching]
 
+    @property
+    def shown(self) -> RunFollower:
+        """Return the current run, for the controls that are hidden while there is none."""
+        assert self.current
+        return self.current
+
     def name_of(self, run: RunFollower) -> str:
         """Return the folder's name, with as many of its parents as tell it from the other runs."""
         parts, others = run.folder.parts, [each.folder.parts for each in self.all if each is not run]

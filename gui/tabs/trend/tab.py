@@ -1,24 +1,20 @@
 """The Trend tab: open endurance runs, see the trend of each, and watch any number of them for new files."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from engine.core.control import Control
 from engine.core.language.counts import counted
-from engine.core.language.phrases import paragraph, phrase, plural, together, tr
-from engine.core.notice import notice
+from engine.core.language.phrases import paragraph, tr
 from engine.core.recording import Setup
 from engine.endurance.result import Row
-from engine.endurance.settings import DATE_ORDERS, DateOrder, TrendSettings
 from engine.presentation.reports.content import Letterhead, Report
 from engine.presentation.trend.names import age_text
-from engine.presentation.wording.notices import say
 from gui import file_dialogs
 from gui.analyst.opener import AnalystOpener
 from gui.importing.dialog import ImportDialog
@@ -26,27 +22,16 @@ from gui.preferences import preferences
 from gui.results.result import Result
 from gui.tabs.trend.follower import RunFollower
 from gui.tabs.trend.options import OptionsDialog
+from gui.tabs.trend.page import RunPage
 from gui.tabs.trend.run_list import RunList
 from gui.tabs.trend.runs import Runs
-from gui.tabs.trend.view import TrendView
 from gui.widgets.controls import ElidedLabel, action, button, confirm, label, open_dialog, row, tooltip
-from gui.widgets.empty_state import EmptyState
 from gui.widgets.file_drop import FileDrop
-from gui.widgets.message import MessageBar
 from gui.widgets.progress import ProgressPanel
 from gui.workspace import Workspace
 
 if TYPE_CHECKING:
     from gui.tabs.trend.life.dialog import LifeDialog
-
-_INVITATION = (
-    phrase("Follow an endurance run"),
-    phrase(
-        "Choose or drop the folder that the bench writes into. You get each quantity against time, warning "
-        "and alarm levels learned from the run, and when and where damage began. Several benches "
-        "can be watched at once."
-    ),
-)
 
 
 class TrendTab(QWidget):
@@ -54,11 +39,9 @@ class TrendTab(QWidget):
         super().__init__()
         self.workspace = workspace
         self.life: LifeDialog | None = None
-        self.message = MessageBar()
         self.runs = Runs(workspace, self)
         self.run_list = RunList(self.runs)
         self.close_button = button(tr("Close this run"), self._close_run)
-        self._remarked: tuple[RunFollower | None, str] = None, ""
         self._opener = AnalystOpener(workspace, self)
         self.choose_button = button(
             tr("Choose folder…"), self._choose_folder, tr("Opens another run. Watched runs stay watched.")
@@ -85,16 +68,9 @@ class TrendTab(QWidget):
         )
         self.export_button = button(tr("Export report…"), self._export)
         self.reopen_button = button(tr("Reopen the last run"), self._reopen)
-        self.empty = EmptyState(
-            *_INVITATION, button(tr("Choose folder…"), self._choose_folder, primary=True), self.reopen_button
-        )
-        self.date_buttons = {
-            order: button(title, partial(self._take_dates, order)) for order, title in DATE_ORDERS.items()
-        }
-        self.date_question = EmptyState(
-            tr("How are the dates written?"), say(notice("dates_in_doubt")), *self.date_buttons.values()
-        )
-        self.view = TrendView()
+        first_button = button(tr("Choose folder…"), self._choose_folder, primary=True)
+        self.page = RunPage(self.runs, first_button, self.reopen_button)
+        self.view, self.message = self.page.view, self.page.message
         self._lay_out()
         self._connect()
         self._show_state()
@@ -102,9 +78,7 @@ class TrendTab(QWidget):
 
     @property
     def follower(self) -> RunFollower:
-        """Return the run on screen. The controls that use it are hidden while there is none."""
-        assert self.runs.current
-        return self.runs.current
+        return self.runs.shown
 
     def menu_actions(self) -> dict[str, list[QAction]]:
         return {
@@ -135,14 +109,7 @@ class TrendTab(QWidget):
     def open_folder(self, folder: Path, watching: bool = False) -> None:
         self.runs.open(folder, watching)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._show_state()
-
     def _lay_out(self) -> None:
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.empty)
-        self._pages.addWidget(self.date_question)
-        self._pages.addWidget(self.view)
         bar = row(
             self.choose_button,
             self.folder_label,
@@ -163,13 +130,10 @@ class TrendTab(QWidget):
         side.setContentsMargins(0, 0, 0, 0)
         side.addWidget(self.run_list)
         side.addWidget(self.close_button)
-        self._run_column = QVBoxLayout()
-        self._run_column.addWidget(self.message)
-        self._run_column.addWidget(ProgressPanel(self._opener))
-        self._run_column.addWidget(self._pages, 1)
+        self.page.column.insertWidget(1, ProgressPanel(self._opener))
         body = QHBoxLayout()
         body.addWidget(self._side)
-        body.addLayout(self._run_column, 1)
+        body.addWidget(self.page, 1)
         layout = QVBoxLayout(self)
         layout.addWidget(self._bar)
         layout.addLayout(body, 1)
@@ -178,23 +142,12 @@ class TrendTab(QWidget):
         FileDrop(self).dropped.connect(
             lambda paths: self.open_folder(paths[0] if paths[0].is_dir() else paths[0].parent)
         )
-        self.runs.opened.connect(self._take_run)
+        self.runs.opened.connect(lambda run: run.asked.connect(partial(self._ask_about, run)))
         self.runs.changed.connect(self._show_state)
         self.watch_box.clicked.connect(lambda watching: self.follower.set_watching(watching))
         self.view.opened.connect(lambda found: self.workspace.diagnosis_requested.emit([found.point.source]))
         self.view.analysed.connect(self._analyse)
         self._opener.failed.connect(self.message.show_error)
-        self.view.settings_changed.connect(self._set_settings)
-        self.view.acknowledged.connect(lambda: self.follower.acknowledge())
-        self.view.all_channels_requested.connect(
-            lambda: self.follower.answer(replace(self.follower.choices.answers, channel=None))
-        )
-        self.view.refused.connect(self.message.show_error)
-
-    def _take_run(self, run: RunFollower) -> None:
-        run.asked.connect(partial(self._ask_about, run))
-        self._run_column.insertWidget(1, progress := ProgressPanel(run.measurer))
-        run.destroyed.connect(progress.deleteLater)
 
     def _close_run(self) -> None:
         run = self.follower
@@ -203,10 +156,6 @@ class TrendTab(QWidget):
         )
         if not run.watching or confirm(self, warning, tr("Stop watching")):
             self.runs.close(run)
-
-    def _set_settings(self, settings: TrendSettings) -> None:
-        self.message.clear()
-        self.follower.set_settings(settings)
 
     def _analyse(self, chosen: Row) -> None:
         """Diagnose the file, then open the analyst's window, whose sign-off and pins need a diagnosis."""
@@ -243,9 +192,6 @@ class TrendTab(QWidget):
         run.destroyed.connect(dialog.reject)
         open_dialog(dialog)
 
-    def _take_dates(self, order: DateOrder) -> None:
-        self.follower.set_settings(replace(self.follower.choices.settings, dates=order))
-
     def _open_life(self) -> None:
         from gui.tabs.trend.life.dialog import LifeDialog
 
@@ -263,30 +209,12 @@ class TrendTab(QWidget):
         open_dialog(dialog)
 
     def _show_state(self) -> None:
-        """Show the current run. A hidden tab draws nothing, and a trend is drawn only when it is new."""
         run = self.runs.current
         trend = run.trend if run else None
-        if run and self.isVisible():
-            self.view.settings = run.choices.settings
-        if self.isVisible() and trend is not self.view.trend:
-            self.view.show_trend(trend, one_channel_chosen=bool(run and run.choices.answers.channel))
-        ready, readings = bool(trend and trend.channels), trend.readings if trend else ()
-        self._pages.setCurrentWidget(self.view if ready else self.date_question if readings else self.empty)
-        for order, each in self.date_buttons.items():
-            each.setVisible(order in readings)
         self._bar.setVisible(run is not None)
         self._side.setVisible(bool(self.runs.watched) or len(self.runs.all) > 1)
-        self.export_button.setEnabled(ready)
+        self.export_button.setEnabled(bool(trend and trend.channels))
         self.reopen_button.setVisible(run is None and preferences().contains("trend/folder"))
-        if run and run.watching:
-            self.empty.set_text(
-                tr("Waiting for recordings"), tr("Each file is taken once the bench has finished it.")
-            )
-        elif run and run.measurer.running:
-            self.empty.set_text(tr("Measuring the run"), tr("The trend shows once every file has been read."))
-        else:
-            self.empty.set_text(*_INVITATION)
-        self._show_remark(run)
         if run:
             self.watch_box.setChecked(run.watching)
             self.watch_box.setVisible(not run.is_file)
@@ -294,23 +222,6 @@ class TrendTab(QWidget):
             age = age_text(trend.leading.rows[-1]) if trend and trend.leading else ""
             behind = tr("{files} to diagnose", files=counted(run.backlog, "file"))
             self.status.setText(behind if run.backlog else age)
-
-    def _show_remark(self, run: RunFollower | None) -> None:
-        """Show what is amiss with the run, but only once, so that a dismissed message stays away."""
-        show, text, trend = self.message.show_warning, "", run and run.trend
-        if run and run.error:
-            show, text = self.message.show_error, str(run.error)
-        elif run and run.trouble and not (trend and trend.readings):
-            text = run.trouble
-        elif trend and trend.skipped:
-            path, why = next(reversed(trend.skipped.items()))
-            left_out = plural("{count:,} file left out.", "{count:,} files left out.", len(trend.skipped))
-            text = str(together(left_out, tr("{name}: {value}", name=path.name, value=why)))
-        elif trend:
-            show, text = self.message.show_info, say(*trend.passed_over)
-        if (run, text) != self._remarked:
-            self._remarked = run, text
-            show(text)
 
     def _export(self) -> None:
         from gui.export.dialog import export

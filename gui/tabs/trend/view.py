@@ -23,8 +23,9 @@ from engine.endurance.settings import TrendSettings
 from engine.presentation.trend.names import AXIS_TITLES
 from engine.presentation.trend.summary import summary_of
 from gui.icons import icon
-from gui.tabs.trend.plots import MetricPlot, WaterfallPlot
+from gui.tabs.trend.plots import MetricPlot
 from gui.tabs.trend.table import TONE_ICONS, FileTable
+from gui.tabs.trend.waterfall import WaterfallPlot
 from gui.widgets.controls import ElidedLabel, IconView, TonedCard, button, label, row, spaced, tooltip
 
 
