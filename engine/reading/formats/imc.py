@@ -1,5 +1,10 @@
 """imc FAMOS and imc STUDIO raw files."""
 
+import os
+import shutil
+import sys
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +18,16 @@ from engine.reading.channels.timebase import rate_of_step
 
 
 def read_imc(path: Path, control: Control) -> list[Channel]:
+    if sys.platform != "win32":
+        return _read(os.fsencode(path), control)
+    # On Windows the library takes a path in the system's code page, which may lack some of its letters.
+    with suppress(UnicodeEncodeError):
+        return _read(str(path).encode("mbcs"), control)
+    with tempfile.TemporaryDirectory(prefix="bearinglab-", ignore_cleanup_errors=True) as folder:
+        return _read(str(shutil.copyfile(path, Path(folder, "copy.raw"))).encode("mbcs"), control)
+
+
+def _read(path: bytes, control: Control) -> list[Channel]:
     file, channels = ImcTermite(path), []
     stored = [each for each in file.get_channels_metadata() if each.kind == "numeric"]
     limits.check_series(len(stored))
