@@ -101,7 +101,8 @@ def found(text):
 def held(home):
     """Return every row and file of the record, without what differs between two computers."""
     queries = (
-        "SELECT uid, at, file, specimen, owner, finding, model, length(body) FROM diagnoses JOIN details USING (id)",
+        "SELECT uid, at, file, specimen, owner, finding, model FROM diagnoses",
+        "SELECT uid, body FROM diagnoses JOIN details USING (id)",
         "SELECT * FROM changes",
         "SELECT * FROM items",
         "SELECT * FROM links",

@@ -33,7 +33,8 @@ def test_a_job_is_filed_found_backed_up_and_restored(run, tmp_path, monkeypatch)
     assert [(each["job"], each["specimen"]) for each in filed["recordings"]] == [("RMA 17", "SN-7")]
     assert "洛阳" in (tmp_path / "r.html").read_text("utf-8")
     assert run(f"{DIAGNOSE} --specimen sn-7", second)["recordings"][0]["job"] == "RMA 17"
-    assert run("backup --recordings -o", backup := tmp_path / "b.zip")["counts"]["recordings"] == 2
+    backup = tmp_path / "b.zip"
+    assert run("backup --recordings -o", backup)["counts"]["recordings"] == 2
     assert "2 diagnoses" in run("backup -o", backup, as_json=False)
     with pytest.raises(SystemExit):  # one job must not replace the whole backup unasked
         run("backup -o", backup, "--job", "rma 17")
@@ -58,7 +59,8 @@ def test_a_job_is_filed_found_backed_up_and_restored(run, tmp_path, monkeypatch)
 
 
 def test_a_sign_off_is_shown_beside_the_programs_verdict(run, tmp_path):
-    assert run(DIAGNOSE, path := recording(tmp_path, "a"))["recordings"][0]["sign_off"] is None
+    path = recording(tmp_path, "a")
+    assert run(DIAGNOSE, path)["recordings"][0]["sign_off"] is None
     history.sign_off(1, signed(places=()))
     (again,) = run(DIAGNOSE, path)["recordings"]
     assert (again["verdict"], again["sign_off"]["verdict"]) == ("fault", "healthy")

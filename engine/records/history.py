@@ -24,8 +24,8 @@ from engine.records.encoding import from_json, to_json
 from engine.records.history_file import history_path, opened, writing
 from engine.records.lab import moved, store
 from engine.records.lab.items import Specimen, folded, new_id
+from engine.records.lab.search import Matcher
 from engine.records.lab.search import Search as Search
-from engine.records.lab.search import diagnosis_ids
 
 MOST_PINS = 12  # of one diagnosis
 
@@ -61,7 +61,7 @@ def search(wanted: Search, limit: int) -> list[Record]:
         return []
     with opened(to_read=True) as database:
         return records_where(
-            database, f"id {store.AMONG}", store.packed(diagnosis_ids(database, wanted, limit))
+            database, f"id {store.AMONG}", store.packed(Matcher(database, wanted).diagnoses(limit))
         )
 
 
@@ -186,19 +186,16 @@ def _insert(database: sqlite3.Connection, diagnosis: Diagnosis, serial: str, job
     if not diagnosis.findings.sign_offs and (signed := _last(database, diagnosis, "finding", "signed_at")):
         diagnosis = with_sign_offs(diagnosis, from_json(signed[0], Findings).sign_offs)
     owner, serial = _filing(database, diagnosis, " ".join(serial.split()), job)
-    columns = {
+    diagnosis = replace(diagnosis, source=replace(diagnosis.source, path=path))
+    columns = schema.identifying_columns(diagnosis) | schema.describing_columns(diagnosis)
+    columns |= {
         "uid": new_id(),
-        "at": diagnosis.diagnosed_at.timestamp(),
-        "file": str(path),
-        "sha256": measured.sha256 if measured else None,
         "model": key,
         "specimen": serial,
         "owner": owner,
         "filed_at": time.time() if owner else 0,
     }
-    return schema.insert_row(
-        database, columns | schema.describing_columns(diagnosis), schema.body_of(diagnosis)
-    )
+    return schema.insert_row(database, columns, schema.body_of(diagnosis))
 
 
 def _filing(database: sqlite3.Connection, diagnosis: Diagnosis, serial: str, job: str) -> tuple[str, str]:

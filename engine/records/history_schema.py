@@ -1,8 +1,9 @@
 """The history's tables, and the columns that are worked out from a diagnosis."""
 
 import zlib
+from contextlib import closing
 from dataclasses import replace
-from sqlite3 import Connection
+from sqlite3 import Connection, connect
 
 from engine.diagnosis.result import Diagnosis
 from engine.diagnosis.sign_off import standing
@@ -10,6 +11,10 @@ from engine.records.encoding import from_json, to_json
 from engine.records.lab.store import searchable
 
 _LARGEST_BODY = 256 << 20  # bytes; twelve pinned maps take a twentieth of this
+_COLUMNS = (
+    "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c "
+    "WHERE t.type = 'table'"
+)  # not shown
 
 # The curves have a table of their own, so that a search reads none of them.
 FIRST_TABLES = (
@@ -57,17 +62,29 @@ RECORD_TABLES = (
 )  # not shown
 
 
+def has_all_tables(database: Connection) -> bool:
+    with closing(connect(":memory:")) as new:
+        for statement in (*FIRST_TABLES, *RECORD_TABLES):
+            new.execute(statement)
+        return set(new.execute(_COLUMNS)) <= set(database.execute(_COLUMNS))
+
+
 def part_of(diagnosis: Diagnosis) -> str:
     source, measured = diagnosis.source, diagnosis.measurement
     channels = sorted(measured.channels or [measured.channel]) if measured else []
     return to_json([channels, float(source.start_s or 0), source.end_s and float(source.end_s)]).decode()
 
 
+def identifying_columns(diagnosis: Diagnosis) -> dict[str, object]:
+    sha256 = diagnosis.measurement.sha256 if diagnosis.measurement else None
+    return {"at": diagnosis.diagnosed_at.timestamp(), "file": str(diagnosis.source.path), "sha256": sha256}
+
+
 def describing_columns(diagnosis: Diagnosis, words: str = "") -> dict[str, object]:
     """Return the columns that follow from the diagnosis. The row's earlier `words` stay searchable."""
     findings, measured, bench = diagnosis.findings, diagnosis.measurement, diagnosis.bench
     stands = standing(findings)
-    texts = [*words.split("\n"), str(diagnosis.source.path.absolute()), findings.label or ""]
+    texts = [*words.split("\n"), str(diagnosis.source.path), findings.label or ""]
     texts += [measured.bearing.name if measured and measured.bearing else "", bench.name if bench else ""]
     texts += [fault.location for fault in stands.faults] + [pin.caption for pin in diagnosis.pins]
     texts += [text for each in findings.sign_offs for text in (each.analyst, each.reason, each.action)]
@@ -101,10 +118,9 @@ def rewrite(database: Connection, id: int, diagnosis: Diagnosis) -> None:
 
 
 def body_of(diagnosis: Diagnosis) -> bytes:
-    source = replace(diagnosis.source, path=diagnosis.source.path.absolute())
     # Curves hold few repeats, and searching for them would make compression three times slower.
     packer = zlib.compressobj(1, strategy=zlib.Z_HUFFMAN_ONLY)
-    return packer.compress(to_json(replace(diagnosis, source=source, model=None))) + packer.flush()
+    return packer.compress(to_json(replace(diagnosis, model=None))) + packer.flush()
 
 
 def unpacked(body: bytes) -> bytes:

@@ -1,8 +1,11 @@
 """Work in progress, kept so that a crash or a closed window loses nothing."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from engine.core.errors import InputError
 from engine.core.folders import data_folder
 from engine.core.recording import BenchProfile, Entry
 from engine.records.formats import SESSION
@@ -43,6 +46,13 @@ def is_unsaved_model(path: Path) -> bool:
 
 def load_session(slot: int) -> Session:
     return read_versioned(session_folder(slot) / "session.json", Session, SESSION) or Session()
+
+
+def stored_sessions() -> Iterator[Session]:
+    """Yield the session of every slot that can be read."""
+    for slot in used_slots():
+        with suppress(InputError):
+            yield load_session(slot)
 
 
 def save_session(session: Session, slot: int) -> None:

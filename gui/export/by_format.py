@@ -6,7 +6,7 @@ from engine.core.control import Control
 from engine.core.errors import InputError
 from engine.core.language.phrases import phrase
 from engine.presentation.reports.content import Report
-from engine.presentation.reports.formats import check_format
+from engine.presentation.reports.formats import FORMATS, check_format
 
 
 def export_report(report: Report, path: Path, control: Control) -> None:
@@ -36,3 +36,17 @@ def _write_pdf(report: Report, path: Path, control: Control) -> None:
             path,
         ) from error
     write_pdf(report, path, control)
+
+
+def with_suffix(path: Path, suffix: str) -> Path:
+    """Add `suffix` unless `path` has a report's. The file dialog takes the ".5" of "Run 1.5" for a suffix."""
+    if path.suffix.lower() in FORMATS:
+        return path
+    completed = path.with_name(path.name + suffix)
+    if completed.exists():
+        raise InputError(
+            phrase("This file exists already."),
+            phrase("Choose it by its full name to replace it."),
+            completed,
+        )
+    return completed

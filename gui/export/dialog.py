@@ -28,16 +28,16 @@ from PySide6.QtWidgets import (
 from engine.core.control import Control
 from engine.core.errors import InputError
 from engine.core.language.choice import language, languages, speaking
-from engine.core.language.numbers import day
-from engine.core.language.phrases import phrase, tr
+from engine.core.language.phrases import tr
 from engine.presentation.reports.content import Report
 from engine.presentation.reports.formats import FORMATS
+from engine.presentation.wording.record import issued_before_text
 from engine.records.lab.issuing import Draft, Subject, draft_for
 from engine.records.lab.items import LONGEST_FIELD, LONGEST_NOTE
 from engine.records.letterhead import Letterhead, load_letterhead, save_letterhead
 from engine.workflows.issue import issue
 from gui import file_dialogs
-from gui.export.by_format import export_report
+from gui.export.by_format import export_report, with_suffix
 from gui.export.particulars import ParticularsForm
 from gui.export.pictures import LogoField
 from gui.preferences import preferences
@@ -122,14 +122,7 @@ class ExportDialog(QDialog):
         if self.notes.toPlainText() == self._draft.notes:
             self.notes.setPlainText(draft.notes)
         if draft.earlier:
-            self.message.show_info(
-                tr(
-                    "Issued before, on {date}. That copy is kept in History. A change under the same number "
-                    "makes revision {number}.",
-                    date=day(draft.earlier.at),
-                    number=draft.earlier.revision + 1,
-                )
-            )
+            self.message.show_info(issued_before_text(draft.earlier))
         self.customer.show_draft(draft)
         self._draft = draft
 
@@ -238,7 +231,7 @@ class ExportDialog(QDialog):
         report_language, subject = self.language_box.currentData(), self._scope.subject
 
         def job(control: Control) -> tuple[Path, InputError | None]:
-            target = _with_suffix(path, suffix)
+            target = with_suffix(path, suffix)
             with speaking(report_language):
                 report = make_report(letterhead, control.part(0, 0.05))
                 chapters = report.chapters if details else ()
@@ -279,17 +272,3 @@ class ExportDialog(QDialog):
 def _select(box: QComboBox, data: object) -> None:
     """Select the item that holds `data`, or the first item if none does."""
     box.setCurrentIndex(max(0, box.findData(data)))
-
-
-def _with_suffix(path: Path, suffix: str) -> Path:
-    """Add `suffix` unless `path` has a report's. The file dialog takes the ".5" of "Run 1.5" for a suffix."""
-    if path.suffix.lower() in FORMATS:
-        return path
-    completed = path.with_name(path.name + suffix)
-    if completed.exists():
-        raise InputError(
-            phrase("This file exists already."),
-            phrase("Choose it by its full name to replace it."),
-            completed,
-        )
-    return completed

@@ -13,6 +13,7 @@ from engine.presentation.wording.record import FIELD_NAMES
 from engine.records import history
 from engine.records.history_file import opened
 from engine.records.lab import filing, timeline
+from engine.records.lab.finding import Groups, find
 from engine.records.lab.items import LONGEST_FIELD, LONGEST_NOTE, Job, Note, Specimen, folded
 from gui import tasks
 from gui.export.pictures import PhotoList
@@ -54,10 +55,10 @@ class FilingDialog(SavingDialog):
         self._reader.done.connect(self._offer)
         if not job.id:
             self.fields["name"].textChanged.connect(self._follow_job)
-            self._reader.start(lambda control: timeline.jobs_and_specimens(history.Search(), _JOBS_OFFERED))
+            self._reader.start(lambda control: find(history.Search(), specimens=_JOBS_OFFERED).groups)
         self.setMinimumWidth(480)
 
-    def _offer(self, groups: list[tuple[Job | None, list[Specimen]]]) -> None:
+    def _offer(self, groups: Groups) -> None:
         self._known = {folded(job.name): (job, own) for job, own in reversed(groups) if job}
         self._offers["name"].setStringList([job.name for job, _ in groups if job])
         self._offers["customer"].setStringList(

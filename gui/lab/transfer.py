@@ -97,7 +97,7 @@ class TransferDialog(QDialog):
         self.task.failed.connect(self.message.show_error)
         self.task.failed.connect(self._make_room)
         self.finished.connect(self.task.cancel)
-        self.resize(600, 220)
+        self.resize(600, 170)
 
     def run(self, job: Callable[[Control], object]) -> None:
         open_dialog(self)

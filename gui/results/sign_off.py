@@ -69,9 +69,10 @@ class SignOffDialog(SavingDialog):
         self.label_box = QComboBox(editable=True)
         self.label_box.addItems(sorted(known_classes(workspace)) if workspace else [])
         self.label_box.setCurrentIndex(-1)
-        self.label_box.setLineEdit(
-            QLineEdit(maxLength=LONGEST_FIELD, placeholderText=tr("Empty takes the place of the damage"))
-        )
+        typed_label = self.label_box.lineEdit()
+        assert typed_label
+        typed_label.setMaxLength(LONGEST_FIELD)
+        typed_label.setPlaceholderText(tr("Empty takes the place of the damage"))
         self._lay_out(bool(workspace and results))
         self._connect()
         self._show_basis()

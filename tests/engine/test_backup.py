@@ -21,6 +21,7 @@ from engine.records.backup.restore import restore
 from engine.records.history import Search
 from engine.records.lab import filing, lots, timeline
 from engine.records.lab.attachments import read_attachment
+from engine.records.lab.finding import find
 from engine.records.lab.items import Job, Note, Run, Specimen
 from engine.records.letterhead import Letterhead, load_letterhead, save_letterhead
 from engine.records.limits import list_limits, save_limits
@@ -68,14 +69,15 @@ def test_everything_reaches_an_empty_computer_and_a_second_restore_adds_nothing(
     save_profile(bench := BenchProfile("Rig 1", Setup(rpm=900.0)))
     save_limits(LIMITS, False)
     save_letterhead(Letterhead("Lab 1"))
-    session.save_session(session.Session((Entry(Source(files / "a.npy"), "good"),)), 1)
+    session.save_session(session.Session((Entry(Source(recording(files, "a", seed=8)), "good"),)), 1)
+    save_choices(files / "run 5", Choices(Setup(rpm=900.0), TrendSettings(command=("stop",))))
     report = (files / "report.html").read_bytes()
     packed = back_up(tmp_path / "all.zip", Control(), recordings=True)
     assert sorted(each.name for each in packed.missing) == ["B1.wav", "B2.wav"]
     shutil.rmtree(files)
     home, before = go_to("second"), set(tmp_path.rglob("*"))
     first = restore(tmp_path / "all.zip", Control())
-    assert (first.counts["Diagnosis"], first.counts["recording"], first.remarks) == (1, 3, [])
+    assert (first.counts["Diagnosis"], first.counts["recording"], len(first.remarks)) == (1, 4, 1)
     assert all(path.is_relative_to(home) for path in set(tmp_path.rglob("*")) - before)
     assert (list_profiles(), list_limits(), load_letterhead().lab) == ([bench], [LIMITS], "Lab 1")
     assert (
@@ -83,12 +85,14 @@ def test_everything_reaches_an_empty_computer_and_a_second_restore_adds_nothing(
         and first.model.name == "Pump.blmodel"
         and read_card(first.model)
     )
-    assert session.load_session(1).entries[0].label == "good"
+    (entry,) = session.load_session(1).entries
+    assert entry.label == "good" and entry.source.path.is_file()
     (record,) = history.search(Search("sn-0042"), 9)
     events = timeline.timeline(record.owner).events
     assert read_attachment(events[0].file) == report and read_attachment(PHOTO.file) == PHOTO.jpeg
     assert record.path.is_relative_to(home) and record.path.name == "simulated return.npy"
-    assert [len(list(each.folder.iterdir())) for each in events if isinstance(each, Run)] == [2]
+    (run,) = [each.folder for each in events if isinstance(each, Run)]
+    assert len(list(run.iterdir())) == 2 and load_choices(run) == Choices(Setup(rpm=900.0))
     assert lots.lot_numbered("L-77", "").decision.outcome == "rejected"
     state = held(home)
     assert not restore(tmp_path / "all.zip", Control()).counts.total() and held(home) == state
@@ -152,7 +156,7 @@ def test_two_customers_jobs_of_one_name_stay_apart_and_one_entered_twice_merges(
         filing.file_under(Job(name="Shared"), Specimen(serial="sn 5"))
         back_up(tmp_path / f"{side}.zip", Control())
     restore(tmp_path / "first.zip", Control())
-    groups = timeline.jobs_and_specimens(Search(), 9)
+    groups = find(Search(), specimens=9).groups
     assert sorted((job.name, job.customer, len(own)) for job, own in groups) == [
         ("Job 1", "first", 1),
         ("Job 1", "second", 1),
@@ -227,12 +231,15 @@ def test_bad_backups_are_refused_and_change_nothing(backup, go_to, tmp_path, mon
             json.decode(good.read("backup.json")),
             Path(good.extract("history.sqlite", tmp_path)),
         )
-    with closing(sqlite3.connect(database)) as connection:
-        connection.execute("CREATE VIEW more AS SELECT 1")
+    partial = Path(shutil.copy(database, tmp_path / "partial"))
+    for path, change in ((database, "CREATE VIEW more AS SELECT 1"), (partial, "DROP TABLE details")):
+        with closing(sqlite3.connect(path)) as connection:
+            connection.execute(change)
     misplaced = contents | {"models": [{"member": "history.sqlite", "sha256": "0" * 64}]}
     cases = [
         ("backup.json", json.encode(contents | {"format": 99}), "newer"),
         ("backup.json", json.encode(misplaced), "damaged"),
+        ("history.sqlite", partial.read_bytes(), "lacks tables"),
         ("history.sqlite", b"no database" * 99, "damaged"),
         ("history.sqlite", database.read_bytes(), "more than tables"),
         (f"attachments/{PHOTO.file}", b"another photo", "fingerprint"),
@@ -279,4 +286,4 @@ def test_a_cancelled_backup_leaves_the_earlier_one(backup):
 def test_a_backup_of_version_1_is_restored(go_to):
     counts = restore(FIXTURES / "backup-1.zip", Control()).counts
     assert (counts["Diagnosis"], counts["recording"], counts["model"], counts["setting"]) == (1, 3, 1, 1)
-    assert read_attachment(timeline.reports(Search("sn-0042"), 9)[0].file).startswith(b"<!DOCTYPE html>")
+    assert read_attachment(find(Search("sn-0042"), reports=9).reports[0].file).startswith(b"<!DOCTYPE html>")

@@ -13,8 +13,9 @@ from engine.core.recording import Source
 from engine.records import history
 from engine.records.history import Record, Search
 from engine.records.history_file import history_path
-from engine.records.lab import filing, lots, timeline
+from engine.records.lab import filing, lots, search, timeline
 from engine.records.lab.attachments import attachment_path, read_attachment
+from engine.records.lab.finding import find
 from engine.records.lab.issuing import Subject, draft_for
 from engine.records.lab.items import Decision, IssuedReport, Job, Note, Run, Specimen, Teardown
 from engine.records.lab.relinking import relink
@@ -38,17 +39,19 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def serials(text=""):
-    groups = timeline.jobs_and_specimens(Search(text), 100)
+    groups = find(Search(text), specimens=100).groups
     return {job and job.name: sorted(each.serial for each in own) for job, own in groups}
 
 
-def test_one_search_finds_every_field(tmp_path):
+@pytest.mark.parametrize("rare", [0, 1000], ids=["as common words", "as rare words"])
+def test_one_search_finds_every_field(tmp_path, monkeypatch, rare):
+    monkeypatch.setattr(search, "_RARE", rare)
     fill(tmp_path)
     diagnose(recording(tmp_path, "other", "inner", 1), "X9")
     words = (
         "n-004",
         "sn0042",
-        "ＳＮ-0042",
+        "\uff33\uff2e-0042",
         "洛",
         "po-553",
         "rma 17",
@@ -62,11 +65,11 @@ def test_one_search_finds_every_field(tmp_path):
         assert serials(text) == {"RMA 17": ["SN-0042"]}, text
     with speaking("zh"):
         assert (found("疲劳"), found("内圈")) == (["simulated return"], ["other"])
-    assert found("sn-0042 x9") == found("' OR 1 --") == []
+    assert found("sn-0042 x9") == found("' OR 1 --") == found("sn*42") == found("[a-z]") == found("?") == []
     for text in ("l-77", "supplier 9", "b2 rejected"):
-        assert [each.header.number for each in timeline.lots(Search(text), 9)] == ["L-77"]
+        assert [each.header.number for each in find(Search(text), lots=9).lots] == ["L-77"]
     for text, count in (("2026-031", 1), ("洛阳", 1), ("idler", 1), ("x9", 0)):
-        assert len(timeline.reports(Search(text), 9)) == count
+        assert len(find(Search(text), reports=9).reports) == count
 
 
 def test_a_timeline_holds_all_that_happened_newest_first(tmp_path):
@@ -127,7 +130,7 @@ def test_a_renamed_specimen_is_found_by_both_names_and_merges_with_a_namesake(tm
 def test_deleting_a_job_keeps_diagnoses_and_reports_and_removes_its_photos(tmp_path):
     fill(tmp_path)
     filing.delete_items([filing.job_called("RMA 17")])
-    (report,) = timeline.reports(Search(), 9)
+    (report,) = find(Search(), reports=9).reports
     assert found("r-2026-031") == ["simulated return"] and found("burnt") == []
     assert read_attachment(report.file) and not attachment_path(PHOTO.file).exists()
 
@@ -139,7 +142,7 @@ def test_reports_are_kept_as_issued_and_revised_only_when_they_change(tmp_path):
         issue_report(tmp_path / "r.html", ids, notes, **fields).read_bytes()
         for notes in ("", "", "Corrected")
     ]
-    reports = timeline.reports(Search("customer 1"), 9)[::-1]
+    reports = find(Search("customer 1"), reports=9).reports[::-1]
     assert [each.revision for each in reports] == [1, 1, 2] and found("r-1") == ["a"]
     assert [read_attachment(each.file) for each in reports] == written
     assert [b"R-1, revision 2" in each for each in written] == [False, False, True]
@@ -222,7 +225,7 @@ def test_an_old_historys_names_become_specimens(version):
     with closing(sqlite3.connect(history_path())) as database, database:
         database.execute("UPDATE diagnoses SET specimen = iif(id = 1, 'Ölbad 7', ' ölbad  7')")
         (count,) = database.execute("SELECT count(*) FROM diagnoses").fetchone()
-    ((job, (specimen,)),) = timeline.jobs_and_specimens(Search("ÖLBAD"), 9)
+    ((job, (specimen,)),) = find(Search("ÖLBAD"), specimens=9).groups
     records = timeline.timeline(specimen.id).records
     assert job is None and len(list(history.recall([each.id for each in records]))) == count
     assert [path.name for path in history_path().parent.iterdir()] == ["history.sqlite"]

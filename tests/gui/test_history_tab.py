@@ -56,3 +56,13 @@ def test_a_specimen_can_be_named_and_a_diagnosis_deleted(tab, qtbot, click, idle
     choose_more(tab, "Delete")
     qtbot.waitUntil(lambda: len(specimens(tab)) == 3)
     assert "SN 0042" not in specimens(tab)
+
+
+def test_a_list_that_is_cut_short_says_so_and_can_be_lengthened(tab, qtbot, click, idle, monkeypatch):
+    monkeypatch.setattr(history_tab, "FIRST_LISTED", (3, 9, 9, 9))
+    qtbot.keyClicks(tab.filters.text, "simulated")
+    idle()
+    assert len(specimens(tab)) == 3 and tab.count.text().startswith("The newest 3")
+    click(tab.more_button)
+    idle()
+    assert len(specimens(tab)) == 4 and not tab.count.text() and not tab.more_button.isVisible()

@@ -184,6 +184,7 @@ def test_a_returned_bearing_from_its_recording_to_another_computer(
     idle()
     assert (tmp_path / "copy.pdf").read_bytes() == issued.read_bytes()
     export_to(tmp_path / "again.pdf", tab.export_button)
+    idle()
     assert all(each in text_of(tmp_path / "again.pdf") for each in ("R-31", "Customer <b>1", "Spall"))
     assert "revision" not in text_of(tmp_path / "again.pdf")
 
@@ -201,13 +202,13 @@ def test_two_measurements_are_compared_on_screen_and_in_the_report(
 
     def change():
         lines = dialog.changes.toPlainText().splitlines()
-        return float(lines[lines.index("BPFO over the floor (outer race)") + 3].removesuffix(" dB"))
+        return float(lines[lines.index("RMS") + 3].removesuffix(" dB"))
 
-    assert (rise := change()) > 10
+    assert (rise := change()) > 0 and "Appeared" in dialog.changes.toPlainText()
     export_to(tmp_path / "compared.pdf", dialog.export_button)
     assert all(each in text_of(tmp_path / "compared.pdf") for each in ("Before and after", f"+{rise} dB"))
     click(dialog.swap_button)
-    assert change() == -rise
+    assert change() == -rise and "Gone" in dialog.changes.toPlainText()
 
 
 def test_a_job_is_entered_noted_linked_to_a_run_and_sent(

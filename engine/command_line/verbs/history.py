@@ -9,7 +9,7 @@ from engine.core.errors import InputError
 from engine.core.language.phrases import phrase, tr
 from engine.diagnosis.result import Finding, Verdict
 
-_EVERYTHING = 1 << 62
+_EVERYTHING = 1 << 40
 
 
 def _add_options(verb: ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def _run(arguments: Namespace, console: Console) -> int:
     from engine.presentation.reports.plain import plain_text
     from engine.presentation.wording.record import decision_text, event_text
     from engine.records import history
-    from engine.records.lab import timeline
+    from engine.records.lab import finding, timeline
 
     if arguments.track_record:
         return _track_record(console)
@@ -38,18 +38,18 @@ def _run(arguments: Namespace, console: Console) -> int:
         history.Search(" ".join(arguments.words), arguments.verdict),
         arguments.limit or _EVERYTHING,
     )
-    records, groups = history.search(wanted, limit), timeline.jobs_and_specimens(wanted, limit)
-    lots, reports = timeline.lots(wanted, limit), timeline.reports(wanted, limit)
+    found = finding.find(wanted, limit, limit, limit, limit)
+    records, groups, lots, reports = found.records, found.groups, found.lots, found.reports
     jobs = timeline.jobs_of({each.owner for each in records})
     if console.as_json:
-        found = {
+        answer = {
             "recordings": [as_json.record_json(each, jobs.get(each.owner)) for each in records],
             "jobs": [as_json.job_json(job) for job, _ in groups if job],
             "specimens": [as_json.specimen_json(each, job) for job, own in groups for each in own],
             "lots": [as_json.header_json(each.header, each.decision) for each in lots],
             "reports": [*map(as_json.issued_json, reports)],
         }
-        return console.answer(found, "")
+        return console.answer(answer, "")
 
     def section(title: str, columns: list[str], rows: list[list[Cell]]) -> list[Block]:
         return [Heading(title), Table([*map(Column, columns)], rows)] if rows else []

@@ -67,6 +67,7 @@ def _changes(before: Diagnosis, after: Diagnosis) -> Table:
     rows: list[list[Cell]] = [
         [tr("File"), *(each.source.path.name for each in pair), ""],
         [tr("Date"), *times, ""],
+        [tr("Channel"), old.channel, new.channel, ""],
         [tr("Verdict"), *(headline_text(standing(each.findings)) for each in pair), ""],
         [tr("Severity"), *(capitalized(extent_text(standing(each.findings))) or None for each in pair), ""],
         _plain_row(tr("Speed (rpm)"), old.rpm, new.rpm, ",.0f"),
@@ -110,13 +111,16 @@ def _line_row(place: Place, before: Diagnosis, after: Diagnosis) -> list[Cell]:
     old, new = (_line_level(each, place) for each in (before, after))
     title = tr("{line} over the floor ({place})", line=FAULT_LINES[place], place=CONDITION_NAMES[place])
     texts = (None if each is None else f"{number(each, 'z.0f')} dB" for each in (old, new))
-    return [title, *texts, "" if old is None or new is None else _decibels(new - old)]
+    if old is not None and new is not None:
+        return [title, *texts, _decibels(new - old)]
+    sought = all(each.evidence and each.evidence.places for each in (before, after))
+    return [title, *texts, (tr("Appeared") if old is None else tr("Gone")) if sought else ""]
 
 
 def _line_level(diagnosis: Diagnosis, place: Place) -> float | None:
-    """Return the level of the place's strongest harmonic that is not also the shaft's."""
+    """Return the level of the strongest harmonic found for the place that is not also the shaft's."""
     places = diagnosis.evidence.places if diagnosis.evidence else ()
-    lines = (line for each in places if each.place == place for line in each.lines)
+    lines = (line for each in places if each.place == place for line in each.lines if line.found_hz)
     return max((line.level_db for line in lines if not (line.side or line.shared)), default=None)
 
 
@@ -139,15 +143,18 @@ def _cautions(before: Diagnosis, after: Diagnosis) -> str:
         phrase("The sample rates differ, and so may the range that the levels cover."): (
             not math.isclose(old.sample_rate_hz, new.sample_rate_hz, rel_tol=0.01)
         ),
-        phrase("The benches or channels differ."): len(benches) > 1 or old.channel != new.channel,
+        phrase("The benches differ."): len(benches) > 1,
         phrase("Each envelope spectrum is of its own best band."): len(bands) > 1,
     }
     return paragraph(text for text, applies in differences.items() if applies)
 
 
-def _overlaid(old: Curve, new: Curve) -> list[Series]:
-    """Return both curves, with the lower one last so that the other does not hide it."""
-    series = [Series(old.x, old.y, _BEFORE, 0), Series(new.x, new.y, _AFTER, 1)]
+def _overlaid(old: Curve, new: Curve, top: float) -> list[Series]:
+    """Return both curves up to `top`, with the lower one last so that the other does not hide it."""
+    series = [
+        Series(curve.x[curve.x <= top], curve.y[curve.x <= top], name, colour)
+        for colour, (curve, name) in enumerate(((old, _BEFORE), (new, _AFTER)))
+    ]
     return sorted(series, key=lambda each: -float(each.y.max(initial=0)))
 
 
@@ -155,7 +162,8 @@ def _spectra(old: Measurement, new: Measurement) -> Figure | None:
     if old.unit != new.unit:
         return None
     y_label = tr("RMS ({unit})", unit=new.unit or tr("as recorded"))
-    return Figure(tr("Spectrum"), tr("Frequency (Hz)"), y_label, _overlaid(old.spectrum, new.spectrum))
+    top = min(old.sample_rate_hz, new.sample_rate_hz) / 2
+    return Figure(tr("Spectrum"), tr("Frequency (Hz)"), y_label, _overlaid(old.spectrum, new.spectrum, top))
 
 
 def _envelopes(before: Diagnosis, after: Diagnosis) -> Figure | None:
@@ -170,8 +178,8 @@ def _envelopes(before: Diagnosis, after: Diagnosis) -> Figure | None:
         for each, scale in zip((old, new), scales, strict=True)
     ]
     marks = [Mark(each.hz / scales[1], FAULT_LINES[each.place]) for each in new.places]
-    if marks:
-        top = _HARMONICS_SHOWN * max(mark.at for mark in marks)
-        curves = [Curve(each.x[each.x <= top], each.y[each.x <= top]) for each in curves]
+    top = _HARMONICS_SHOWN * max((mark.at for mark in marks), default=math.inf)
     x_label = tr("Order (× shaft speed)") if in_orders else tr("Frequency (Hz)")
-    return Figure(tr("Envelope spectrum"), x_label, tr("× noise floor"), _overlaid(*curves), marks)
+    return Figure(
+        tr("Envelope spectrum"), x_label, tr("× noise floor"), _overlaid(curves[0], curves[1], top), marks
+    )

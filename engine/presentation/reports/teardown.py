@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from engine.core.bearings.places import CONDITION_NAMES
 from engine.core.language.counts import counted
-from engine.core.language.numbers import number, percent
+from engine.core.language.numbers import number
 from engine.core.language.phrases import capitalized, clauses, phrase, tr
 from engine.diagnosis.teardown import DAMAGE_MODES, Damage
 from engine.learning.validation.verdicts import WRONG
 from engine.presentation.reports.content import (
-    MISSING,
     Block,
     Cell,
     Column,
@@ -77,7 +76,6 @@ def track_record_blocks(records: Sequence[TrackRecord], names: Mapping[str, str]
         phrase("Bearings"),
         phrase("Recordings"),
         *TALLY_NAMES.values(),
-        phrase("Share right"),
     ]
     rows: list[list[Cell]] = [
         [
@@ -88,7 +86,7 @@ def track_record_blocks(records: Sequence[TrackRecord], names: Mapping[str, str]
                 Toned(count, TALLY_TONES[tally]) if (count := each.counts[tally]) else 0
                 for tally in TALLY_NAMES
             ),
-            percent(each.counts["right"] / len(each.checked)) if each.checked else MISSING,
+            each.counts["right"] / len(each.checked) if each.checked else None,
         ]
         for each in records
     ]
@@ -98,7 +96,7 @@ def track_record_blocks(records: Sequence[TrackRecord], names: Mapping[str, str]
         "mostly open suspect bearings, so misses may be more common than this shows."
     )
     blocks: list[Block] = [
-        Table([*map(Column, titles)], rows, "Track record"),
+        Table([*map(Column, titles), Column(phrase("Share right"), ".1%")], rows, "Track record"),
         Text(method, muted=True),
     ]  # not shown
     if trained_on := sum(each.trained_on for each in records):

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from engine.core.language.counts import counted
+from engine.core.language.numbers import day
 from engine.core.language.phrases import clauses, listed, paragraph, phrase, plural, tr
 from engine.presentation.reports.content import Block, Facts, Heading, Text, dotted, moment, named
 from engine.presentation.reports.grading import DECISIONS, OUTCOMES, grade_text, limits_text, values_text
@@ -82,6 +83,15 @@ def event_text(event: Event) -> EventText:
 
 def revision_text(report: IssuedReport) -> str:
     return tr("revision {number}", number=report.revision)
+
+
+def issued_before_text(report: IssuedReport) -> str:
+    return tr(
+        "Issued before, on {date}. That copy is kept in History. A change under the same number makes "
+        "revision {number}.",
+        date=day(report.at),
+        number=report.revision + 1,
+    )
 
 
 def event_blocks(event: Event) -> list[Block]:

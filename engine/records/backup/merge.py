@@ -23,7 +23,8 @@ Value = TypeVar("Value")
 
 DIAGNOSIS = Diagnosis.__name__
 _AT_ONCE = 200  # rows in a transaction, so that a watch can write in between
-_COPIED = ("uid", "at", "file", "sha256", "specimen", "owner", "filed_at")
+_CHANGES = "SELECT uid, item, kind, at + 0.0, CAST(fields AS BLOB) FROM changes WHERE item = ?"  # not shown
+_COPIED = {"uid": "TEXT", "specimen": "TEXT", "owner": "TEXT", "filed_at": "REAL"}
 
 
 def merge(
@@ -52,9 +53,8 @@ def _batches(values: Sequence[Value]) -> Iterator[tuple[int, Sequence[Value]]]:
 
 
 def _merge_item(source: Connection, target: Connection, id: str) -> str:
-    query = "SELECT uid, item, kind, CAST(at AS REAL), CAST(fields AS BLOB) FROM changes WHERE item = ?"  # not shown
-    own = {uid for uid, *_ in target.execute(query, [id])}
-    if not (new := [row for row in source.execute(query, [id]) if row[0] not in own]):
+    own = {uid for uid, *_ in target.execute(_CHANGES, [id])}
+    if not (new := [row for row in source.execute(_CHANGES, [id]) if row[0] not in own]):
         return ""
     target.execute("SAVEPOINT item")
     try:
@@ -69,8 +69,9 @@ def _merge_item(source: Connection, target: Connection, id: str) -> str:
 
 
 def _merge_diagnosis(source: Connection, target: Connection, id: int) -> str:
+    typed = ", ".join(f"CAST(ifnull({name}, '') AS {kind})" for name, kind in _COPIED.items())
     *values, words, card, body = source.execute(
-        f"SELECT {', '.join(_COPIED)}, words, card, ifnull(body, x'') FROM diagnoses "
+        f"SELECT {typed}, words, card, ifnull(body, x'') FROM diagnoses "
         "LEFT JOIN details USING (id) LEFT JOIN models ON key = model WHERE id = ?",
         [id],
     ).fetchone()
@@ -92,12 +93,12 @@ def _merge_diagnosis(source: Connection, target: Connection, id: int) -> str:
 
 def _add(target: Connection, row: dict[str, object], words: str, card: bytes | None, body: bytes) -> None:
     diagnosis, key = schema.diagnosis_in(body), None
-    columns = row | schema.describing_columns(diagnosis, str(words))
+    columns = row | schema.identifying_columns(diagnosis) | schema.describing_columns(diagnosis, str(words))
     if card:
         history.card_in(card)  # raises for a damaged one
         key = hashlib.sha256(card).hexdigest()
         target.execute("INSERT OR IGNORE INTO models VALUES (?, ?)", [key, card])
-    columns |= {"model": key, "at": diagnosis.diagnosed_at.timestamp(), "specimen": _serial(target, row)}
+    columns |= {"model": key, "specimen": _serial(target, row)}
     schema.insert_row(target, columns, body)
 
 

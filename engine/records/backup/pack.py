@@ -54,11 +54,12 @@ def back_up(path: Path, control: Control, recordings: bool = False, job: str = "
             models = {
                 history.card_in(card).identity for (card,) in database.execute("SELECT card FROM models")
             }
-            bearings = (
-                {folded(each.bearing) for each in store.select(database, Specimen, "1")} if job else set()
-            )
+            bearings = {folded(each.bearing) for each in store.every(database, Specimen)} if job else set()
             if recordings:
-                packer.add_recordings(database, live)
+                entries = (entry for each in session.stored_sessions() for entry in each.entries)
+                packer.add_recordings(
+                    database, live, set() if job else {each.source.path for each in entries}
+                )
         packer.files[HISTORY_FILE] = Path(scratch, HISTORY_FILE)
         for link in filter(ATTACHMENT.fullmatch, links):
             packer.add(f"{attachments.FOLDER}/{link}", attachments.attachment_path(link))
@@ -179,12 +180,14 @@ class _Packer:
                     self.models.append(PackedFile(member, sha256))
         return current
 
-    def add_recordings(self, database: Connection, live: Connection) -> None:
-        """Add each recording that is still what was measured, and every file of a linked run."""
+    def add_recordings(self, database: Connection, live: Connection, dataset: set[Path]) -> None:
+        """Add each recording that is still what was measured, and those of linked runs and the dataset."""
         known: dict[str, list[str]] = {}
-        for sha256, file in sorted(moved.recordings_in(database)):
+        listed = {(sha256, str(path)) for path in dataset if (sha256 := self._fingerprint(path))}
+        self.missing += sorted(dataset - {Path(file) for _, file in listed})
+        for sha256, file in sorted(moved.recordings_in(database) | listed):
             known.setdefault(sha256, []).append(file)
-        for run in store.select(database, Run, "kind = ?", [Run.__name__]):
+        for run in store.every(database, Run):
             folder = moved.run_folder(live, run)
             if digest_of(folder / run.first) == run.sha256:
                 for path in find_recordings([folder], self._control):

@@ -35,9 +35,11 @@ from engine.records.backup.settings import restore_setting
 from engine.records.digest import digest_of
 from engine.records.formats import HISTORY
 from engine.records.history_file import opened, record_folder, record_in, writing
+from engine.records.history_schema import has_all_tables
 from engine.records.history_upgrade import stored_version
 from engine.records.lab import attachments, moved
 from engine.records.lab.items import ATTACHMENT
+from engine.records.lab.relinking import carry_choices
 
 _CHUNK = 1 << 22  # bytes
 
@@ -61,6 +63,7 @@ def restore(path: Path, control: Control) -> Restored:
             diagnoses = [id for (id,) in source.execute("SELECT id FROM diagnoses ORDER BY id")]
             with record_in(staging.parent), opened() as target:
                 restorer.done.counts += merge(source, target, items, diagnoses, control.part(0.55, 1))
+    carry_choices()
     if damaged := restorer.done.counts.pop("damaged", 0):
         restorer.done.remarks.append(phrase("Damaged entries were left out: {count:,}.", count=damaged))
     return restorer.done
@@ -90,6 +93,7 @@ def _staging() -> Iterator[Path]:
 class _Restorer:
     def __init__(self, archive: zipfile.ZipFile, contents: Contents, staging: Path) -> None:
         self._archive, self._contents, self._staging = archive, contents, staging
+        self._unpacked: dict[Path, Path] = {}
         self.done = Restored()
 
     def unpack_history(self, path: Path, control: Control) -> None:
@@ -99,14 +103,18 @@ class _Restorer:
         try:
             with closing(sqlite3.connect(self._staging / HISTORY_FILE)) as database:
                 HISTORY.refuse_newer(stored_version(database), path)
-                # Views, triggers and computed columns would run the archive's own SQL.
-                active = "type IN ('view', 'trigger') OR sql LIKE '%virtual%' OR sql LIKE '%generated%'"
+                # Views and triggers would run the archive's own SQL.
+                active = "type IN ('view', 'trigger') OR sql LIKE '%virtual%'"
                 if database.execute(f"SELECT 1 FROM sqlite_master WHERE {active}").fetchone():
                     raise ValueError("its history holds more than tables")
                 if (check := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                     raise ValueError(check)
         except sqlite3.DatabaseError as error:
             raise ValueError(error) from error
+        with record_in(self._staging), opened() as upgraded:
+            complete = has_all_tables(upgraded)
+        if not complete:
+            raise ValueError("its history lacks tables")
 
     def add_files(self, control: Control) -> None:
         """Unpack the attachments, models and recordings that this computer lacks."""
@@ -128,7 +136,10 @@ class _Restorer:
             self._unpack(name, home / name, control, done / len(wanted), sha256)
         with writing() as database:
             for each in recordings:
-                moved.note_found(database, [(each.sha256, path) for path in each.paths], home / each.member)
+                moved.note_found(
+                    database, [(each.sha256, str(Path(path))) for path in each.paths], home / each.member
+                )
+                self._unpacked |= dict.fromkeys(map(Path, each.paths), home.absolute() / each.member)
         self.done.counts.update(
             model=len(models), recording=sum(each.member in wanted for each in recordings)
         )
@@ -167,7 +178,7 @@ class _Restorer:
             control.progress(phrase("Restoring the settings"), done / len(members))
             (staged := self._staging / "setting.json").write_bytes(self._archive.read(member))
             try:
-                added, remarks = restore_setting(member, staged)
+                added, remarks = restore_setting(member, staged, self._unpacked)
             except (InputError, ValueError) as error:
                 why = error.explanation if isinstance(error, InputError) else str(error)
                 added, remarks = False, [phrase("{file} was left out: {why}", file=member, why=why)]

@@ -1,7 +1,7 @@
 """Restores a backup's small files: benches, limits, bearings, the letterhead, runs and work in progress."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -17,6 +17,7 @@ from engine.inspection.grading.limits import Limits
 from engine.records import catalogue, formats, limits, profiles, session
 from engine.records.atomic import atomic_write
 from engine.records.lab.items import folded
+from engine.records.lab.relinking import without_command
 from engine.records.migration import Format
 from engine.records.trend import Choices
 from engine.records.versioned import read_versioned, write_versioned
@@ -29,13 +30,16 @@ _NAMED: dict[str, tuple[type, Format, Callable[[], list[Any]], Callable[[Any], o
 }
 
 
-def restore_setting(member: str, staged: Path) -> tuple[bool, list[Phrase]]:
-    """Merge the file unpacked at `staged`. Return whether anything was added, and any remarks."""
+def restore_setting(member: str, staged: Path, unpacked: Mapping[Path, Path]) -> tuple[bool, list[Phrase]]:
+    """Merge the file unpacked at `staged`. Return whether anything was added, and any remarks.
+
+    `unpacked` gives the new place of each recording that came out of the backup.
+    """
     folder, target = member.partition("/")[0], data_folder() / member
     if folder in _NAMED and target.exists():
         return _restore_namesake(staged, *_NAMED[folder])
     if folder == "sessions":
-        return _restore_session(staged), []
+        return _restore_session(staged, unpacked), []
     remarks = _disarm(staged) if target.name == "choices.json" else []
     content = staged.read_bytes()
     json.decode(content)  # raises for a damaged file
@@ -69,17 +73,19 @@ def _restore_namesake(
     return True, [remark] if number > 1 else []
 
 
-def _restore_session(staged: Path) -> bool:
+def _restore_session(staged: Path, unpacked: Mapping[Path, Path]) -> bool:
     """Put a dataset that was open into a slot of its own, from which the window offers it."""
     theirs = read_versioned(staged, session.Session, formats.SESSION)
-    slots = session.used_slots()
-    if not (theirs and theirs.entries) or any(
-        session.load_session(slot).entries == theirs.entries for slot in slots
-    ):
+    assert theirs
+    entries = tuple(
+        replace(each, source=replace(each.source, path=unpacked.get(each.source.path, each.source.path)))
+        for each in theirs.entries
+    )
+    if not entries or any(each.entries in (entries, theirs.entries) for each in session.stored_sessions()):
         return False
     slot = next(slot for slot in count(1) if not session.session_folder(slot).exists())
     # Its manifest may not exist here, so the entries count as unsaved.
-    session.save_session(session.Session(theirs.entries, edited=True, bench=theirs.bench), slot)
+    session.save_session(session.Session(entries, edited=True, bench=theirs.bench), slot)
     return True
 
 
@@ -87,7 +93,7 @@ def _disarm(staged: Path) -> list[Phrase]:
     """Take the alarm command out of a run's choices. Only someone at this computer may set one."""
     choices = read_versioned(staged, Choices, formats.TREND_CHOICES)
     assert choices
-    write_versioned(staged, _without_command(choices), formats.TREND_CHOICES)
+    write_versioned(staged, without_command(choices), formats.TREND_CHOICES)
     if not choices.settings.command:
         return []
     remark = phrase(
@@ -96,12 +102,8 @@ def _disarm(staged: Path) -> list[Phrase]:
     return [remark.given(command=" ".join(choices.settings.command))]
 
 
-def _without_command(choices: Choices) -> Choices:
-    return replace(choices, settings=replace(choices.settings, command=()))
-
-
 def _same(own: Path, staged: Path) -> bool:
     if own.name != "choices.json":
         return own.read_bytes() == staged.read_bytes()
     ours, theirs = (read_versioned(path, Choices, formats.TREND_CHOICES) for path in (own, staged))
-    return ours is not None and _without_command(ours) == theirs
+    return ours is not None and without_command(ours) == theirs

@@ -31,6 +31,7 @@ from engine.records.lab.items import (
     Teardown,
     folded,
 )
+from engine.records.trend import load_choices
 
 
 def tidy(text: str) -> str:
@@ -126,9 +127,8 @@ def link_run(specimen: str, folder: Path, control: Control) -> None:
     recordings = find_recordings([folder], control) if folder.is_dir() else []
     if not (recordings and (sha256 := digest_of(recordings[0]))):
         raise InputError(phrase("It holds no recordings."), phrase("Choose another."), folder)
-    run = Run(
-        owner=specimen, folder=folder, first=recordings[0].relative_to(folder).as_posix(), sha256=sha256
-    )
+    first, choices = recordings[0].relative_to(folder).as_posix(), load_choices(folder)
+    run = Run(owner=specimen, folder=folder, first=first, sha256=sha256, answers=choices and choices.answers)
     with writing() as database:
         if all(
             (each.folder, each.sha256) != (folder, sha256) for each in store.owned(database, Run, [specimen])
@@ -144,7 +144,8 @@ def delete_items(ids: Sequence[str]) -> None:
             below = store.owned(database, Item, [each.id for each in level])
             for report in (each for each in below if isinstance(each, IssuedReport)):
                 store.save(database, replace(report, owner=""))
-            level = [each for each in below if not isinstance(each, IssuedReport)]
+            seen = {each.id for each in gone}
+            level = [each for each in below if not isinstance(each, IssuedReport) and each.id not in seen]
             gone = [*gone, *level]
         store.remove(database, [each.id for each in gone])
         database.execute(

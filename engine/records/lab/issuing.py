@@ -71,6 +71,18 @@ def teardowns_for(subject: Subject) -> list[tuple[str, Teardown]]:
     return [(serials.get(each.owner, ""), each) for each in last.values()]
 
 
+def covered_by(report: IssuedReport) -> list[history.Record]:
+    """Return the diagnoses of an issued report, oldest first."""
+    with opened(to_read=True) as database:
+        records = history.records_where(database, f"uid {store.AMONG}", store.packed(report.diagnoses))
+    if not records:
+        raise InputError(
+            phrase("The history holds no diagnosis of this report."),
+            phrase("Save a copy, or export it again where it was made."),
+        )
+    return records[::-1]
+
+
 def revision_for(subject: Subject, number: str, content: str) -> int:
     """Return the revision of a new report. It rises only if the report says something else than the last."""
     if not history_path().exists():

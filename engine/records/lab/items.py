@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from engine.core.bearings.places import Condition, location_of
-from engine.core.recording import Source
+from engine.core.recording import Setup, Source
 from engine.diagnosis.teardown import Damage
 from engine.inspection.grading.limits import Limits
 from engine.inspection.grading.lot import NoiseMeasured
@@ -147,6 +147,7 @@ class Run(Item):
     folder: Path
     first: str  # within the folder, with forward slashes
     sha256: str
+    answers: Setup | None = None  # what its files leave open, for a computer that has not seen the run
 
     def words(self) -> list[str]:
         return [str(self.folder)]

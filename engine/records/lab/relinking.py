@@ -1,6 +1,8 @@
 """Finds the record's moved recordings again by their fingerprint, whatever they are called now."""
 
 import os
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from engine.core.control import Control
@@ -8,7 +10,9 @@ from engine.core.errors import InputError
 from engine.core.language.phrases import phrase
 from engine.records.digest import digest_of
 from engine.records.history_file import opened, writing
-from engine.records.lab import moved
+from engine.records.lab import moved, store
+from engine.records.lab.items import Run
+from engine.records.trend import Choices, load_choices, save_choices
 
 
 def relink(folder: Path, control: Control) -> tuple[int, int]:
@@ -30,7 +34,23 @@ def relink(folder: Path, control: Control) -> tuple[int, int]:
         if recordings := missing.pop(digest_of(path) or "", None):
             with writing() as database:
                 moved.note_found(database, recordings, path)
+    carry_choices()
     return wanted - len(missing), len(missing)
+
+
+def carry_choices() -> None:
+    """Give each linked run its setup in the folder where it is now. An alarm command stays behind."""
+    with opened(to_read=True) as database:
+        runs = [(run, moved.run_folder(database, run)) for run in store.every(database, Run)]
+    for run, folder in runs:
+        with suppress(InputError):  # then the Trend tab asks
+            choices = load_choices(run.folder) or (Choices(run.answers) if run.answers else None)
+            if choices and not load_choices(folder):
+                save_choices(folder, without_command(choices))
+
+
+def without_command(choices: Choices) -> Choices:
+    return replace(choices, settings=replace(choices.settings, command=()))
 
 
 def _candidates(folder: Path, missing: list[Path], control: Control) -> list[Path]:

@@ -1,18 +1,46 @@
-"""One search over the whole record. Every word must occur, as part of any field and in any letter case."""
+"""One search over the whole record. Every word must occur, as part of any field and in any letter case.
+
+Rows are tested newest first until there are enough, which is quick for common words. A rare word would have
+every row tested, so the few rows that it can match are listed beforehand.
+"""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from sqlite3 import Connection
+from typing import Any
 
 from engine.core.bearings.places import CONDITION_NAMES
 from engine.diagnosis.result import Outcome
 from engine.diagnosis.teardown import DAMAGE_MODES
 from engine.records.lab import store
-from engine.records.lab.items import IssuedReport, Specimen, folded
+from engine.records.lab.items import IssuedReport, Job, LotHeader, Specimen, folded
 
-_MOST_WORDS = 20
+_MOST_WORDS, _LONGEST_WORD = 20, 500
+_RARE = 8000  # rows
 _FINGERPRINT = re.compile("[0-9a-f]{8,64}")
+
+# When a row `it` matches a word, apart from holding it. {0} tests that the nearest table's `words` hold it.
+_JOB = "EXISTS (SELECT 1 FROM items WHERE id = {job} AND ({{0}}))"
+_ENTRIES = "EXISTS (SELECT 1 FROM items WHERE owner = {owner} AND +kind != 'Specimen' AND ({{0}}))"
+_OWNERS = (
+    "it.owner != '' AND EXISTS (SELECT 1 FROM items own WHERE id = it.owner "
+    f"AND ({{0}} OR {_JOB.format(job='own.owner')}))"
+)
+_RELATED = {
+    "Diagnosis": (
+        f"{_OWNERS} OR it.owner != '' AND {_ENTRIES.format(owner='it.owner')} OR EXISTS (SELECT 1 FROM links "
+        "CROSS JOIN items ON id = item WHERE target = (SELECT uid FROM diagnoses WHERE id = it.id) AND ({0}))"
+    ),
+    Specimen.__name__: (
+        f"{_JOB.format(job='it.owner')} OR {_ENTRIES.format(owner='it.id')} "
+        "OR EXISTS (SELECT 1 FROM diagnoses WHERE owner = it.id AND ({0}))"
+    ),
+    Job.__name__: _ENTRIES.format(owner="it.id"),
+    LotHeader.__name__: _ENTRIES.format(owner="it.id"),
+    IssuedReport.__name__: _OWNERS,
+}  # not shown
 
 
 @dataclass(frozen=True)
@@ -23,94 +51,80 @@ class Search:
     before: datetime | None = None
 
 
-def diagnosis_ids(database: Connection, wanted: Search, limit: int) -> list[int]:
-    """Return the newest diagnoses that match by their own fields or by what they are filed with."""
-    words, values = _Words.of(wanted)
-    tests = _dated(wanted, values)
-    if wanted.verdict:
-        tests.append(":verdict IN (verdict, outcome)")  # not shown
-        values["verdict"] = wanted.verdict
-    tests += [
-        f"({word.in_words} OR {word.in_folders('owner')} OR id IN ({word.diagnoses}))" for word in words
-    ]
-    query = f"SELECT id FROM diagnoses INDEXED BY diagnoses_words WHERE {_all(tests)} ORDER BY at DESC"
-    return [id for (id,) in database.execute(f"{_hits(words)} {query} LIMIT {limit:d}", values)]
+class Matcher:
+    """A search of an open history. Words reach the database only as parameters."""
 
+    def __init__(self, database: Connection, wanted: Search) -> None:
+        self.database, self._verdict = database, wanted.verdict
+        self._values: dict[str, object] = {}
+        bounds = (("at >= {}", wanted.since), ("at < {}", wanted.before))
+        self._dates = [test.format(self._bound(when.timestamp())) for test, when in bounds if when]
+        words = [*dict.fromkeys(folded(wanted.text.replace("\0", " ")).split())][:_MOST_WORDS]
+        # The longest word is the likeliest to be rare.
+        self._words = [self._tests(word[:_LONGEST_WORD]) for word in sorted(words, key=len, reverse=True)]
+        self._candidates = next(filter(None, (self._narrowed(*each) for each in self._words)), None)
 
-def matching_items(
-    database: Connection, kind: type[store.Kind], wanted: Search, limit: int
-) -> list[store.Kind]:
-    """Return the newest items of a kind that match, newest first.
+    def diagnoses(self, limit: int) -> list[int]:
+        """Return the ids of the newest diagnoses that match, by their fields or what they are filed with."""
+        tests = [self._candidates[0]] if self._candidates else []
+        tests += [f"{self._bound(self._verdict)} IN (verdict, outcome)"] if self._verdict else []  # not shown
+        related = _RELATED["Diagnosis"]  # not shown
+        tests += [f"{holds} OR {has_hash} OR {related.format(holds)}" for holds, has_hash in self._words]
+        return self._newest("diagnoses", tests, limit)
 
-    A job, specimen or lot also matches by what is filed under it, and a specimen or report by its job.
-    """
-    words, values = _Words.of(wanted)
-    tests = [f"kind = '{kind.__name__}'", *_dated(wanted, values)]
-    tests += [f"({word.in_item(kind.__name__)})" for word in words]
-    query = f"SELECT id FROM items INDEXED BY items_words WHERE {_all(tests)} ORDER BY at DESC"
-    ids = [id for (id,) in database.execute(f"{_hits(words)} {query} LIMIT {limit:d}", values)]
-    return store.select(database, kind, f"id {store.AMONG}", [store.packed(ids)])[::-1]
+    def items(self, kind: type[store.Kind], limit: int) -> list[store.Kind]:
+        """Return the newest jobs, specimens, lots or reports that match, newest first."""
+        tests = [f"kind = {self._bound(kind.__name__)}", *([self._candidates[1]] if self._candidates else [])]
+        tests += [f"{holds} OR {_RELATED[kind.__name__].format(holds)}" for holds, _ in self._words]
+        ids = self._newest("items", tests, limit)
+        return store.select(self.database, kind, f"id {store.AMONG}", [store.packed(ids)])[::-1]
 
-
-@dataclass(frozen=True)
-class _Words:
-    """The SQL for one word. The word itself reaches the database only as a parameter."""
-
-    name: str
-    spellings: int
-    is_fingerprint: bool
-
-    @classmethod
-    def of(cls, wanted: Search) -> tuple[list["_Words"], dict[str, object]]:
-        words, values = [], dict[str, object]()
-        for number, word in enumerate([*dict.fromkeys(folded(wanted.text).split())][:_MOST_WORDS]):
-            spellings = _spellings(word)
-            values |= {f"w{number}_{at}": each for at, each in enumerate(spellings)}
-            words.append(cls(f"w{number}", len(spellings), bool(_FINGERPRINT.fullmatch(word))))
-        return words, values
-
-    @property
-    def in_words(self) -> str:
-        return " OR ".join(f"instr(words, :{self.name}_{at})" for at in range(self.spellings))
-
-    @property
-    def diagnoses(self) -> str:
-        """Return the query for diagnoses that a matching item covers, or that have the fingerprint."""
-        covered = (
-            f"SELECT d.id FROM {self.name} hit CROSS JOIN links ON item = hit.id "
-            "CROSS JOIN diagnoses d ON uid = target WHERE hit.kind IN ('IssuedReport', 'Teardown')"
+    def _newest(self, table: str, tests: list[str], limit: int) -> list[Any]:
+        where = " AND ".join(f"({test})" for test in (*self._dates, *tests)) or "1"
+        query = (
+            f"SELECT id FROM {table} it INDEXED BY {table}_words WHERE {where} ORDER BY at DESC"  # not shown
         )
-        by_hash = f"SELECT id FROM diagnoses WHERE sha256 BETWEEN :{self.name}_0 AND :{self.name}_0 || 'g'"
-        return f"{covered} UNION ALL {by_hash}" if self.is_fingerprint else covered
+        return [id for (id,) in self.database.execute(f"{query} LIMIT {limit:d}", self._values)]
 
-    def in_folders(self, column: str) -> str:
-        """Test for a matching item, the owner of a matching entry, or a specimen of a matching job."""
-        return (
-            f"{column} IN (SELECT id FROM {self.name} WHERE kind IN ('Job', 'Specimen', 'LotHeader') "
-            f"UNION ALL SELECT owner FROM {self.name} WHERE kind != 'Specimen' AND owner != '' "
-            f"UNION ALL SELECT own.id FROM {self.name} hit CROSS JOIN items own ON own.owner = hit.id "
-            "WHERE hit.kind = 'Job')"
-        )  # not shown
+    def _bound(self, value: object) -> str:
+        self._values[name := f"v{len(self._values)}"] = value
+        return f":{name}"
 
-    def in_item(self, kind: str) -> str:
-        of_diagnoses = f"FROM diagnoses INDEXED BY diagnoses_words WHERE {self.in_words}"
-        if kind == IssuedReport.__name__:
-            return (
-                f"{self.in_words} OR owner IN (SELECT id FROM {self.name} UNION ALL SELECT own.id "
-                f"FROM {self.name} hit CROSS JOIN items own ON own.owner = hit.id WHERE hit.kind = 'Job')"
-            )  # not shown
-        if kind == Specimen.__name__:
-            return f"{self.in_folders('id')} OR id IN (SELECT owner {of_diagnoses})"
-        return self.in_folders("id")
+    def _among(self, values: Iterable[object]) -> str:
+        return store.AMONG.replace("?", self._bound(store.packed(values)))
 
+    def _tests(self, word: str) -> tuple[str, str]:
+        """Return the tests that `words` hold the word, and that a diagnosis's fingerprint begins with it."""
+        patterns = ("*" + re.sub(r"[*?[]", r"[\g<0>]", each) + "*" for each in _spellings(word))
+        holds = " OR ".join(f"words GLOB {self._bound(each)}" for each in patterns)
+        if not _FINGERPRINT.fullmatch(word):
+            return holds, "0"
+        between = f"{self._bound(word)} AND {self._bound(word + 'g')}"
+        return holds, f"id IN (SELECT id FROM diagnoses WHERE sha256 BETWEEN {between})"  # not shown
 
-def _hits(words: list[_Words]) -> str:
-    tables = [
-        f"{word.name} AS MATERIALIZED "
-        f"(SELECT id, kind, owner FROM items INDEXED BY items_words WHERE {word.in_words})"
-        for word in words
-    ]  # not shown
-    return f"WITH {', '.join(tables)}" if tables else ""
+    def _narrowed(self, holds: str, has_hash: str) -> tuple[str, str] | None:
+        """Return quick tests that every matching diagnosis and item passes, or None for a common word."""
+
+        def rare(query: str) -> list[Any] | None:
+            rows = self.database.execute(f"{query} LIMIT {_RARE}", self._values).fetchall()
+            return rows if len(rows) < _RARE else None
+
+        if (hits := rare(f"SELECT id, kind, owner FROM items INDEXED BY items_words WHERE {holds}")) is None:
+            return None
+        jobs = self._among(id for id, kind, _ in hits if kind == Job.__name__)
+        if (within := rare(f"SELECT id FROM items WHERE owner {jobs}")) is None:
+            return None
+        own = rare(f"SELECT id, owner FROM diagnoses INDEXED BY diagnoses_words WHERE {holds} OR {has_hash}")
+        if own is None:
+            return None
+        items = {id for id, *_ in (*hits, *within)}
+        owners = {owner for _, kind, owner in hits if kind != Specimen.__name__} - {""}
+        covering = self._among(id for id, *_ in hits)
+        covered = f"SELECT id FROM links CROSS JOIN diagnoses ON uid = target WHERE item {covering}"
+        filed = f"SELECT id FROM diagnoses WHERE owner {self._among(items | owners)}"
+        diagnoses = f"id {self._among(id for id, _ in own)} OR id IN ({filed} UNION ALL {covered})"
+        holders = self._among(items | owners | {owner for _, owner in own})
+        return diagnoses, f"id {holders} OR owner {self._among(items)}"  # not shown
 
 
 def _spellings(word: str) -> list[str]:
@@ -121,13 +135,3 @@ def _spellings(word: str) -> list[str]:
     else:  # Chinese has no spaces between its words
         codes = [code for code, name in names if len(word) > 1 and word in name]
     return [word, *(code for code in codes if word not in code)]
-
-
-def _dated(wanted: Search, values: dict[str, object]) -> list[str]:
-    bounds = {"since": ("at >= :since", wanted.since), "before": ("at < :before", wanted.before)}
-    values |= {name: when.timestamp() for name, (_, when) in bounds.items() if when}
-    return [test for test, when in bounds.values() if when]
-
-
-def _all(tests: list[str]) -> str:
-    return " AND ".join(tests) or "1"

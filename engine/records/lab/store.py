@@ -38,6 +38,10 @@ def select(database: Connection, kind: type[Kind], where: str, values: Sequence[
     ]
 
 
+def every(database: Connection, kind: type[Kind]) -> list[Kind]:
+    return select(database, kind, "kind = ?", [kind.__name__])
+
+
 def find(database: Connection, kind: type[Kind], id: str) -> Kind | None:
     return next(iter(select(database, kind, "id = ?", [id])), None)
 

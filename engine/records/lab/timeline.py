@@ -7,12 +7,11 @@ from sqlite3 import Connection
 
 from engine.inspection.grading.lot import Grade, graded
 from engine.records import history
-from engine.records.history_file import opened
+from engine.records.history_file import history_path, opened
 from engine.records.lab import moved, store
 from engine.records.lab.items import (
     Decision,
     Grading,
-    IssuedReport,
     Item,
     Job,
     LotHeader,
@@ -20,7 +19,6 @@ from engine.records.lab.items import (
     Run,
     Specimen,
 )
-from engine.records.lab.search import Search, matching_items
 
 MOST_DIAGNOSES = 1000  # the newest of one timeline
 
@@ -73,43 +71,10 @@ def time_of(event: Event) -> datetime:
     return (event.header if isinstance(event, ListedLot) else event).at.astimezone()
 
 
-def jobs_and_specimens(wanted: Search, limit: int) -> list[tuple[Job | None, list[Specimen]]]:
-    """Return the newest jobs and specimens that match, grouped by job. Specimens in no job come last."""
-    with opened(to_read=True) as database:
-        specimens = matching_items(database, Specimen, wanted, limit)
-        jobs = matching_items(database, Job, wanted, limit)
-        # A job that matches shows its specimens, even if they are not among the newest.
-        query = f"SELECT id FROM items WHERE owner {store.AMONG} AND +kind = 'Specimen' LIMIT ?"
-        more = database.execute(query, [store.packed(each.id for each in jobs), min(10 * limit, 1 << 62)])
-        ids = {id for (id,) in more} - {each.id for each in specimens}
-        specimens += store.select(database, Specimen, f"id {store.AMONG}", [store.packed(ids)])[::-1]
-        others = {each.owner for each in specimens} - {each.id for each in jobs}
-        jobs += store.select(database, Job, f"id {store.AMONG}", [store.packed(others)])
-    held: dict[str, list[Specimen]] = {job.id: [] for job in jobs}
-    loose: list[Specimen] = []
-    for each in specimens:
-        held.get(each.owner, loose).append(each)
-    groups: list[tuple[Job | None, list[Specimen]]] = [
-        (job, sorted(held[job.id], key=time_of)) for job in sorted(jobs, key=time_of, reverse=True)
-    ]
-    return [*groups, (None, loose)] if loose else groups
-
-
-def lots(wanted: Search, limit: int) -> list[ListedLot]:
-    with opened(to_read=True) as database:
-        headers = matching_items(database, LotHeader, wanted, limit)
-        last = {each.owner: each for each in store.owned(database, Decision, [each.id for each in headers])}
-    in_force = {id: each for id, each in last.items() if each.outcome != "reopened"}
-    return [ListedLot(each, in_force.get(each.id)) for each in headers]
-
-
-def reports(wanted: Search, limit: int) -> list[IssuedReport]:
-    with opened(to_read=True) as database:
-        return matching_items(database, IssuedReport, wanted, limit)
-
-
 def jobs_of(owners: Iterable[str]) -> dict[str, Job]:
     """Return the job of each specimen or job in `owners` that has one."""
+    if not history_path().exists():
+        return {}
     with opened(to_read=True) as database:
         return {owner: job for owner in owners if (job := job_and_specimen(database, owner)[0])}
 

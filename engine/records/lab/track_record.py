@@ -64,7 +64,7 @@ def track_records() -> list[TrackRecord]:
     """Return the program's record, then each model's. A recording counts once, by its last verdict."""
     latest: dict[str, dict[tuple[str, str], Checked]] = {"": {}}
     with opened(to_read=True) as database:
-        for teardown in store.select(database, Teardown, "kind = ?", [Teardown.__name__]):
+        for teardown in store.every(database, Teardown):
             # Other diagnoses of the same signals count too, such as those by a later model.
             rows = database.execute(
                 "SELECT sha256, part, d.specimen, d.file, card, d.finding FROM diagnoses signed "
@@ -93,7 +93,7 @@ def track_records() -> list[TrackRecord]:
 def torn_down(ids: Sequence[int] | None) -> list[tuple[history.Record, Teardown]]:
     """Return those of the diagnoses, or of all diagnoses, that have a teardown, each with its last one."""
     with opened(to_read=True) as database:
-        teardowns = store.select(database, Teardown, "kind = ?", [Teardown.__name__])
+        teardowns = store.every(database, Teardown)
         last = {uid: teardown for teardown in teardowns for uid in teardown.diagnoses}
         uids = last.keys() if ids is None else last.keys() & history.uids_of(database, ids)
         among = (f"uid {store.AMONG}", store.packed(uids))

@@ -14,11 +14,14 @@ from engine.presentation.reports.particulars import TITLES
 from engine.presentation.wording.record import FIELD_NAMES, decision_text, event_text
 from engine.records.history import Record
 from engine.records.lab import filing
-from engine.records.lab.items import Item
+from engine.records.lab.issuing import covered_by
+from engine.records.lab.items import IssuedReport, Item
 from engine.records.lab.lots import KeptLot, load_lot
 from engine.records.lab.timeline import Event, ListedLot, time_of
 from gui import theme
+from gui.export.diagnoses import export_diagnoses, rows_of
 from gui.export.dialog import export
+from gui.results.result import Result
 from gui.tabs.history.preview import Preview
 from gui.tasks import Task
 from gui.widgets.controls import button, confirm, row, tooltip
@@ -113,6 +116,9 @@ class EventBrowser(QSplitter):
             for at in sorted(each.row() for each in self.table.selectionModel().selectedRows())
         ]
 
+    def current(self) -> Event | None:
+        return next(iter(self.selected()), None)
+
     def show_events(self, events: Sequence[Event]) -> None:
         """Show the events. The selection stays, unless one that is new has come to the top."""
         known, chosen = set(map(_key, self.events)), set(map(_key, self.selected()))
@@ -121,7 +127,7 @@ class EventBrowser(QSplitter):
         self._rows.endResetModel()
         for column in range(self._rows.columnCount() - 1):
             self.table.resizeColumnToContents(column)
-            self.table.setColumnWidth(column, min(self.table.columnWidth(column), _WIDEST))
+            self.table.setColumnWidth(column, min(self.table.columnWidth(column) + 10, _WIDEST))
         if not events:
             self._follow_selection()
             return
@@ -129,7 +135,7 @@ class EventBrowser(QSplitter):
         self.table.selectRow(next(same, 0) if _key(events[0]) in known else 0)
 
     def _follow_selection(self) -> None:
-        self.preview.show_event(next(iter(self.selected()), None))
+        self.preview.show_event(self.current())
         self.delete_button.setEnabled(bool(self._deletable()))
         self.selection_changed.emit()
 
@@ -162,9 +168,8 @@ class LotsPage(EventBrowser):
         self._reader.done.connect(self._export)
 
     def export(self) -> None:
-        for listed in self.selected()[:1]:
-            assert isinstance(listed, ListedLot)
-            self._reader.start(partial(lambda id, control: load_lot(id), listed.header.id))
+        if isinstance(listed := self.current(), ListedLot):
+            self._reader.start(lambda control: load_lot(listed.header.id))
 
     def _export(self, kept: KeptLot | None) -> None:
         name = f"{tr('Noise grading')} {kept.header.number}".strip() if kept else ""
@@ -184,3 +189,16 @@ class ReportsPage(EventBrowser):
             phrase("File"): lambda report: report.name,
         }
         super().__init__(workspace, columns, 0.6)
+        self._reader = Task(self)
+        self._reader.failed.connect(self.failed)
+        self._reader.done.connect(self._revise)
+
+    def export(self) -> None:
+        """Export the selected report's diagnoses again, starting from what was typed for it."""
+        if isinstance(report := self.current(), IssuedReport):
+            self._reader.start(lambda control: covered_by(report))
+
+    def _revise(self, records: list[Record]) -> None:
+        if path := export_diagnoses(self, rows_of("", [Result(each) for each in records])):
+            self.succeeded.emit(tr("The report was saved as {path}.", path=path))
+            self._workspace.history_changed.emit()

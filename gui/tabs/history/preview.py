@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 from engine.core.control import Control
 from engine.core.language.phrases import tr
 from engine.diagnosis.result import Diagnosis
-from engine.presentation.reports.content import Block, Facts, Heading, Text
+from engine.presentation.reports.content import Answer, Block, Facts, Heading, Text, dotted
 from engine.presentation.reports.grading import bearings_table, decision_answer
+from engine.presentation.reports.recording import recording_blocks
 from engine.presentation.wording.record import earlier_text, event_blocks
 from engine.records.history import Record
 from engine.records.history_file import opened
@@ -26,7 +27,6 @@ from gui import file_dialogs
 from gui.export.pictures import thumbnail
 from gui.plots.envelope import EnvelopePlot
 from gui.results.result import Result
-from gui.results.verdict_card import VerdictCard
 from gui.tasks import Task
 from gui.widgets.blocks_view import BlocksView
 from gui.widgets.controls import button, row
@@ -52,7 +52,7 @@ class Preview(QWidget):
         super().__init__()
         self._workspace, self._shown = workspace, _Shown()
         self._reader, self._opener, self._copier = Task(self), Task(self), Task(self)
-        self.card, self.blocks = VerdictCard(), BlocksView()
+        self.blocks = BlocksView()
         self.envelope: EnvelopePlot | None = None  # made when first needed, as plots slow start-up
         self.photos = QListWidget()
         self.photos.setViewMode(QListWidget.ViewMode.IconMode)
@@ -64,12 +64,11 @@ class Preview(QWidget):
         self.photos.setToolTip(tr("Double-click a photo to open it."))
         self.open_button = button(tr("Open as issued"), self.open_report)
         self.copy_button = button(tr("Save a copy…"), self._save_copy, tr("The very file that was issued."))
-        self.run_button = button(tr("Follow in Trend"), self._follow_run)
+        self.run_button = button(tr("Open in Trend"), self._open_run)
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.addWidget(self.card)
-        self._column.addWidget(self.blocks, 1)
-        self._column.addWidget(self.photos, 1)
+        self._column.addWidget(self.blocks, 2)
+        self._column.addWidget(self.photos, 2)
         self._column.addLayout(row(None, self.copy_button, self.open_button, self.run_button))
         for task in (self._reader, self._opener, self._copier):
             task.failed.connect(self.failed)
@@ -94,18 +93,14 @@ class Preview(QWidget):
     def _show(self, shown: _Shown) -> None:
         self._shown, diagnosis = shown, shown.diagnosis
         evidence = diagnosis.evidence if diagnosis else None
-        if diagnosis:
-            self.card.show_diagnosis(diagnosis, "")
         if diagnosis and evidence:
             if not self.envelope:
                 self.envelope = EnvelopePlot()
-                self._column.insertWidget(1, self.envelope, 1)
+                self._column.insertWidget(1, self.envelope, 3)
             self.envelope.show_evidence(evidence, diagnosis.findings.location)
         if self.envelope:
             self.envelope.setVisible(bool(evidence))
-        self.card.setVisible(bool(diagnosis))
         self.blocks.show_blocks(shown.blocks)
-        self.blocks.setVisible(not evidence)
         self.photos.clear()
         for each in shown.photos:
             self.photos.addItem(
@@ -127,17 +122,28 @@ class Preview(QWidget):
         if path := file_dialogs.save_file(self, tr("Save the report"), "reports", name, kind):
             self._copier.start(lambda control: copy_attachment(report.file, path))
 
-    def _follow_run(self) -> None:
+    def _open_run(self) -> None:
         assert isinstance(self._shown.event, Run)
-        self._workspace.trend_requested.emit(self._shown.event.folder)
+        self._workspace.run_requested.emit(self._shown.event.folder)
 
 
 def _read(event: Event, control: Control) -> _Shown:
     if isinstance(event, Record):
-        return _Shown(event, diagnosis=Result(event).diagnosis())
+        diagnosis = Result(event).diagnosis()
+        answer = recording_blocks(diagnosis, "")[0]
+        assert isinstance(answer, Answer)
+        return _Shown(event, _blocks_of(answer), diagnosis=diagnosis)
     if isinstance(event, ListedLot):
         return _Shown(event, _lot_blocks(event))
     return _Shown(event, event_blocks(event), load_photos(event.photos) if isinstance(event, Note) else ())
+
+
+def _blocks_of(answer: Answer) -> list[Block]:
+    return [
+        Heading(answer.headline),
+        Text(dotted(answer.subject, answer.aside), muted=True),
+        Facts(answer.facts),
+    ]
 
 
 def _lot_blocks(listed: ListedLot) -> list[Block]:
@@ -146,7 +152,7 @@ def _lot_blocks(listed: ListedLot) -> list[Block]:
     lot = kept.lot
     answer = decision_answer(lot, kept)
     table = bearings_table(replace(lot, grades=lot.grades[:_MOST_BEARINGS]))
-    blocks: list[Block] = [Heading(answer.headline), Text(answer.subject, muted=True), Facts(answer.facts)]
+    blocks = _blocks_of(answer)
     blocks += [Text(earlier_text(earlier), muted=True)] if earlier else []
     blocks.append(table.without(len(table.columns) - 1))
     if len(lot.grades) > _MOST_BEARINGS:

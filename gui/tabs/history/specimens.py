@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QSplitter, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from engine.core.language.phrases import tr
+from engine.records.lab.finding import Groups
 from engine.records.lab.items import Job, Specimen
 from gui import theme
 from gui.lab.filing import FilingDialog
@@ -13,7 +14,6 @@ from gui.tabs.history.timeline_view import TimelineView
 from gui.widgets.controls import button, open_dialog, row
 from gui.workspace import Workspace
 
-Groups = list[tuple[Job | None, list[Specimen]]]
 _ID = Qt.ItemDataRole.UserRole
 _MOST_UNFOLDED = 60  # specimens
 

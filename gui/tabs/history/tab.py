@@ -1,6 +1,6 @@
 """The History tab: the lab's record, with one search over its diagnoses, specimens, lots and reports."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -13,7 +13,7 @@ from engine.core.control import Control
 from engine.core.language.numbers import number
 from engine.core.language.phrases import Phrase, phrase, plural, tr
 from engine.records import history
-from engine.records.lab import timeline
+from engine.records.lab import finding
 from engine.records.lab.track_record import model_names, track_records
 from gui.lab.transfer import transfer_actions
 from gui.results.browser import ResultsBrowser
@@ -29,7 +29,8 @@ from gui.widgets.empty_state import EmptyState
 from gui.widgets.message import MessageBar
 from gui.workspace import Workspace
 
-MOST_DIAGNOSES, MOST_OTHERS = 1000, 300  # the newest matches that are listed
+FIRST_LISTED = (300, 100, 100, 100)  # the newest matches on each page
+_MORE = 20  # times as many, after a click
 _DIAGNOSES, _SPECIMENS, _LOTS, _REPORTS, _TRACK_RECORD = range(5)
 # Each page's title, and what it says while it is empty.
 _PAGES: tuple[tuple[Phrase, Phrase, Phrase], ...] = (
@@ -62,8 +63,9 @@ _PAGES: tuple[tuple[Phrase, Phrase, Phrase], ...] = (
 
 
 @dataclass(frozen=True)
-class Found:
+class Listed:
     wanted: history.Search
+    most: Sequence[int]
     lists: list[Any]  # what each page shows
     counts: list[int]
 
@@ -72,7 +74,7 @@ class HistoryTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._found: Found | None = None
+        self._found: Listed | None = None
         self._searcher, self._deleter = Task(self), Task(self)
         self._delay = QTimer(self, singleShot=True, interval=200)
         self._delay.timeout.connect(self._search)
@@ -85,15 +87,9 @@ class HistoryTab(QWidget):
         self.specimens, self.lots = SpecimensPage(workspace), LotsPage(workspace)
         self.reports, self.track_record = ReportsPage(workspace), TrackRecordPage(workspace)
         self._pages = (self.browser, self.specimens, self.lots, self.reports, self.track_record)
-        self._exporters: dict[int, Callable[[], None]] = {
-            _DIAGNOSES: partial(self.browser.export, selected_first=True),
-            _SPECIMENS: self.specimens.export,
-            _LOTS: self.lots.export,
-            _TRACK_RECORD: self.track_record.export,
-        }
         self.export_button = button(
             tr("Export report…"),
-            lambda: self._exporters[self.page_bar.currentIndex()](),
+            self._export,
             tr("On the selected rows, or all that are shown."),
             primary=True,
         )
@@ -101,6 +97,7 @@ class HistoryTab(QWidget):
         self.transfers = transfer_actions(self, workspace)
         self.job_button = button(tr("New job…"), self.specimens.new_job)
         self.empty = EmptyState("", "", self.job_button)
+        self.more_button = button(tr("Show more"), partial(self._search, more=True))
         self.page_bar = QTabBar(expanding=False)
         self._lay_out()
         self._connect()
@@ -112,16 +109,18 @@ class HistoryTab(QWidget):
             self.page_bar.addTab(str(title))
             self._stack.addWidget(page)
         self.job_button.hide()
+        self.more_button.hide()
         menu = QMenu(self)
         menu.addActions(self.transfers)
         self.backup_button = menu_button(
             tr("Backup"), menu, tr("Back up, restore, or take in a colleague's job.")
         )
         layout = QVBoxLayout(self)
-        layout.addLayout(row(self.filters, None, self.backup_button, self.export_button))
-        layout.addLayout(titles := row(self.page_bar, self.count))
-        titles.setStretchFactor(self.count, 1)
-        self.count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        layout.addLayout(
+            filters := row(self.filters, self.count, self.more_button, self.backup_button, self.export_button)
+        )
+        filters.setStretchFactor(self.count, 1)
+        layout.addWidget(self.page_bar)
         layout.addWidget(self.message)
         layout.addLayout(self._stack, 1)
 
@@ -151,10 +150,11 @@ class HistoryTab(QWidget):
         if self.isVisible() and (self.sender() is self.filters or not self._delay.isActive()):
             self._delay.start()
 
-    def _search(self) -> None:
-        self._searcher.start(
-            partial(find, self.filters.wanted(), self.page_bar.currentIndex() == _TRACK_RECORD)
-        )
+    def _search(self, more: bool = False) -> None:
+        wanted, last = self.filters.wanted(), self._found
+        most = last.most if last and last.wanted == wanted else FIRST_LISTED
+        most = [_MORE * each for each in FIRST_LISTED] if more else most
+        self._searcher.start(partial(find, wanted, most, self.page_bar.currentIndex() == _TRACK_RECORD))
 
     def _turn_page(self) -> None:
         if self.page_bar.currentIndex() == _TRACK_RECORD:
@@ -162,11 +162,11 @@ class HistoryTab(QWidget):
         elif self._found:
             self._fill_page(self._found)
 
-    def _show(self, found: Found) -> None:
+    def _show(self, found: Listed) -> None:
         is_new = not self._found or self._found.wanted.text != found.wanted.text
         self._found, counts = found, found.counts
         for at, (count, (title, _, _)) in enumerate(zip(counts[:_TRACK_RECORD], _PAGES, strict=False)):
-            shown = number(count, ",") + ("+" if count >= _most(at) else "")
+            shown = number(min(count, found.most[at]), ",") + ("+" if count >= found.most[at] else "")
             self.page_bar.setTabText(at, f"{title}  {shown}" if count else str(title))
         # Words that match only on another page lead there.
         if is_new and found.wanted.text and not counts[self.page_bar.currentIndex()] and any(counts):
@@ -174,7 +174,7 @@ class HistoryTab(QWidget):
                 self.page_bar.setCurrentIndex(next(at for at, count in enumerate(counts) if count))
         self._fill_page(found)
 
-    def _fill_page(self, found: Found) -> None:
+    def _fill_page(self, found: Listed) -> None:
         at = self.page_bar.currentIndex()
         fillers: tuple[Callable[[Any], None], ...] = (
             self.browser.table.set_results,
@@ -185,12 +185,13 @@ class HistoryTab(QWidget):
         )
         fillers[at](found.lists[at])
         count = found.counts[at]
-        self.export_button.setEnabled(bool(count) and at in self._exporters)
+        self.export_button.setEnabled(bool(count))
         self.filters.verdict_box.setEnabled(at == _DIAGNOSES)
         self.filters.setEnabled(at != _TRACK_RECORD)
-        cut = at != _TRACK_RECORD and count >= _most(at)
+        cut = at != _TRACK_RECORD and count >= found.most[at]
+        self.more_button.setVisible(cut and found.most == FIRST_LISTED)
         self.count.setText(
-            tr("The newest {count:,}; narrow the search for older ones", count=count) if cut else ""
+            tr("The newest {count:,}; narrow the search for older ones", count=found.most[at]) if cut else ""
         )
         if found.wanted == history.Search() or at == _TRACK_RECORD:
             self.empty.set_text(*_PAGES[at][1:])
@@ -198,6 +199,13 @@ class HistoryTab(QWidget):
             self.empty.set_text(tr("Nothing matches"), tr("Try fewer words, another verdict or other dates."))
         self.job_button.setVisible(at == _SPECIMENS)
         self._stack.setCurrentWidget(self._pages[at] if count else self.empty)
+
+    def _export(self) -> None:
+        page = self._pages[self.page_bar.currentIndex()]
+        if isinstance(page, ResultsBrowser):
+            page.export(selected_first=True)
+        else:
+            page.export()
 
     def _show_specimen(self) -> None:
         current = self.browser.table.current()
@@ -221,17 +229,14 @@ class HistoryTab(QWidget):
             self._deleter.start(lambda control: history.delete(ids))
 
 
-def _most(page: int) -> int:
-    return MOST_DIAGNOSES if page == _DIAGNOSES else MOST_OTHERS
-
-
-def find(wanted: history.Search, with_track_record: bool, control: Control) -> Found:
-    results = [Result(record) for record in history.search(wanted, MOST_DIAGNOSES)]
-    control.check()
-    groups = timeline.jobs_and_specimens(wanted, MOST_OTHERS)
-    control.check()
-    lots, reports = timeline.lots(wanted, MOST_OTHERS), timeline.reports(wanted, MOST_OTHERS)
+def find(wanted: history.Search, most: Sequence[int], with_track_record: bool, control: Control) -> Listed:
+    found = finding.find(wanted, *most)
     checked = (track_records(), model_names()) if with_track_record else ([], {})
-    listed = sum(len(specimens) or 1 for _, specimens in groups)
-    counts = [len(results), listed, len(lots), len(reports), len(checked[0])]
-    return Found(wanted, [results, groups, lots, reports, checked], counts)
+    listed = sum(len(specimens) or 1 for _, specimens in found.groups)
+    counts = [len(found.records), listed, len(found.lots), len(found.reports), len(checked[0])]
+    return Listed(
+        wanted,
+        most,
+        [[*map(Result, found.records)], found.groups, found.lots, found.reports, checked],
+        counts,
+    )

@@ -7,10 +7,10 @@ from engine.core.language.numbers import moment
 from engine.core.language.phrases import clauses, tr
 from engine.inspection.grading.limits import Limits
 from engine.records.history import Search
-from engine.records.history_file import history_path
-from engine.records.lab import timeline
+from engine.records.lab.finding import find
 from engine.records.lab.items import LotHeader
 from engine.records.lab.lots import KeptLot
+from engine.records.lab.timeline import ListedLot
 from engine.records.limits import list_limits
 from gui.preferences import preferences
 from gui.tasks import Task
@@ -35,8 +35,7 @@ class LotBox(QComboBox):
         self.activated.connect(lambda: self.chosen.emit(self.currentData()))
 
     def refresh(self) -> None:
-        if history_path().exists():
-            self._reader.start(lambda control: timeline.lots(Search(), _LOTS_OFFERED))
+        self._reader.start(lambda control: find(Search(), lots=_LOTS_OFFERED).lots)
 
     def show_lot(self, kept: KeptLot) -> None:
         self._shown, id = kept, kept.header.id if kept.gradings else ""
@@ -48,7 +47,7 @@ class LotBox(QComboBox):
             self.addItem(text, each)
         self.setCurrentIndex(self.findData(id))
 
-    def _take(self, lots: list[timeline.ListedLot]) -> None:
+    def _take(self, lots: list[ListedLot]) -> None:
         self._lots = {each.header.id: _title(each.header) for each in lots}
         self.show_lot(self._shown)
 

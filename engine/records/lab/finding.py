@@ -1,0 +1,67 @@
+"""What a search finds: diagnoses, jobs with their specimens, lots and issued reports."""
+
+from dataclasses import dataclass, field
+
+from engine.records import history
+from engine.records.history_file import history_path, opened
+from engine.records.lab import store
+from engine.records.lab.items import Decision, IssuedReport, Job, LotHeader, Specimen
+from engine.records.lab.search import Matcher, Search
+from engine.records.lab.timeline import ListedLot, time_of
+
+Groups = list[tuple[Job | None, list[Specimen]]]
+_SPECIMENS_OF_A_JOB = 4  # on average, when the list is cut short
+
+
+@dataclass(frozen=True)
+class Found:
+    """The matches of each kind, newest first."""
+
+    records: list[history.Record] = field(default_factory=list)
+    groups: Groups = field(default_factory=list)  # the specimens in no job come last
+    lots: list[ListedLot] = field(default_factory=list)
+    reports: list[IssuedReport] = field(default_factory=list)
+
+
+def find(wanted: Search, diagnoses: int = 0, specimens: int = 0, lots: int = 0, reports: int = 0) -> Found:
+    """Return up to so many of each kind."""
+    if not history_path().exists():
+        return Found()
+    with opened(to_read=True) as database:
+        matcher = Matcher(database, wanted)
+        records = history.records_where(
+            database, f"id {store.AMONG}", store.packed(matcher.diagnoses(diagnoses))
+        )
+        return Found(
+            records, _groups(matcher, specimens), _lots(matcher, lots), matcher.items(IssuedReport, reports)
+        )
+
+
+def _groups(matcher: Matcher, limit: int) -> Groups:
+    database, specimens, jobs = matcher.database, matcher.items(Specimen, limit), matcher.items(Job, limit)
+    # A job that matches shows its specimens, even if they are not among the newest.
+    more = database.execute(
+        "SELECT items.id FROM json_each(?) CROSS JOIN items ON owner = value "
+        "WHERE +kind = 'Specimen' LIMIT ?",
+        [store.packed(each.id for each in jobs), _SPECIMENS_OF_A_JOB * limit],
+    )
+    ids = {id for (id,) in more} - {each.id for each in specimens}
+    specimens += store.select(database, Specimen, f"id {store.AMONG}", [store.packed(ids)])[::-1]
+    others = {each.owner for each in specimens} - {each.id for each in jobs}
+    jobs += store.select(database, Job, f"id {store.AMONG}", [store.packed(others)])
+    held: dict[str, list[Specimen]] = {job.id: [] for job in jobs}
+    loose: list[Specimen] = []
+    for each in specimens:
+        held.get(each.owner, loose).append(each)
+    jobs.sort(key=time_of, reverse=True)
+    groups: Groups = [(job, sorted(held[job.id], key=lambda each: each.at.timestamp())) for job in jobs]
+    return [*groups, (None, loose)] if loose else groups
+
+
+def _lots(matcher: Matcher, limit: int) -> list[ListedLot]:
+    headers = matcher.items(LotHeader, limit)
+    last = {
+        each.owner: each for each in store.owned(matcher.database, Decision, [each.id for each in headers])
+    }
+    in_force = {id: each for id, each in last.items() if each.outcome != "reopened"}
+    return [ListedLot(each, in_force.get(each.id)) for each in headers]
