@@ -13,16 +13,20 @@ from engine.command_line.console import INTERRUPTED, UNUSABLE_INPUT, Console
 from engine.command_line.outputs import check_outputs
 from engine.command_line.parser import HelpFormatter, translate_argparse
 from engine.command_line.verbs import (
+    backup,
     compare,
     demo,
     diagnose,
     download,
     evaluate,
     grade,
+    history,
     inspect,
     life,
     record,
+    relink,
     reproduce,
+    restore,
     selftest,
     train,
     trend,
@@ -47,6 +51,10 @@ _MODULES = (
     reproduce,
     trend,
     life,
+    history,
+    backup,
+    restore,
+    relink,
     download,
     selftest,
 )

@@ -17,6 +17,7 @@ from engine.core.spill import in_turn
 from engine.diagnosis.analyse import analyse
 from engine.diagnosis.result import Diagnosis
 from engine.endurance.arrivals import stamp_of
+from engine.endurance.earlier_setup import carried_over
 from engine.endurance.levels import FEWEST_BASELINE_FILES
 from engine.endurance.logged import logged_beside
 from engine.endurance.measuring import point_of
@@ -130,17 +131,22 @@ def _with_the_watched(
     points: list[Point], folder: Path, conditions: tuple[object, ...]
 ) -> tuple[list[Point], list[Notice]]:
     """Add the arrival order and removed files known from watching, so that opening gives the same alarm."""
-    watched = {key: each for key, each in Ledger(folder, conditions).entries().items() if each.release}
-    if not watched:
+    ledger = Ledger(folder, conditions)
+    earlier, own = ledger.earlier(), {key: each for key, each in ledger.entries().items() if each.release}
+    if not (watched := earlier | own):
         return points, []
     arrivals = {key: each.points[0].arrival for key, each in watched.items()}
     latest, present, home = max(arrivals.values()) + 1, {each.identity for each in points}, folder.resolve()
-    gone = [
-        point
-        for key, each in watched.items()
-        if key not in present
-        for point in each.found_at(folder / os.path.relpath(each.path, home)).points
-    ]
+
+    def left(entries: dict[tuple[str, str], Handled]) -> list[Point]:
+        absent = (each for key, each in entries.items() if key not in present)
+        return [
+            point
+            for each in absent
+            for point in each.found_at(folder / os.path.relpath(each.path, home)).points
+        ]
+
+    gone = carried_over(left(earlier), points) + left(own)
     points = [replace(each, arrival=arrivals.get(each.identity, latest)) for each in points]
     return gone + points, [notice("trend_remembers")] if gone else []
 

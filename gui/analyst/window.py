@@ -195,7 +195,7 @@ class AnalystWindow(QWidget):
         self.own.propose(hz)
 
     def _sign_off(self) -> None:
-        dialog = SignOffDialog(self._result, self)
+        dialog = SignOffDialog(self._result, self, self._workspace)
         dialog.signed.connect(self._amended)
         open_dialog(dialog)
 
