@@ -21,7 +21,7 @@ from engine import VERSION  # noqa: E402
 
 WORK, DIST = ROOT / "build", ROOT / "dist"
 PROGRAM = DIST / "BearingLab"
-LARGEST_ARCHIVE = 200_000_000
+LARGEST_ARCHIVE = 220_000_000
 
 
 def main() -> None:

@@ -36,7 +36,7 @@ fi
 cat >"$work/bearinglab" <<END
 #!/usr/bin/env bash
 chown -R 1000:1000 "$work"
-mapfile -t passed < <(env | grep -E '^(BEARINGLAB_HOME|NUMBA_\w+|DISPLAY|ALSA_CONFIG_PATH)=')
+mapfile -t passed < <(env | grep -E '^(BEARINGLAB_HOME|NUMBA_\w+|DISPLAY|ALSA_CONFIG_PATH|LD_LIBRARY_PATH)=')
 exec chroot --userspec=1000:1000 "$root" env -i -C "\$PWD" HOME=/nonexistent "\${passed[@]}" \\
     "$place/BearingLab/bearinglab" "\$@"
 END

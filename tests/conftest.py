@@ -27,6 +27,15 @@ def data():
     return SHARED_DATA
 
 
+@pytest.fixture(scope="session")
+def qapp(qapp):
+    """On Windows, offscreen Qt has no fonts until they are added."""
+    from gui.pdf.typeface import start_qt
+
+    start_qt()
+    return qapp
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Keeps every test out of the real user's data folder."""

@@ -28,6 +28,11 @@ needs_pulse = pytest.mark.skipif(
     not shutil.which("pulseaudio"), reason="needs pulseaudio, pulseaudio-utils and libasound2-plugins"
 )
 
+CARD = os.environ.get("BEARINGLAB_SOUND_CARD")
+needs_card = pytest.mark.skipif(
+    not CARD, reason="needs BEARINGLAB_SOUND_CARD, the name of an input to record from"
+)
+
 
 def noise(frames, channels=2):
     """Every bit of every sample matters."""

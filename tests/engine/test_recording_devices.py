@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -22,10 +23,12 @@ from engine.workflows.record import plan_for, record_at_interval
 from engine.workflows.trend import trend
 from tests.in_memory import codes
 from tests.sound_cards import (
+    CARD,
     RATE,
     file_card,
     frames_in,
     needs_alsa,
+    needs_card,
     needs_pulse,
     noise,
     real_time_card,
@@ -97,6 +100,21 @@ def test_a_pulled_cable_is_reported_and_keeps_what_came_before(tmp_path):
         take, status = answer(process)
     assert (status, take["broke_off"]) == (1, "device_lost")
     assert len(frames_in(path)) == take["frames"] > RATE / 5
+
+
+@needs_card
+def test_a_real_driver_records_on_another_thread_than_the_one_that_listed_its_devices(tmp_path, monkeypatch):
+    if sys.platform == "win32":  # Wine offers exclusive use of a device only to a stream that polls
+        audio = devices.portaudio()
+        (polling := audio.WasapiSettings(exclusive=True))._streaminfo.flags |= audio._lib.paWinWasapiPolling
+        monkeypatch.setattr(audio, "WasapiSettings", lambda exclusive: polling)
+    for job in (
+        lambda: devices.list_devices(look_again=True),
+        lambda: take_of(tmp_path, Wiring(CARD), seconds=3),
+    ):
+        with ThreadPoolExecutor(1) as thread:
+            take = thread.submit(job).result()
+    assert not take.broke_off and len(frames_in(take.path)) == 3 * take.rate
 
 
 def test_a_killed_recording_opens(tmp_path):

@@ -89,3 +89,22 @@ def test_a_pdf_shows_chinese_and_accented_text(built, rig):
     recording.write_bytes(rig.fresh[0].source.path.read_bytes())
     built.json("diagnose", recording, "--report", "报告.pdf")
     assert "内圈Zoë.mat" in pdf_pages(built.folder / "报告.pdf")[0].replace(" ", "")
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has a DLL folder to inherit")
+def test_the_alarm_command_inherits_no_dll_folder(built):
+    (script := built.folder / "O'Brien.py").write_text(
+        "import ctypes, os, sys\n"
+        "ctypes.windll.kernel32.GetDllDirectoryW(500, folder := ctypes.create_unicode_buffer(500))\n"
+        "open('seen', 'w').write(ascii([folder.value, dict(os.environ)]))\n"
+    )
+    built.json("trend", ".", "--on-alarm", f'"{sys.executable}" {script.name}', "--test-alarm")
+    assert "_internal" not in (built.folder / "seen").read_text()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has LD_LIBRARY_PATH")
+def test_the_alarm_command_keeps_the_users_library_path(built):
+    call = "trend", ".", "--on-alarm", "sh -c 'env >seen'", "--test-alarm"
+    built.json(*call, LD_LIBRARY_PATH="/opt/rig/lib")
+    seen = (built.folder / "seen").read_text("utf-8")
+    assert "LD_LIBRARY_PATH=/opt/rig/lib" in seen.splitlines() and "_internal" not in seen
