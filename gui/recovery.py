@@ -16,9 +16,11 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from engine.core.control import Control
 from engine.core.errors import InputError
 from engine.core.language.phrases import together, tr
-from engine.core.recording import Entry
+from engine.core.recording import BenchProfile, Entry
 from engine.records import model_list, session
+from engine.records.profiles import list_profiles
 from engine.records.session import Session
+from gui.preferences import preferences
 from gui.tasks import Task
 from gui.workspace import Workspace
 
@@ -59,6 +61,9 @@ class Recovery(QObject):
         for changed in (workspace.entries_changed, workspace.manifest_path_changed, workspace.bench_changed):
             changed.connect(self._touch_dataset)
         workspace.model_changed.connect(self._keep_model)
+        workspace.bench_changed.connect(
+            lambda: preferences().setValue("bench", workspace.bench.name if workspace.bench else "")
+        )
 
     def take_over(self, slot: int) -> None:
         """Open the work left in `slot`. This window's own work stays in its slot, and is offered in turn."""
@@ -74,7 +79,8 @@ class Recovery(QObject):
 
     def _show(self, stored: Session) -> None:
         workspace = self._workspace
-        workspace.set_bench(stored.bench)
+        # A dataset keeps its own bench, or its lack of one.
+        workspace.set_bench(stored.bench or (None if stored.entries else _last_bench()))
         workspace.refresh_bench()
         if stored.entries or workspace.entries:
             self._replace(stored.entries, stored.manifest, stored.manifest_digest)
@@ -203,6 +209,13 @@ class Recovery(QObject):
                     together(tr("Work in progress is not being kept for the next start."), problem)
                 )
         self._last_problem = problem
+
+
+def _last_bench() -> BenchProfile | None:
+    """Return the bench that was chosen last. Earlier releases kept one for each of two tabs."""
+    stored = preferences()
+    name = stored.value("bench", stored.value("record/bench") or stored.value("diagnosis/bench"))
+    return next((each for each in list_profiles() if each.name == name), None)
 
 
 def _lock_of(slot: int) -> QLockFile:

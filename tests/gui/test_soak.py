@@ -10,6 +10,7 @@ import sys
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import psutil
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QAction
@@ -18,11 +19,16 @@ from PySide6.QtWidgets import QApplication
 from engine.endurance.life.lives import Life
 from engine.records import history
 from engine.records.model_file import save_model
+from engine.records.profiles import list_profiles
 from engine.records.trend import Choices, save_choices
 from gui import main_window, tasks, theme
 from gui.analyst.window import AnalystWindow
 from gui.help.guide import GuideWindow
+from gui.library import dialog as library
+from gui.library.bench_dialog import BenchDialog
 from gui.results.sign_off import SignOffDialog
+from gui.tabs.trend import tab as trend_tab
+from tests.endurance import SETUP, failing_run, snapshot
 
 SEED, ACTIONS = int(os.environ.get("SOAK_SEED", 0)), int(os.environ.get("SOAK_ACTIONS", 200))
 
@@ -33,6 +39,9 @@ class User:
     def __init__(self, start_window, rig, home):
         self.start_window, self.rig, self.home = start_window, rig, home
         self.chance, self.seen = random.Random(SEED), Counter()
+        self.benches = [failing_run(home / f"bench {number}") for number in range(3)]
+        for folder in self.benches:
+            save_choices(folder, Choices(SETUP))
         self.open()
 
     def open(self):
@@ -47,6 +56,7 @@ class User:
             self.tuning.advanced.counts[name].setValue(value)
         self.tuning.task.done.connect(lambda new: self.check_model(new.model))
         self.diagnosis.runner.produced.connect(self.check_results)
+        self.trend.runs.changed.connect(self.check_runs)
         self.recorder.measured.connect(lambda _: self.seen.update(["recorded"]))
 
     def check_model(self, model):
@@ -56,6 +66,53 @@ class User:
     def check_results(self, results):
         assert {each.record.path for each in self.diagnosis.table.results} <= self.dropped, "a stale result"
         self.seen["results"] += len(results)
+
+    def check_runs(self):
+        runs, shown = self.trend.runs, self.trend.view.trend
+        assert self.trend.run_list.count() == len(runs.all) == len({each.folder for each in runs.all})
+        assert self.window.alarm_bar.isHidden() != any(each.unacknowledged for each in runs.all)
+        if shown and self.trend.view.isVisible():
+            assert shown.folder == runs.current.folder, "another run's trend"
+        self.seen["alarms"] += not self.window.alarm_bar.isHidden()
+
+    def watch_bench(self):
+        self.trend.open_folder(self.chance.choice(self.benches), watching=True)
+
+    def write_file(self):
+        folder = self.chance.choice(self.benches)
+        np.save(folder / f"run{self.chance.randint(14, 17)}.npy", snapshot(self.chance.randrange(999), 4))
+
+    def tend_benches(self):
+        trend, bar = self.trend, self.window.alarm_bar
+        if trend.runs.all:
+            self.window.show_tab("trend")
+            trend.run_list.setCurrentRow(self.chance.randrange(len(trend.runs.all)))
+            trend.view.pages.setCurrentIndex(self.chance.randrange(2))
+            self.chance.choice(
+                [bar.acknowledge_button, bar.show_button, trend.watch_box, trend.close_button]
+            ).click()
+
+    def use_library(self):
+        self.window.bench_choice.manage_button.click()
+        dialog = next(
+            filter(library.LibraryDialog.isVisible, self.window.findChildren(library.LibraryDialog))
+        )
+        page = dialog.benches
+        self.chance.choice([page.new_button, page.edit_button, page.copy_button, page.delete_button]).click()
+        for editor in page.findChildren(BenchDialog):
+            editor.name.setText(f"Bench {self.chance.randrange(10**6)}")
+            editor.save_button.click()
+        dialog.accept()
+        assert self.workspace.bench in (None, *list_profiles())
+        box = self.window.bench_choice.box
+        box.setCurrentIndex(at := self.chance.randrange(box.count()))
+        box.activated.emit(at)
+
+    def set_row(self):
+        if self.diagnosis.row_setup.isEnabled():
+            self.dropped = {each.record.path for each in self.diagnosis.table.results}
+            self.diagnosis.row_setup.speed.setText(str(self.chance.randint(1500, 1900)))
+            self.diagnosis.row_setup.apply_button.click()
 
     def switch_data(self):
         mark, conditions = self.chance.randrange(1000), self.chance.sample(["inner", "outer", "element"], 1)
@@ -134,7 +191,7 @@ class User:
             dialog.verdict_box.setCurrentIndex(dialog.verdict_box.findData("inconclusive"))
             dialog.name.setText("Soak")
             dialog.reason.setPlainText("At random")
-            dialog.sign_button.click()
+            dialog.save_button.click()
 
     def record(self):
         """Or stops the recording. The device is a simulated one, once the list has arrived."""
@@ -173,13 +230,16 @@ class User:
 
     def restart(self):
         self.seen["closed while running"] += tasks.busy()
-        entries = self.workspace.entries
+        QApplication.processEvents()  # the watches of a window that has just opened begin on its first turn
+        entries, watched = self.workspace.entries, {each.folder for each in self.trend.runs.watched}
         assert self.window.close()
         tasks.stop_all()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.open()
         assert self.workspace.entries == entries
+        QApplication.processEvents()
+        assert {each.folder for each in self.trend.runs.watched} == watched
 
     def act(self):
         weights = {
@@ -192,6 +252,11 @@ class User:
             self.switch_model: 2,
             self.browse: 7,
             self.open_run: 1,
+            self.watch_bench: 2,
+            self.write_file: 2,
+            self.tend_benches: 3,
+            self.use_library: 2,
+            self.set_row: 2,
             self.analyse: 1.5,
             self.investigate: 5,
             self.close_analyst: 1,
@@ -206,10 +271,15 @@ class User:
         }
         self.chance.choices(list(weights), list(weights.values()))[0]()
 
-    def tour(self, idle):
+    def tour(self, idle, wait_until):
         """Waits after each step, so that every view is sure to give an answer once."""
         self.grade()
-        self.restart()  # during that job; it also ends any watching or listening
+        self.restart()  # during that job; it also ends any listening
+        save_choices(folder := failing_run(self.home / f"bench {self.chance.random()}"), Choices(SETUP))
+        self.trend.open_folder(folder, watching=True)
+        wait_until(lambda: bool(self.trend.follower.unacknowledged), timeout=120_000)
+        for run in list(self.trend.runs.all):
+            self.trend.runs.close(run)
         self.window.show_tab("record")
         idle()
         steps = (self.switch_data, self.tune, self.diagnose, self.analyse, self.investigate, self.sign_off)
@@ -241,7 +311,8 @@ def test_random_actions_leave_no_crash_hang_stale_result_or_growth(
         window.show()
         return window
 
-    monkeypatch.setattr(main_window, "confirm", lambda *_: True)
+    for module in (main_window, library, trend_tab):
+        monkeypatch.setattr(module, "confirm", lambda *_: True)
     save_model(model, home / "soak.blmodel")
     save_choices(rig.fresh[0].source.path.parent, Choices(rig.fresh[0].source.setup))
     user, footprints = User(start_window, rig, home), []
@@ -250,7 +321,7 @@ def test_random_actions_leave_no_crash_hang_stale_result_or_growth(
             faulthandler.dump_traceback_later(300, exit=True, file=sys.__stderr__)  # a hang ends the run
             user.act()
             qtbot.wait(user.chance.choice([0, 1, 10, 50, 200]))
-        user.tour(idle)
+        user.tour(idle, qtbot.waitUntil)
         user.restart()
         for name in user.window.tabs:  # some widgets are built when first shown
             user.window.show_tab(name)
@@ -262,7 +333,7 @@ def test_random_actions_leave_no_crash_hang_stale_result_or_growth(
     user.window.deleteLater()
     theme.choose("system")
     (half_mb, half_widgets), (end_mb, end_widgets) = footprints
-    events = ("models", "results", "cancelled", "closed while running", "investigated", "recorded")
+    events = ("models", "results", "cancelled", "closed while running", "investigated", "recorded", "alarms")
     assert all(user.seen[event] for event in events), user.seen
     assert any(each.findings.sign_offs for each in history.search(history.Search(), 10_000))
     assert end_mb < half_mb + 80
