@@ -24,6 +24,7 @@ from engine.workflows.batch import recorded
 from engine.workflows.diagnose import diagnose
 from engine.workflows.trend import (
     Diagnosing,
+    Measured,
     conditions_of,
     measure_files,
     recordings_in,
@@ -121,7 +122,8 @@ class WatchedFiles:
     def handle(self, paths: list[Path], one_by_one: bool) -> list[Path]:
         """Diagnose the files and return those with news to report. Unfinished ones get another turn."""
         fresh, self.trouble = [], ""
-        results, diagnosing = {}, Diagnosing(self._model)
+        results: dict[Path, list[Measured] | InputError] = {}
+        diagnosing = Diagnosing(self._model)
         for some in [[path] for path in paths] if one_by_one else [paths]:
             with own_turn(self._control):
                 results |= measure_files(some, self._setup, self._bench, self._control, diagnosing)

@@ -128,6 +128,7 @@ def export_to(choose, click):
             dialog = QApplication.activeModalWidget()
             dialog.format_box.setCurrentIndex(dialog.format_box.findData(path.suffix))
             dialog.findChild(tasks.Task).failed.connect(dialog.reject)
+            dialog.findChild(tasks.Task).done.connect(dialog.close)  # it stays open to show a warning
             click(dialog.export_button)
 
         choose(path)

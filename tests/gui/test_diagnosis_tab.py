@@ -12,7 +12,7 @@ from engine.records.model_file import save_model
 from engine.records.profiles import find_profile
 from engine.simulation.signal import Specimen, simulate
 from gui.importing.dialog import ImportDialog
-from gui.results.labelling import LabelDialog
+from gui.results.sign_off import SignOffDialog
 
 BENCH = BenchProfile("Rig A", Setup(None, 12_000, 1650, "6205", "m/s2"))
 
@@ -35,7 +35,10 @@ def bare(tmp_path):
 
 def column(tab, number):
     rows = tab.table.model()
-    return [rows.index(row, number).data() for row in range(rows.rowCount())]
+    texts = [rows.index(row, number).data() for row in range(rows.rowCount())]
+    return (
+        [text.partition("\n")[0] for text in texts] if number == 2 else texts
+    )  # the place, less its severity
 
 
 def asking(tab):
@@ -89,7 +92,7 @@ def test_files_dropped_while_the_model_loads_wait_for_it_and_its_bench(tab, wind
     idle()
     assert not asking(tab)
     assert column(tab, 0) == ["Fault", "Fault", "Healthy"]
-    assert tab.browser.detail.votes.isVisible()
+    assert tab.browser.detail.diagnosis.opinion
     tab.bar.models_bench.click()
     assert tab.bar.settings().bench is None and window.workspace.bench is None
 
@@ -200,17 +203,20 @@ def test_sorting_keeps_the_selection_and_the_export_follows_the_filter(
     assert len(rows) == 2 and "run 9.npy" in rows[1]
 
 
-def test_true_label_adds_the_same_signal_to_the_dataset_once(tab, window, bare, qtbot, click, drop, idle):
+def test_a_teardown_adds_the_same_signal_to_the_dataset_once(tab, window, bare, qtbot, click, drop, idle):
     tab.window().workspace.set_bench(BENCH)
     drop(tab, bare / "run 1.npy")
     idle()
     for name in ("smear", "<b>dry</b>"):
-        click(tab.browser.label_button)
+        click(tab.browser.sign_button)
         idle()
-        (dialog,) = [each for each in tab.findChildren(LabelDialog) if each.isVisible()]
-        qtbot.keyClicks(dialog.location_box, "Cage")
-        qtbot.keyClicks(dialog.label_box, name)
-        click(dialog.add_button)
+        (dialog,) = [each for each in tab.findChildren(SignOffDialog) if each.isVisible()]
+        dialog.teardown_box.click()
+        dialog.places["cage"].setChecked(True)
+        dialog.label_box.setEditText(name)
+        dialog.name.setText("Analyst 1")
+        click(dialog.save_button)
+        idle()
     (entry,) = window.workspace.entries
     assert (entry.label, entry.location) == ("<b>dry</b>", "cage")
     diagnosed = load(tab.browser.detail.diagnosis.source, BENCH)
@@ -246,7 +252,7 @@ def test_waveform_has_every_sample_only_while_the_file_is_unchanged(tab, bare, d
     idle()
     detail, titles = tab.browser.detail, []
     for _ in range(2):
-        for page in (1, 3, 2):
+        for page in (1, 4, 3):
             detail.pages.setCurrentIndex(page)
         idle()
         titles.append(detail.waveform.title.text())

@@ -18,6 +18,7 @@ from gui.errors import ErrorDialog
 from gui.export.dialog import ExportDialog, Scope
 from gui.importing.dialog import ImportDialog
 from gui.language_menu import add_language_menu
+from gui.library.bench_dialog import BenchDialog
 from gui.models.dialog import ModelsDialog
 from gui.tabs.tuning.compare_dialog import CompareDialog
 from gui.users_locale import users_locale
@@ -54,12 +55,14 @@ def tour(window, rig, idle):
     for open_it in (
         ImportDialog([each.source.path for each in rig.fresh[:2]], None, window, labels=True).show,
         BearingDialog(window).show,
+        BenchDialog(window, None).show,
+        window.bench_choice.manage,
         ModelsDialog(window.workspace, window).show,
         ErrorDialog(window).show,
         ExportDialog(window, [Scope("", "", None)]).show,
         tabs["tuning"].compare_button.click,
         tabs["diagnosis"].browser.sign_button.click,
-        tabs["diagnosis"].browser.label_button.click,
+        tabs["diagnosis"].browser.file_button.click,
         grading.limits_button.click,
         trend.options_button.click,
         trend.life_button.click,
