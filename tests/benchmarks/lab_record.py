@@ -78,10 +78,10 @@ def median_ms(measure):
     return f"{1000 * statistics.median(measure() for _ in range(5)):.0f} ms"
 
 
-def timed(call):
-    started = time.perf_counter()
+def timed(call, clock=time.perf_counter):
+    started = clock()
     call()
-    return time.perf_counter() - started
+    return clock() - started
 
 
 def until_shown(tab, start):
@@ -113,14 +113,15 @@ def main():
         for text in SEARCHES:
             job = partial(find, history.Search(text), FIRST_LISTED, False, Control())
             tab.filters.text.setText(text)
-            engine, shown = median_ms(partial(timed, job)), median_ms(partial(until_shown, tab, search))
-            print(f"Search {text!r}: {engine}, on screen {shown}; listed {job().counts[:4]}")
+            engine = median_ms(partial(timed, job, time.process_time))
+            shown = median_ms(partial(until_shown, tab, search))
+            print(f"Search {text!r}: {engine} of processor time, on screen {shown}; {job().counts[:4]}")
         tab.filters.clear()
         tab.page_bar.setCurrentIndex(1)
         for id, count in zip(specimens, (EACH, OF_THE_RUN), strict=True):
-            engine = median_ms(partial(timed, partial(timeline.timeline, id)))
+            engine = median_ms(partial(timed, partial(timeline.timeline, id), time.process_time))
             shown = median_ms(partial(until_shown, tab, partial(open_specimen, id)))
-            print(f"Open a specimen of {count:,} diagnoses: {engine}, on screen {shown}")
+            print(f"Open a specimen of {count:,} diagnoses: {engine} of processor time, on screen {shown}")
         print(f"Back up: {timed(partial(back_up, scratch / 'all.zip', Control())):.1f} s")
         with record_in(scratch / "empty"):
             for turn in ("Restore", "Restore again"):

@@ -201,6 +201,31 @@ def test_no_alarm_command_comes_from_a_backup_and_ones_own_stays(go_to, tmp_path
     assert not any(b"stop.py" in path.read_bytes() for path in home.rglob("*") if path.is_file())
 
 
+def test_a_restored_model_that_was_saved_over_stays(go_to):
+    path = restore(FIXTURES / "backup-1.zip", Control()).model
+    own = shutil.copy(FIXTURES / "model-1-fixed-svm.blmodel", path).read_bytes()
+    assert [restore(FIXTURES / "backup-1.zip", Control()).counts["model"] for _ in range(2)] == [1, 0]
+    assert (
+        path.read_bytes() == own and load_model_list().current == path and len(load_model_list().paths) == 2
+    )
+
+
+def test_a_run_that_has_lost_a_file_comes_back_whole(backup, tmp_path):
+    (tmp_path / "files" / "run 5" / "simulated 1.npy").unlink()
+    assert [restore(backup, Control()).counts["recording"] for _ in range(2)] == [2, 0]
+    events = timeline.timeline(filing.job_called("RMA 17")).events
+    assert [len(list(each.folder.iterdir())) for each in events if isinstance(each, Run)] == [2]
+
+
+def test_an_old_tests_files_do_not_join_a_new_test_in_the_same_folder(go_to, tmp_path):
+    (ledger := tmp_path / "first" / "trends" / ("a" * 16) / ("b" * 16)).mkdir(parents=True)
+    old = shutil.copy(FIXTURES / "trend-file-3.json", ledger / f"{'0' * 16}.json")
+    back_up(tmp_path / "backup.zip", Control())
+    new = old.rename(ledger / f"{'1' * 16}.json")
+    restore(tmp_path / "backup.zip", Control())
+    assert list(ledger.iterdir()) == [new] and list((tmp_path / "first" / "set aside").rglob(old.name))
+
+
 def link():
     member = zipfile.ZipInfo("recordings/link")
     member.external_attr = (stat.S_IFLNK | 0o777) << 16

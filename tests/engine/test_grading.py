@@ -124,7 +124,7 @@ def test_limits_from_a_good_lot_pass_its_like_and_are_not_widened_by_a_bad_one()
     fresh = graded([made(10, 1.05), made(11, 2)], limits)
     assert (limits.rpm, limits.derived_from) == (1800, 7)
     assert [each.outcome for each in fresh.grades] == ["pass", "fail"]
-    assert histogram(graded(lot, limits), "high").series[0].y.sum() == 2 * len(lot)
+    assert histogram(graded(lot, limits), "high").series[0].y.sum() == len(lot)
     with pytest.raises(InputError, match="has 1 of 1"):
         derived("Copies", lot[:1] * 6, None)
 

@@ -153,6 +153,19 @@ def test_reports_are_kept_as_issued_and_revised_only_when_they_change(tmp_path):
         read_attachment(reports[0].file)
 
 
+def test_a_refiled_diagnosis_is_not_reported_to_its_former_customer(tmp_path):
+    ids = [diagnose(recording(tmp_path, "a")).id]
+    filing.file_under(Job(customer="Customer 1"), Specimen(serial="1"), ids)
+    issue_report(tmp_path / "r.html", ids, number="R-1", customer="Customer 1, Ltd")
+    assert draft_for(Subject(ids)).particulars == {
+        "number": "R-1",
+        "customer": "Customer 1, Ltd",
+        "serial": "1",
+    }
+    filing.file_under(Job(customer="Customer 2"), Specimen(serial="1"), ids)
+    assert draft_for(Subject(ids)).particulars["customer"] == "Customer 2"
+
+
 def test_a_report_on_two_customers_bearings_names_neither(tmp_path):
     ids = [diagnose(recording(tmp_path, name, seed=seed)).id for seed, name in enumerate("ab")]
     for id in ids:

@@ -100,12 +100,12 @@ def test_a_lot_is_graded_against_limits_derived_from_it(tab, qtbot, click, idle,
     qtbot.keyClicks(dialog.name, "Good lot")
     click(dialog.derive_button)
     click(dialog.save_button)
-    assert page.headline.text() == "A lot of 7 bearings: 5 passed, 1 not graded, 1 failed"
+    assert page.card.headline.text() == "A lot of 7 bearings: 5 passed, 1 not graded, 1 failed"
     assert "over the limit" in page.finding.text() and page.plot.marks
     for name in ("lot.pdf", "grades.csv"):
         export_to(tmp_path / name, page.export_button)
         assert is_report(tmp_path / name)
-    assert "in the bands of ISO 15242" in " ".join(pdf_pages(tmp_path / "lot.pdf")[0].split())
+    assert "in the bands of ISO 15242" in " ".join(" ".join(pdf_pages(tmp_path / "lot.pdf")).split())
 
 
 def test_the_tuning_tab_trains_on_good_bearings_alone(window, click, idle, tmp_path):

@@ -42,7 +42,7 @@ def test_an_overruled_verdict_shows_in_both_tables_marked(window, rig, qtbot, cl
     idle()
     assert "analyst's" in analyst.verdict.text() and not QApplication.activeModalWidget()
     card = tab.browser.detail.card
-    assert "Fault: Cage" in card.headline.text() and "No fault lines" in card.remarks.text()
+    assert "Fault: Cage" in card.headline.text() and "No fault lines" in card.signed.text()
     assert "Fault 1" in tab.summary.text()
     window.show_tab("history")
     idle()

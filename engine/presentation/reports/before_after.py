@@ -71,7 +71,7 @@ def _changes(before: Diagnosis, after: Diagnosis) -> Table:
         [tr("Verdict"), *(headline_text(standing(each.findings)) for each in pair), ""],
         [tr("Severity"), *(capitalized(extent_text(standing(each.findings))) or None for each in pair), ""],
         _plain_row(tr("Speed (rpm)"), old.rpm, new.rpm, ",.0f"),
-        _level_row("RMS", (one.rms, old.unit), (two.rms, new.unit), same_unit),
+        _level_row(tr("RMS"), (one.rms, old.unit), (two.rms, new.unit), same_unit),
         _level_row(tr("Peak"), (one.peak, old.unit), (two.peak, new.unit), same_unit),
         _level_row(
             tr("Velocity RMS"), (one.velocity_rms_mm_s, "mm/s"), (two.velocity_rms_mm_s, "mm/s"), True

@@ -22,7 +22,7 @@ from engine.records.lab.items import Specimen
 Value = TypeVar("Value")
 
 DIAGNOSIS = Diagnosis.__name__
-_AT_ONCE = 200  # rows in a transaction, so that a watch can write in between
+_AT_ONCE = 1000  # rows in a transaction, so that a watch can write in between
 _CHANGES = "SELECT uid, item, kind, at + 0.0, CAST(fields AS BLOB) FROM changes WHERE item = ?"  # not shown
 _COPIED = {"uid": "TEXT", "specimen": "TEXT", "owner": "TEXT", "filed_at": "REAL"}
 
@@ -35,6 +35,7 @@ def merge(
     Return how many were added, by kind of item or as "Diagnosis", and how many were "updated" or "damaged".
     """
     counts: Counter[str] = Counter()
+    target.execute("PRAGMA cache_size = -65536")  # kB; the indexes are written all over
     total = len(items) + len(diagnoses)
     for done, ids in _batches(items):
         control.progress(phrase("Merging the record"), done / total)

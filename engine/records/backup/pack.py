@@ -27,7 +27,7 @@ from engine.records.history_file import opened, record_folder, record_in
 from engine.records.lab import attachments, moved, store
 from engine.records.lab.items import ATTACHMENT, Grading, Item, Job, Note, Run, Specimen, folded
 from engine.records.model_file import read_card
-from engine.records.model_list import load_model_list
+from engine.records.model_list import ModelList, load_model_list
 
 _CHUNK = 1 << 22  # bytes
 
@@ -164,7 +164,11 @@ class _Packer:
         """Add the listed and unsaved models, or only those given. Return the name of the one in use."""
         if identities == set():
             return ""
-        listed, current = load_model_list(), ""
+        try:
+            listed, current = load_model_list(), ""
+        except InputError as error:  # the record matters more than the list
+            listed, current = ModelList(), ""
+            self.missing += filter(None, [error.path])
         unsaved = (path for path in map(session.unsaved_model_path, session.used_slots()) if path.is_file())
         for path in dict.fromkeys([*listed.paths, *unsaved]):
             try:
@@ -191,11 +195,10 @@ class _Packer:
             folder = moved.run_folder(live, run)
             if digest_of(folder / run.first) == run.sha256:
                 for path in find_recordings([folder], self._control):
-                    sha256 = self._fingerprint(path)
-                    member = member_name(
-                        "recordings", run.sha256, folder.name, *path.relative_to(folder).parts
-                    )
-                    self._add_recording(member, path, sha256, known.pop(sha256, []))
+                    sha256, within = self._fingerprint(path), path.relative_to(folder)
+                    member = member_name("recordings", run.sha256, folder.name, *within.parts)
+                    files = [*dict.fromkeys([*known.pop(sha256, []), str(run.folder / within)])]
+                    self._add_recording(member, path, sha256, files)
         for sha256, files in known.items():
             paths = [moved.located(live, sha256, Path(file)) for file in files]
             if same := next((each for each in paths if self._fingerprint(each) == sha256), None):
@@ -208,9 +211,12 @@ class _Packer:
         return (path.is_file() and digest_of(path)) or ""
 
     def _add_recording(self, member: str, path: Path, sha256: str, paths: list[str]) -> None:
+        if not sha256:
+            self.missing.append(path)
+            return
         if self.files.setdefault(member, path) != path:  # two long names were shortened alike
             self.files[member := member_name("recordings", sha256, path.name)] = path
-        self.recordings += [PackedFile(member, sha256, tuple(paths))] if sha256 else []
+        self.recordings.append(PackedFile(member, sha256, tuple(paths)))
 
     def write(self, path: Path, contents: Contents, control: Control) -> None:
         total, done = sum(each.stat().st_size for each in self.files.values() if each.exists()) or 1, 0

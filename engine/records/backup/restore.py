@@ -31,7 +31,7 @@ from engine.records.backup.archive import (
     opened_backup,
 )
 from engine.records.backup.merge import merge
-from engine.records.backup.settings import restore_setting
+from engine.records.backup.settings import restore_setting, runs_gone_on
 from engine.records.digest import digest_of
 from engine.records.formats import HISTORY
 from engine.records.history_file import opened, record_folder, record_in, writing
@@ -90,10 +90,18 @@ def _staging() -> Iterator[Path]:
         lock.release()
 
 
+def _place_of(file: PackedFile) -> Path:
+    """Return where a file is unpacked. One that was restored before, and changed since, is not replaced."""
+    place = record_folder().absolute() / file.member
+    if place.exists() and digest_of(place) != file.sha256:
+        return free_path(place.parent, place.stem, place.suffix)
+    return place
+
+
 class _Restorer:
     def __init__(self, archive: zipfile.ZipFile, contents: Contents, staging: Path) -> None:
         self._archive, self._contents, self._staging = archive, contents, staging
-        self._unpacked: dict[Path, Path] = {}
+        self._places: dict[Path, Path] = {}  # where each of the backup's recordings is on this computer
         self.done = Restored()
 
     def unpack_history(self, path: Path, control: Control) -> None:
@@ -118,67 +126,57 @@ class _Restorer:
 
     def add_files(self, control: Control) -> None:
         """Unpack the attachments, models and recordings that this computer lacks."""
-        home, contents = record_folder(), self._contents
-        wanted = {
-            name: Path(name).stem
+        home, contents = record_folder().absolute(), self._contents
+        listed = set(map(digest_of, model_list.load_model_list().paths)) if contents.models else set()
+        models = {each: _place_of(each) for each in contents.models if each.sha256 not in listed}
+        recordings = {each: _place_of(each) for each in self._absent_recordings(control)}
+        kept = {
+            PackedFile(name, Path(name).stem): home / name
             for name in self._archive.namelist()
             if name.startswith(f"{attachments.FOLDER}/") and ATTACHMENT.fullmatch(name.partition("/")[2])
         }
-        listed = (
-            {digest_of(path): path for path in model_list.load_model_list().paths} if contents.models else {}
-        )
-        models = [each for each in contents.models if each.sha256 not in listed]
-        recordings = self._absent_recordings(control)
-        wanted |= {each.member: each.sha256 for each in (*models, *recordings)}
-        wanted = {name: sha256 for name, sha256 in wanted.items() if digest_of(home / name) != sha256}
-        check_room(sum(self._archive.getinfo(name).file_size for name in wanted), home)
-        for done, (name, sha256) in enumerate(wanted.items()):
-            self._unpack(name, home / name, control, done / len(wanted), sha256)
+        wanted = {
+            each: place
+            for each, place in (kept | models | recordings).items()
+            if digest_of(place) != each.sha256
+        }
+        check_room(sum(self._archive.getinfo(each.member).file_size for each in wanted), home)
+        for done, (each, place) in enumerate(wanted.items()):
+            self._unpack(each.member, place, control, done / len(wanted), each.sha256)
         with writing() as database:
-            for each in recordings:
-                moved.note_found(
-                    database, [(each.sha256, str(Path(path))) for path in each.paths], home / each.member
-                )
-                self._unpacked |= dict.fromkeys(map(Path, each.paths), home.absolute() / each.member)
-        self.done.counts.update(
-            model=len(models), recording=sum(each.member in wanted for each in recordings)
-        )
+            for each, place in recordings.items():
+                moved.note_found(database, [(each.sha256, str(Path(path))) for path in each.paths], place)
+            known = ((each.sha256, Path(path)) for each in contents.recordings for path in each.paths)
+            self._places = {path: moved.located(database, sha256, path) for sha256, path in known}
+        self.done.counts.update(model=len(models), recording=len(recordings.keys() & wanted))
         if models:
             current = next(
-                (home / each.member for each in models if each.member == contents.current_model), None
+                (place for each, place in models.items() if each.member == contents.current_model), None
             )
-            self.done.model = model_list.add_models([home / each.member for each in models], current)
+            self.done.model = model_list.add_models([*models.values()], current)
 
     def _absent_recordings(self, control: Control) -> list[PackedFile]:
-        """Return the recordings to unpack. A run's folder is unpacked whole unless it is still there."""
+        """Return the recordings to unpack. A run that lacks any of its files is unpacked whole."""
         folders: dict[str, list[PackedFile]] = {}
         for each in self._contents.recordings:
             folders.setdefault(each.member.split("/")[1], []).append(each)
-        absent = []
         with opened() as database:
-            for files in folders.values():
+
+            def is_here(each: PackedFile) -> bool:
                 control.progress(phrase("Looking for recordings"), 0)
-                places = (
-                    (each, moved.located(database, each.sha256, Path(path)))
-                    for each in files
-                    for path in each.paths
-                )
-                if any(
-                    place == record_folder().absolute() / each.member
-                    or not place.is_file()
-                    or digest_of(place) != each.sha256
-                    for each, place in places
-                ):
-                    absent += files
-        return absent
+                places = {moved.located(database, each.sha256, Path(path)) for path in each.paths}
+                return all(place.is_file() and digest_of(place) == each.sha256 for place in places)
+
+            return [each for files in folders.values() if not all(map(is_here, files)) for each in files]
 
     def add_settings(self, control: Control) -> None:
         members = list(filter(SETTINGS.fullmatch, self._archive.namelist()))
+        gone_on = runs_gone_on(members)
         for done, member in enumerate(members):
             control.progress(phrase("Restoring the settings"), done / len(members))
             (staged := self._staging / "setting.json").write_bytes(self._archive.read(member))
             try:
-                added, remarks = restore_setting(member, staged, self._unpacked)
+                added, remarks = restore_setting(member, staged, self._places, member.startswith(gone_on))
             except (InputError, ValueError) as error:
                 why = error.explanation if isinstance(error, InputError) else str(error)
                 added, remarks = False, [phrase("{file} was left out: {why}", file=member, why=why)]
@@ -186,9 +184,6 @@ class _Restorer:
             self.done.remarks += remarks
 
     def _unpack(self, member: str, target: Path, control: Control, done: float, sha256: str = "") -> None:
-        if sha256 and target.exists() and not member.startswith(attachments.FOLDER):
-            # The user has changed a file that was restored before, so it is theirs now.
-            target.replace(free_path(target.parent, target.stem, target.suffix))
         digest = hashlib.sha256()
         with self._archive.open(member) as reader, atomic_write(target) as writer:
             while chunk := reader.read(_CHUNK):

@@ -1,10 +1,10 @@
 """Restores a backup's small files: benches, limits, bearings, the letterhead, runs and work in progress."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from msgspec import json
@@ -30,10 +30,24 @@ _NAMED: dict[str, tuple[type, Format, Callable[[], list[Any]], Callable[[Any], o
 }
 
 
-def restore_setting(member: str, staged: Path, unpacked: Mapping[Path, Path]) -> tuple[bool, list[Phrase]]:
+def runs_gone_on(members: Sequence[str]) -> tuple[str, ...]:
+    """Return the folders of the runs that have watched files here which the backup does not know."""
+    home, known = data_folder(), set(members)
+    runs = {PurePosixPath(member).parts[1] for member in members if member.startswith("trends/")}
+    return tuple(
+        f"trends/{run}/"
+        for run in runs
+        if any(path.relative_to(home).as_posix() not in known for path in home.glob(f"trends/{run}/*/*.json"))
+    )
+
+
+def restore_setting(
+    member: str, staged: Path, unpacked: Mapping[Path, Path], gone_on: bool
+) -> tuple[bool, list[Phrase]]:
     """Merge the file unpacked at `staged`. Return whether anything was added, and any remarks.
 
-    `unpacked` gives the new place of each recording that came out of the backup.
+    `unpacked` gives the present place of each of the backup's recordings. A run that has `gone_on` here may
+    be a new test in the same folder, so the backup's files of it are only set aside.
     """
     folder, target = member.partition("/")[0], data_folder() / member
     if folder in _NAMED and target.exists():
@@ -43,8 +57,8 @@ def restore_setting(member: str, staged: Path, unpacked: Mapping[Path, Path]) ->
     remarks = _disarm(staged) if target.name == "choices.json" else []
     content = staged.read_bytes()
     json.decode(content)  # raises for a damaged file
-    if target.exists():
-        if _same(target, staged):
+    if target.exists() or gone_on:
+        if target.exists() and _same(target, staged):
             return False, []
         target = data_folder() / SET_ASIDE / hashlib.sha256(content).hexdigest()[:16] / member
         if target.exists():

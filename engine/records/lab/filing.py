@@ -128,7 +128,13 @@ def link_run(specimen: str, folder: Path, control: Control) -> None:
     if not (recordings and (sha256 := digest_of(recordings[0]))):
         raise InputError(phrase("It holds no recordings."), phrase("Choose another."), folder)
     first, choices = recordings[0].relative_to(folder).as_posix(), load_choices(folder)
-    run = Run(owner=specimen, folder=folder, first=first, sha256=sha256, answers=choices and choices.answers)
+    run = Run(
+        owner=specimen,
+        folder=folder,
+        first=first,
+        sha256=sha256,
+        answers=choices.answers if choices else None,
+    )
     with writing() as database:
         if all(
             (each.folder, each.sha256) != (folder, sha256) for each in store.owned(database, Run, [specimen])

@@ -43,17 +43,18 @@ def draft_for(subject: Subject) -> Draft:
         job, specimen = job_and_specimen(database, owner)
         earlier = next(reversed(_issued_on(database, owner, uids)), None)
         notes = [each for each in store.owned(database, Note, owners) if type(each) is Note]
-        replaced = {
-            value for each in (job, specimen) if each for _, value in store.earlier_values(database, each.id)
-        }
+        edited_at = _last_edit(database, [owner, job.id if job else ""], subject.ids)
     particulars = {"customer": job.customer, "order": job.order} if job else {}
     particulars |= {"serial": specimen.serial, "specimen": specimen.description} if specimen else {}
     notes += [teardown for _, teardown in teardowns_for(subject)]
     added = (photo for each in notes if not earlier or each.at > earlier.at for photo in each.photos)
     if not earlier:
         return Draft(particulars, photos=load_photos(added))
-    typed = {name: text for name, text in earlier.particulars.items() if text and text not in replaced}
-    return Draft(particulars | typed, earlier.text, load_photos([*earlier.photos, *added]), earlier)
+    # What was typed for the report stands, unless the record has been corrected or refiled since.
+    on_record = {name: text for name, text in particulars.items() if text}
+    is_stale = edited_at > earlier.at.timestamp()
+    fields = earlier.particulars | on_record if is_stale else on_record | earlier.particulars
+    return Draft(fields, earlier.text, load_photos([*earlier.photos, *added]), earlier)
 
 
 def teardowns_for(subject: Subject) -> list[tuple[str, Teardown]]:
@@ -112,6 +113,15 @@ def keep_issued(report: IssuedReport, photos: Sequence[Photo], subject: Subject,
     with writing() as database:
         owner = _common_owner(database, _owners(database, subject))
         store.save(database, replace(report, owner=owner, diagnoses=history.uids_of(database, subject.ids)))
+
+
+def _last_edit(database: Connection, items: Sequence[str], ids: Sequence[int]) -> float:
+    (edited_at,) = database.execute(
+        f"SELECT max((SELECT ifnull(max(at), 0) FROM changes WHERE item {store.AMONG}), "
+        f"(SELECT ifnull(max(filed_at), 0) FROM diagnoses WHERE id {store.AMONG}))",
+        [store.packed(items), store.packed(ids)],
+    ).fetchone()
+    return edited_at
 
 
 def _owners(database: Connection, subject: Subject) -> set[str]:

@@ -18,7 +18,7 @@ from engine.records.lab import store
 from engine.records.lab.items import IssuedReport, Job, LotHeader, Specimen, folded
 
 _MOST_WORDS, _LONGEST_WORD = 20, 500
-_RARE = 8000  # rows
+_RARE = 4000  # rows
 _FINGERPRINT = re.compile("[0-9a-f]{8,64}")
 
 # When a row `it` matches a word, apart from holding it. {0} tests that the nearest table's `words` hold it.
@@ -27,7 +27,7 @@ _ENTRIES = "EXISTS (SELECT 1 FROM items WHERE owner = {owner} AND +kind != 'Spec
 _OWNERS = (
     "it.owner != '' AND EXISTS (SELECT 1 FROM items own WHERE id = it.owner "
     f"AND ({{0}} OR {_JOB.format(job='own.owner')}))"
-)
+)  # not shown
 _RELATED = {
     "Diagnosis": (
         f"{_OWNERS} OR it.owner != '' AND {_ENTRIES.format(owner='it.owner')} OR EXISTS (SELECT 1 FROM links "
@@ -105,17 +105,18 @@ class Matcher:
     def _narrowed(self, holds: str, has_hash: str) -> tuple[str, str] | None:
         """Return quick tests that every matching diagnosis and item passes, or None for a common word."""
 
-        def rare(query: str) -> list[Any] | None:
-            rows = self.database.execute(f"{query} LIMIT {_RARE}", self._values).fetchall()
+        def rare(columns: str, table: str, test: str) -> list[Any] | None:
+            query = f"SELECT {columns} FROM {table} INDEXED BY {table}_words WHERE {test} LIMIT {_RARE}"
+            rows = self.database.execute(query, self._values).fetchall()
             return rows if len(rows) < _RARE else None
 
-        if (hits := rare(f"SELECT id, kind, owner FROM items INDEXED BY items_words WHERE {holds}")) is None:
+        if (hits := rare("id,kind,owner", "items", holds)) is None:
             return None
         jobs = self._among(id for id, kind, _ in hits if kind == Job.__name__)
-        if (within := rare(f"SELECT id FROM items WHERE owner {jobs}")) is None:
-            return None
-        own = rare(f"SELECT id, owner FROM diagnoses INDEXED BY diagnoses_words WHERE {holds} OR {has_hash}")
-        if own is None:
+        within = self.database.execute(
+            f"SELECT id FROM items WHERE owner {jobs} LIMIT {_RARE}", self._values
+        ).fetchall()
+        if len(within) == _RARE or (own := rare("id,owner", "diagnoses", f"{holds} OR {has_hash}")) is None:
             return None
         items = {id for id, *_ in (*hits, *within)}
         owners = {owner for _, kind, owner in hits if kind != Specimen.__name__} - {""}
