@@ -156,7 +156,7 @@ by_mouse() {
     mkdir -p "$work/screenshots/$1"
     mount --bind --mkdir "$work/screenshots/$1" "$drive/screenshots"
     local settings=(BEARINGLAB_PROGRAM="$installed_in_windows" BEARINGLAB_SCREENSHOTS='C:\screenshots')
-    pytest tests/frozen/test_mouse.py
+    pytest tests/frozen/test_mouse.py -p no:faulthandler # it would report the exceptions that COM handles itself
 }
 
 uninstall() {

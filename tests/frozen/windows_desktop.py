@@ -112,14 +112,22 @@ class WindowsDesktop:
 
         def find():
             with suppress(OSError, StopIteration):  # a control may vanish during the search
-                for its_kind, its_name, element in self._controls(next(iter(self.windows()))):
+                for its_kind, its_name, element in self._controls(window := next(iter(self.windows()))):
                     if its_kind == kind and re.fullmatch(name, its_name):
                         box = element.value(_RECTANGLE, wintypes.RECT)
                         if box.right > box.left:  # a hidden control has no size
-                            return box
+                            return self._on_screen(box, window)
             self._seen.clear()
 
         return wait_for(find, f"control '{name}'", PATIENCE_S)
+
+    def _on_screen(self, box, window):
+        """Under Wine, a window's own position is reported without the scaling. Its foot shows by how much."""
+        reported = self._automation.object(_ELEMENT_FROM_HANDLE, window).value(_RECTANGLE, wintypes.RECT)
+        user32.GetClientRect(window, byref(inside := wintypes.RECT()))
+        user32.ClientToScreen(window, byref(foot := wintypes.POINT(inside.right // 2, inside.bottom)))
+        user32.OffsetRect(byref(box), foot.x - (reported.left + reported.right) // 2, foot.y - reported.bottom)
+        return box
 
     def _controls(self, window):
         seen = self._seen.setdefault(window, [])
