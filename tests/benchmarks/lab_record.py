@@ -88,10 +88,10 @@ def until_shown(tab, start):
     """Return the seconds from `start` until its result is on screen, without the pause after typing."""
     settle()
     shown = []
-    task = start()
-    task.done.connect(shown.append)
+    signal = start()
+    signal.connect(shown.append)
     seconds = Watch(lambda: shown).seconds + timed(tab.repaint)
-    task.done.disconnect(shown.append)
+    signal.disconnect(shown.append)
     return seconds
 
 
@@ -102,20 +102,23 @@ def main():
         window.show_tab("history")
         tab = window.tabs["history"]
 
-        def search():
+        def search(signal):
             tab._search()
-            return tab._searcher
+            return signal
 
         def open_specimen(id):
             tab.specimens.view.open(id)
-            return tab.specimens.view._reader
+            return tab.specimens.view._reader.done
 
         for text in SEARCHES:
             job = partial(find, history.Search(text), FIRST_LISTED, False, Control())
             tab.filters.text.setText(text)
             engine = median_ms(partial(timed, job, time.process_time))
-            shown = median_ms(partial(until_shown, tab, search))
-            print(f"Search {text!r}: {engine} of processor time, on screen {shown}; {job().counts[:4]}")
+            first, every = (
+                median_ms(partial(until_shown, tab, partial(search, signal)))
+                for signal in (tab._searcher.emitted, tab._searcher.done)
+            )
+            print(f"Search {text!r}: diagnoses on screen {first}, all pages {every} ({engine} of processor)")
         tab.filters.clear()
         tab.page_bar.setCurrentIndex(1)
         for id, count in zip(specimens, (EACH, OF_THE_RUN), strict=True):

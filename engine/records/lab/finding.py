@@ -1,5 +1,6 @@
 """What a search finds: diagnoses, jobs with their specimens, lots and issued reports."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from engine.records import history
@@ -23,8 +24,15 @@ class Found:
     reports: list[IssuedReport] = field(default_factory=list)
 
 
-def find(wanted: Search, diagnoses: int = 0, specimens: int = 0, lots: int = 0, reports: int = 0) -> Found:
-    """Return up to so many of each kind."""
+def find(
+    wanted: Search,
+    diagnoses: int = 0,
+    specimens: int = 0,
+    lots: int = 0,
+    reports: int = 0,
+    early: Callable[[list[history.Record]], None] = lambda records: None,
+) -> Found:
+    """Return up to so many of each kind. `early` gets the diagnoses before the rest is searched."""
     if not history_path().exists():
         return Found()
     with opened(to_read=True) as database:
@@ -32,6 +40,7 @@ def find(wanted: Search, diagnoses: int = 0, specimens: int = 0, lots: int = 0, 
         records = history.records_where(
             database, f"id {store.AMONG}", store.packed(matcher.diagnoses(diagnoses))
         )
+        early(records)
         return Found(
             records, _groups(matcher, specimens), _lots(matcher, lots), matcher.items(IssuedReport, reports)
         )

@@ -18,7 +18,7 @@ from engine.records.lab import store
 from engine.records.lab.items import IssuedReport, Job, LotHeader, Specimen, folded
 
 _MOST_WORDS, _LONGEST_WORD = 20, 500
-_RARE = 4000  # rows
+_RARE, _FEW = 4000, 1000  # rows; a few diagnoses are fetched by id instead of being scanned for
 _FINGERPRINT = re.compile("[0-9a-f]{8,64}")
 
 # When a row `it` matches a word, apart from holding it. {0} tests that the nearest table's `words` hold it.
@@ -70,7 +70,13 @@ class Matcher:
         tests += [f"{self._bound(self._verdict)} IN (verdict, outcome)"] if self._verdict else []  # not shown
         related = _RELATED["Diagnosis"]  # not shown
         tests += [f"{holds} OR {has_hash} OR {related.format(holds)}" for holds, has_hash in self._words]
-        return self._newest("diagnoses", tests, limit)
+        return self._newest("diagnoses", tests, limit, by_id=self._has_few_diagnoses())
+
+    def _has_few_diagnoses(self) -> bool:
+        if not self._candidates:
+            return False
+        query = f"SELECT 1 FROM diagnoses NOT INDEXED WHERE {self._candidates[0]} LIMIT 1 OFFSET {_FEW}"
+        return not self.database.execute(query, self._values).fetchone()
 
     def items(self, kind: type[store.Kind], limit: int) -> list[store.Kind]:
         """Return the newest jobs, specimens, lots or reports that match, newest first."""
@@ -79,11 +85,10 @@ class Matcher:
         ids = self._newest("items", tests, limit)
         return store.select(self.database, kind, f"id {store.AMONG}", [store.packed(ids)])[::-1]
 
-    def _newest(self, table: str, tests: list[str], limit: int) -> list[Any]:
+    def _newest(self, table: str, tests: list[str], limit: int, by_id: bool = False) -> list[Any]:
         where = " AND ".join(f"({test})" for test in (*self._dates, *tests)) or "1"
-        query = (
-            f"SELECT id FROM {table} it INDEXED BY {table}_words WHERE {where} ORDER BY at DESC"  # not shown
-        )
+        index = "NOT INDEXED" if by_id else f"INDEXED BY {table}_words"
+        query = f"SELECT id FROM {table} it {index} WHERE {where} ORDER BY at DESC"  # not shown
         return [id for (id,) in self.database.execute(f"{query} LIMIT {limit:d}", self._values)]
 
     def _bound(self, value: object) -> str:
@@ -123,7 +128,8 @@ class Matcher:
         covering = self._among(id for id, *_ in hits)
         covered = f"SELECT id FROM links CROSS JOIN diagnoses ON uid = target WHERE item {covering}"
         filed = f"SELECT id FROM diagnoses WHERE owner {self._among(items | owners)}"
-        diagnoses = f"id {self._among(id for id, _ in own)} OR id IN ({filed} UNION ALL {covered})"
+        listed = f"SELECT value FROM json_each({self._bound(store.packed(id for id, _ in own))})"
+        diagnoses = f"id IN ({listed} UNION ALL {filed} UNION ALL {covered})"
         holders = self._among(items | owners | {owner for _, owner in own})
         return diagnoses, f"id {holders} OR owner {self._among(items)}"  # not shown
 

@@ -129,6 +129,7 @@ class HistoryTab(QWidget):
             source.failed.connect(self.message.show_error)
         for page in self._pages:
             page.succeeded.connect(self.message.show_success)
+        self._searcher.emitted.connect(lambda found: self._show_diagnoses(found[-1]))
         self._searcher.done.connect(self._show)
         self._deleter.done.connect(self._workspace.history_changed)
         self._workspace.history_changed.connect(self._search_soon)
@@ -174,10 +175,14 @@ class HistoryTab(QWidget):
                 self.page_bar.setCurrentIndex(next(at for at, count in enumerate(counts) if count))
         self._fill_page(found)
 
+    def _show_diagnoses(self, results: list[Result]) -> None:
+        if self.page_bar.currentIndex() == _DIAGNOSES and results is not self.browser.table.results:
+            self.browser.table.set_results(results)
+
     def _fill_page(self, found: Listed) -> None:
         at = self.page_bar.currentIndex()
         fillers: tuple[Callable[[Any], None], ...] = (
-            self.browser.table.set_results,
+            self._show_diagnoses,
             self.specimens.show_groups,
             self.lots.show_events,
             self.reports.show_events,
@@ -230,13 +235,21 @@ class HistoryTab(QWidget):
 
 
 def find(wanted: history.Search, most: Sequence[int], with_track_record: bool, control: Control) -> Listed:
-    found = finding.find(wanted, *most)
+    """Search the record. The diagnoses are emitted as soon as they are found."""
+    results: list[Result] = []
+
+    def deliver(records: list[history.Record]) -> None:
+        results.extend(map(Result, records))
+        control.emit(results)
+        control.check()
+
+    found = finding.find(wanted, most[_DIAGNOSES], most[_SPECIMENS], most[_LOTS], most[_REPORTS], deliver)
     checked = (track_records(), model_names()) if with_track_record else ([], {})
     listed = sum(len(specimens) or 1 for _, specimens in found.groups)
     counts = [len(found.records), listed, len(found.lots), len(found.reports), len(checked[0])]
     return Listed(
         wanted,
         most,
-        [[*map(Result, found.records)], found.groups, found.lots, found.reports, checked],
+        [results, found.groups, found.lots, found.reports, checked],
         counts,
     )
