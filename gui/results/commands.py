@@ -39,7 +39,7 @@ class Commands(QObject):
         """Ask for a sign-off, or with `opened` for a teardown."""
         dialog = SignOffDialog(results, self._parent, self._workspace, owner)
         dialog.teardown_box.setChecked(opened)
-        dialog.labelled.connect(self.labeller.add)
+        dialog.labeller = self.labeller
         self._open(dialog)
 
     def file(self, results: Sequence[Result]) -> None:

@@ -25,7 +25,7 @@ from gui.export.pictures import PhotoList
 from gui.lab.saving import NameField, SavingDialog
 from gui.preferences import preferences
 from gui.results.damage_grid import DamageGrid
-from gui.results.labelling import known_classes
+from gui.results.labelling import Labeller, known_classes
 from gui.results.result import Result
 from gui.tasks import Job, Task
 from gui.widgets.controls import BoundedText, choice_box, label, tooltip
@@ -39,7 +39,6 @@ class SignOffDialog(SavingDialog):
     """Signs one result or several alike. With none, it records only the teardown of the specimen `owner`."""
 
     signed = Signal(object)  # each Diagnosis, as stored in the history after signing
-    labelled = Signal(object)  # the ids of the diagnoses whose recordings are to join the dataset
 
     def __init__(
         self,
@@ -50,7 +49,8 @@ class SignOffDialog(SavingDialog):
     ) -> None:
         super().__init__(parent, tr("Sign off"))
         self._results = results = [results] if isinstance(results, Result) else results
-        self._owner, self._edited = owner, False
+        self._workspace, self._owner, self._edited = workspace, owner, False
+        self.labeller: Labeller | None = None  # set by a caller that shows its progress and outcome
         self._earlier: Teardown | None = None
         own = [each.record.findings for each in results]
         verdicts = dict.fromkeys([*_VERDICTS, *(each.verdict for each in own)])
@@ -203,7 +203,16 @@ class SignOffDialog(SavingDialog):
         if self.dataset_box.isVisible():
             preferences().setValue("teardown/dataset", self.dataset_box.isChecked())
             if self.dataset_box.isChecked():
-                self.labelled.emit([each.kept_id() for each in self._results])
+                (self.labeller or self._own_labeller()).add([each.kept_id() for each in self._results])
+
+    def _own_labeller(self) -> Labeller:
+        """Return a labeller that outlives the dialog, and reports in the status bar."""
+        workspace = self._workspace
+        assert workspace
+        labeller = Labeller(workspace, workspace)
+        for ended in (labeller.succeeded, labeller.failed):
+            ended.connect(lambda outcome: workspace.status_requested.emit(str(outcome)))
+        return labeller
 
 
 def _sign(ids: Sequence[int], signed: SignOff, control: Control) -> list[Diagnosis]:

@@ -63,3 +63,13 @@ def test_a_file_of_a_run_is_analysed_and_can_be_signed(window, tmp_path, click, 
     idle()
     assert window.findChild(AnalystWindow).envelope.series
     assert [each.path.name for each in history.search(history.Search(), 9)] == ["simulated 1.npy"]
+    click(window.findChild(AnalystWindow).sign_button)
+    dialog = window.findChild(SignOffDialog)
+    dialog.teardown_box.click()
+    dialog.places["cage"].click()
+    dialog.name.setText("Analyst 1")
+    click(dialog.save_button)
+    idle()
+    assert [(each.source.path.name, each.label) for each in window.workspace.entries] == [
+        ("simulated 1.npy", "cage")
+    ]

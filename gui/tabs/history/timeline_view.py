@@ -53,6 +53,8 @@ class TimelineView(QWidget):
             phrase("Details"): self._summary,
         }
         self.browser = EventBrowser(workspace, columns, 0.47)
+        self.browser.table.setWordWrap(True)
+        self.browser.table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 8)
         self._add_buttons()
         head = QVBoxLayout(top := card())
         head.addLayout(
