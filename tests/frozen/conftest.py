@@ -35,7 +35,7 @@ class Built:
     def finish(self, process, seconds=900):
         """Its standard output and error."""
         for _ in range(seconds * 5):
-            with suppress(psutil.Error):
+            with suppress(psutil.Error, OSError):  # Wine gives the latter for a process that has just ended
                 for child in psutil.Process(process.pid).children(True):
                     self.children.add(child.name())
                     self.busiest_child_s = max(self.busiest_child_s, child.cpu_times().user)

@@ -126,7 +126,9 @@ class WindowsDesktop:
         reported = self._automation.object(_ELEMENT_FROM_HANDLE, window).value(_RECTANGLE, wintypes.RECT)
         user32.GetClientRect(window, byref(inside := wintypes.RECT()))
         user32.ClientToScreen(window, byref(foot := wintypes.POINT(inside.right // 2, inside.bottom)))
-        user32.OffsetRect(byref(box), foot.x - (reported.left + reported.right) // 2, foot.y - reported.bottom)
+        user32.OffsetRect(
+            byref(box), foot.x - (reported.left + reported.right) // 2, foot.y - reported.bottom
+        )
         return box
 
     def _controls(self, window):
