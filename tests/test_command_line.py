@@ -103,7 +103,7 @@ def test_diagnose_gives_the_speed_the_faults_and_the_band(run, rig):
         "recordings"
     ]
     assert (round(found["rpm"]), found["speed_source"], found["band_hz"]) == (1650, "measured", [2000, 4500])
-    assert [(each["location"], each["severity"]) for each in found["faults"]] == [("outer", None)]
+    assert [(each["location"], each["severity"]) for each in found["faults"]] == [("outer", "early")]
     (found,) = run("diagnose", run_up, "--bearing", "25x52", "--tacho", "tacho", "--pulses", 1)["recordings"]
     assert (found["location"], found["speed_source"], found["bearing"]["estimated"]) == (
         "outer",

@@ -19,9 +19,7 @@ from engine.learning.model import Model
 from engine.records.trend import sole_watcher
 from engine.workflows.announce import Announcer
 from engine.workflows.diagnose import bench_for
-from engine.workflows.trend import (
-    order_question,
-)
+from engine.workflows.trend import order_question
 from engine.workflows.turns import own_turn
 from engine.workflows.watched_files import WatchedFiles
 
@@ -68,6 +66,7 @@ def watch(
         with own_turn(control):
             run, chosen = replace(watcher.run(), backlog=backlog, silent_s=silent_s), settings()
             trend = trend_of(run, chosen)
+            watcher.grade(trend)
         if trend.readings:
             trouble = str(order_question(trend))
         if not backlog:  # events from only some of the files could mislead

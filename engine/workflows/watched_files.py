@@ -1,7 +1,9 @@
 """The files of a watched folder: which are due, their diagnosis, and the ledger that remembers them."""
 
 import time
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from engine import VERSION
@@ -9,12 +11,14 @@ from engine.core.control import Control
 from engine.core.errors import InputError, OpenQuestion
 from engine.core.language.phrases import Text, paragraph, phrase, tr
 from engine.core.notice import notice
-from engine.core.recording import BenchProfile, Setup
+from engine.core.recording import BenchProfile, Setup, Source
+from engine.diagnosis.damage.grading import with_growth
 from engine.diagnosis.result import Diagnosis
 from engine.endurance.arrivals import Arrivals, Stamp, listing_of, stamp_of
 from engine.endurance.earlier_setup import carried_over
 from engine.endurance.order import in_order
 from engine.endurance.points import Run
+from engine.endurance.result import Trend
 from engine.endurance.settings import DateOrder
 from engine.learning.model import Model
 from engine.presentation.wording.notices import say
@@ -57,6 +61,7 @@ class WatchedFiles:
         self._earlier: dict[tuple[str, str], Handled] = {}  # likewise, but measured with another setup
         self._refused: dict[Path, Stamp] = {}  # files that were unreadable, with their stamp then
         self._skipped: dict[Path, Text] = {}
+        self._ungraded: dict[Source, int] = {}  # the ids of faults that the trend has not yet graded
         self._arrived = 0
         self.trouble = ""
 
@@ -153,6 +158,14 @@ class WatchedFiles:
                 fresh.append(path)
         return fresh
 
+    def grade(self, trend: Trend) -> None:
+        """Give the latest files' diagnoses the stage that the run's baseline gives them."""
+        for row in (row for channel in trend.channels for row in channel.rows[::-1] if self._ungraded):
+            if (id := self._ungraded.pop(row.point.source, None)) and (growth := row.source.growth):
+                with suppress(InputError):  # it then keeps its own stage, which says that it had no baseline
+                    history.amend(id, partial(with_growth, growth))
+        self._ungraded.clear()
+
     def _take(self, handled: Handled) -> None:
         self._handled[handled.path] = self._known[handled.identity] = handled
 
@@ -179,7 +192,11 @@ class WatchedFiles:
         return self._keep(replace(begun, points=points), made)
 
     def _keep(self, begun: Handled, diagnoses: list[Diagnosis]) -> Handled:
-        if trouble := recorded(diagnoses, [self._folder.name] * len(diagnoses))[1]:
+        kept, trouble = recorded(diagnoses, [self._folder.name] * len(diagnoses))
+        self._ungraded |= {
+            each.source: record.id for record, each in kept if record.id and each.findings.faults
+        }
+        if trouble:
             self.trouble = say(trouble)
             return begun  # left unfinished, so that the next start stores the diagnoses
         return self._note(replace(begun, begun_at=None))

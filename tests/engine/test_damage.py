@@ -1,3 +1,4 @@
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -5,14 +6,17 @@ import pytest
 
 from engine.core.control import Control
 from engine.core.recording import Recording, Setup
+from engine.endurance.arrivals import Pace
 from engine.endurance.settings import TrendSettings
 from engine.presentation.json_output.diagnosis import diagnosis_json
 from engine.presentation.trend.summary import summary_of
 from engine.presentation.wording.damage import full_length_text, grounds_text, length_in, stage_text
+from engine.records import history
 from engine.records.catalogue import find_bearing
 from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate
 from engine.workflows.diagnose import diagnose
 from engine.workflows.trend import trend
+from engine.workflows.watch import watch
 from tests.in_memory import analysed, codes, judged, recorded
 from tests.spalls import holds, with_echo
 
@@ -114,3 +118,17 @@ def test_a_file_opened_from_its_run_is_graded_as_the_run_is(tmp_path):
 def test_a_run_that_begins_severely_damaged_is_not_called_early(tmp_path):
     channel = run_of(tmp_path, [12 * spall(0, seed=seed) for seed in range(8)])
     assert (channel.severity, summary_of(channel).advice.code) == ("severe", "trend_severe_action")
+
+
+def test_a_watched_file_is_kept_with_the_stage_of_its_run(tmp_path):
+    quiet = [0.1 * each for each in sound(10)] + [0.2 * spall(0, seed=seed) for seed in range(6)]
+    for number, samples in enumerate(quiet):
+        np.save(tmp_path / f"{number:03}.npy", samples)
+    pace = Pace(poll=0.01, settle=0.05, first=0.05, patience=60)
+    with closing(
+        watch(tmp_path, Setup(None, RATE, RPM, "6205", "g"), None, None, Control(), pace=pace)
+    ) as updates:
+        last = next(each for each in updates if len(each.run.points) == len(quiet))
+    (record,) = history.search(history.Search("015.npy"), 5)
+    assert record.findings.severity == last.trend.leading.severity == "severe"
+    assert "baseline" in grounds_text(record.findings)

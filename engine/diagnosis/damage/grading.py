@@ -31,6 +31,12 @@ def graded(findings: Findings, extent_of: Callable[[Fault], Extent]) -> Findings
     return replace(findings, actions=(notice(f"replace_{findings.severity}"), where))
 
 
+def with_growth(times: float, diagnosis: Diagnosis) -> Diagnosis:
+    """Return the diagnosis of a file whose run has grown to `times` its baseline's RMS."""
+    findings = graded(diagnosis.findings, lambda fault: fault.extent.grown("baseline", times))
+    return replace(diagnosis, findings=findings)
+
+
 def with_passage(passage: Passage, diagnosis: Diagnosis) -> Diagnosis:
     """Return the diagnosis with the length that the analyst marked in this passage."""
     race = passage.raceway.race

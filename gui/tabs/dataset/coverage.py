@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView
 
+from engine.core.bearings.places import PLACE_COLOURS
 from engine.core.chart import Series
 from engine.core.language.numbers import number
 from engine.core.language.phrases import tr
@@ -67,13 +68,16 @@ class RecordingMap(Plot):
 
     def show_review(self, data: "Review") -> None:
         self._data, labels = data, np.array([file.label for file in data.files])
+        by_place = {each.label: PLACE_COLOURS.get(each.location, 0) for each in data.classes}
+        # Classes that share a place, such as sizes of one fault, must still be told apart.
+        colours = by_place if len(set(by_place.values())) == len(by_place) else {}
         self.set_series(
             [
                 Series(
                     data.map[labels == label, 0],
                     data.map[labels == label, 1],
                     label or tr("(no label)"),
-                    at,
+                    colours.get(label, at),
                     "dots",
                 )
                 for at, label in enumerate(sorted(set(labels.tolist()))[:_MOST_CLASSES])

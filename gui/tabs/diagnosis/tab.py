@@ -17,7 +17,7 @@ from engine.records.history import Record
 from gui import file_dialogs
 from gui.results.browser import ResultsBrowser, VerdictBox
 from gui.results.result import Result
-from gui.results.table import CONFIDENCE, FILE, FINDING, VERDICT, RecordColumn
+from gui.results.table import CONFIDENCE, FILE, FINDING, LEVEL, VERDICT, RecordColumn
 from gui.tabs.diagnosis.jobs import Item, SimulatedBearings
 from gui.tabs.diagnosis.row_setup import RowSetup, setup_text
 from gui.tabs.diagnosis.runner import Runner
@@ -65,7 +65,7 @@ class DiagnosisTab(QWidget):
         self.row_setup = RowSetup()
         given = RecordColumn(phrase("Set to"), lambda record: setup_text(self.runner.own_setup(record)))
         self.browser = ResultsBrowser(
-            workspace, (VERDICT, FILE, FINDING, CONFIDENCE, given), Qt.SortOrder.AscendingOrder, 0.35
+            workspace, (VERDICT, FILE, FINDING, CONFIDENCE, LEVEL, given), Qt.SortOrder.AscendingOrder, 0.42
         )
         self.table = self.browser.table
         self.summary = ElidedLabel(role="muted")

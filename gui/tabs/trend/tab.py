@@ -145,7 +145,7 @@ class TrendTab(QWidget):
         self.runs.opened.connect(lambda run: run.asked.connect(partial(self._ask_about, run)))
         self.runs.changed.connect(self._show_state)
         self.watch_box.clicked.connect(lambda watching: self.follower.set_watching(watching))
-        self.view.opened.connect(lambda found: self.workspace.diagnosis_requested.emit([found.point.source]))
+        self.view.opened.connect(lambda found: self.workspace.diagnosis_requested.emit([found.source]))
         self.view.analysed.connect(self._analyse)
         self._opener.failed.connect(self.message.show_error)
 
@@ -159,7 +159,7 @@ class TrendTab(QWidget):
 
     def _analyse(self, chosen: Row) -> None:
         """Diagnose the file, then open the analyst's window, whose sign-off and pins need a diagnosis."""
-        source, bench, model = chosen.point.source, self.follower.bench, self.workspace.model
+        source, bench, model = chosen.source, self.follower.bench, self.workspace.model
 
         def diagnosed(control: Control) -> Result:
             from engine.workflows.batch import recorded_batch
