@@ -10,7 +10,7 @@ from engine.core.language.phrases import tr
 from engine.core.notice import Notice, notice
 from engine.core.recording import ALL_CHANNELS, BenchProfile, Entry, Recording, Source
 from engine.diagnosis.analyse import analyse
-from engine.diagnosis.analysis import AnalysisOptions
+from engine.diagnosis.analysis import Analysis, AnalysisOptions
 from engine.dsp.quality import assess
 from engine.inspection.grading.bands import NoiseReading, band_scale
 from engine.inspection.grading.lot import NoiseMeasured
@@ -41,9 +41,14 @@ def measure_all(
 
 
 def measure(recording: Recording, control: Control) -> NoiseMeasured:
+    return noise_of(
+        analyse(recording, AnalysisOptions(bearing_in(recording.setup)), control), recording, control
+    )
+
+
+def noise_of(analysis: Analysis, recording: Recording, control: Control) -> NoiseMeasured:
     """Measure the noise of the signals as read: a pop that diagnosis drops may be the bearing's click."""
     assert recording.source
-    analysis = analyse(recording, AnalysisOptions(bearing_in(recording.setup)), control)
     # The vibration may correct a stated speed, as in a diagnosis, but never supplies a missing one.
     stated = recording.speed and recording.speed.source == "stated"
     speed, on_speed = (

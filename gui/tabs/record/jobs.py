@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,15 +49,12 @@ def record_and_diagnose(
     order: RecordRequest, model: Model | None, control: Control
 ) -> tuple[Diagnosis, NoiseMeasured]:
     """Record one bearing, and return its diagnosis and noise. The Take is emitted as soon as it is saved."""
-    from engine.workflows.batch import diagnose_batch
-    from engine.workflows.grade import measure_all
     from engine.workflows.record import record
+    from engine.workflows.take import examine
 
     path = free_path(order.folder, safe_name(order.serial))
     control.emit(record(_plan(order.bench), order.seconds, path, control, order.stop))
-    (diagnosis,) = diagnose_batch([Source(path)], model, order.bench, control, [order.serial])
-    (noise,) = measure_all([Entry(Source(path), specimen=order.serial)], order.bench, control)
-    return diagnosis, replace(noise, fault=diagnosis.findings.location or noise.fault)
+    return examine(path, order.serial, model, order.bench, control)
 
 
 def record_run(order: RecordRequest, control: Control) -> None:
