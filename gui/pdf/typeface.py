@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import lru_cache
 from pathlib import Path
 
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPaintDevice, QTextLayout, QTextOption
@@ -42,21 +43,23 @@ class Typeface:
         self._families = [latin, *CHINESE_FONTS]
         self._device = device
         self._fonts: dict[tuple[float, bool], tuple[QFont, QFontMetricsF]] = {}
-        self._known = set(map(chr, range(128)))
+        # A batch repeats most of its words, and measuring them takes a third of the layout's time.
+        self.width, self.lines = lru_cache(4096)(self._width), lru_cache(4096)(self._lines)
+        self._known = set[str]()
 
     def font(self, size: float, bold: bool) -> QFont:
         return self._sized(size, bold)[0]
 
-    def width(self, text: str, size: float, bold: bool = False) -> float:
+    def _width(self, text: str, size: float, bold: bool = False) -> float:
         return self._sized(size, bold)[1].horizontalAdvance(printable(text)) / SCALE
 
-    def lines(self, text: str, size: float, bold: bool, room: float) -> list[str]:
+    def _lines(self, text: str, size: float, bold: bool, room: float) -> list[str]:
         paragraphs = printable(text).expandtabs(4).splitlines() or [""]
         return [line for paragraph in paragraphs for line in self._broken(paragraph, size, bold, room)]
 
     def check(self, text: str) -> None:
         """Raise InputError if no font has a letter of `text`, so that no signed report shows empty boxes."""
-        for letter in sorted(set(text) - self._known):
+        for letter in () if text.isascii() else sorted(set(text) - self._known):
             if letter.isalnum() and not self._sized(10, False)[1].inFontUcs4(ord(letter)):
                 raise InputError(
                     phrase(

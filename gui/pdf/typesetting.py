@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from operator import add
-from typing import Self
+from typing import NamedTuple, Self
 
 from engine.presentation.reports.content import (
     Answer,
@@ -44,8 +44,7 @@ class PageRow:
     header: Self | None = None  # repeated above it at the top of a page
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     """Text that wraps within part of a row."""
 
     text: str
@@ -73,7 +72,7 @@ class Typesetter:
             else:
                 introducing = isinstance(block, Heading)
             short_table = isinstance(block, Table) and len(block.rows) <= _SHORT_TABLE
-            if captioning or (short_table and isinstance(following, Text)):
+            if (captioning or short_table) and isinstance(following, Text):
                 page_rows = (replace(page_row, keep=True) for page_row in page_rows)
             captioning = isinstance(block, Figure) and block.captioned
             yield from page_rows
@@ -117,10 +116,12 @@ class Typesetter:
             for each, lines in zip(fields, texts, strict=True):
                 if each.fill:
                     shapes.append(Box(each.x - _PADDING, 0, each.width + 2 * _PADDING, height, each.fill))
-                look = Label(each.x, 0, "", each.size, each.colour, each.bold)
-                look = replace(look, x=each.x + each.width, anchor="end") if each.right else look
                 for number, line in enumerate(lines[start : start + most_lines]):
-                    shapes.append(replace(look, y=padding + size * (1.03 + number * _LEADING), text=line))
+                    x = each.x + (
+                        each.width - self.face.width(line, each.size, each.bold) if each.right else 0
+                    )
+                    y = padding + size * (1.03 + number * _LEADING)
+                    shapes.append(Label(x, y, line, each.size, each.colour, each.bold))
             yield PageRow(height, shapes)
 
     def signature(self, role: str, signer: str) -> PageRow:
@@ -187,7 +188,7 @@ class Typesetter:
             for at, width in enumerate(widths)
         ]
         titles = [
-            replace(cell, text=column.title, bold=True)
+            cell._replace(text=column.title, bold=True)
             for cell, column in zip(cells, table.columns, strict=True)
         ]
         header = next(self.row(titles, 2.5))
@@ -196,11 +197,11 @@ class Typesetter:
         )
         yield replace(header, gap=4)
         for number, row in enumerate(table.rows):
-            fields = [replace(cell, text=text) for cell, text in zip(cells, table.texts(row), strict=True)]
+            fields = [cell._replace(text=text) for cell, text in zip(cells, table.texts(row), strict=True)]
             for at, value in enumerate(row):
                 if isinstance(value, Toned):
                     tone = value.tone
-                    fields[at] = replace(fields[at], colour=colour_of(tone), bold=True, fill=tint_of(tone))
+                    fields[at] = fields[at]._replace(colour=colour_of(tone), bold=True, fill=tint_of(tone))
             # No row is left alone on a page, and a short table stays whole.
             keep = number < len(table.rows) - 1 and (
                 number in (0, len(table.rows) - 2) or len(table.rows) <= _SHORT_TABLE

@@ -1,21 +1,23 @@
 """A report as a PDF of vector drawings and searchable text, written a page at a time."""
 
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QPen
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QPen, QPolygonF
+from shiboken6 import VoidPtr
 
 from engine import VERSION
 from engine.core.control import Control
-from engine.core.language.phrases import phrase, tr
+from engine.core.curve import Array
+from engine.core.language.phrases import phrase
 from engine.presentation.reports.content import Report, dotted, moment, printable
 from engine.presentation.reports.drawing import draw
 from engine.presentation.reports.shapes import Box, Dots, Label, Picture, Shape, Stroke, shortened
 from engine.presentation.reports.style import MUTED, RULE
-from engine.presentation.reports.writing import WRITING
 from engine.records.atomic import atomic_write
 from gui.pdf.pages import LOGO_HEIGHT, LOGO_WIDTH, Page, pages
 from gui.pdf.typeface import SCALE, Typeface, start_qt
@@ -23,6 +25,7 @@ from gui.pdf.typesetting import Typesetter
 
 _SIDE, _TOP, _BOTTOM = 46, 40, 52  # margins, in points
 _LAYING_OUT = phrase("Laying out section {done:,} of {total:,}")
+_MOST_PAGES_KEPT = 2500  # of about 70 kB each
 _ANCHORS = {"middle": 0.5, "end": 1}
 
 
@@ -35,20 +38,24 @@ def write_pdf(report: Report, path: Path, control: Control) -> None:
     paper = writer.pageLayout().fullRectPoints()
     width, height = paper.width() - 2 * _SIDE, paper.height() - _TOP - _BOTTOM
     setter = Typesetter(Typeface(writer), width)
-    count = sum(1 for _ in pages(report, setter, height, control.part(0, 0.25), _LAYING_OUT))
+    # The footers need the count. Only a huge batch is laid out twice for it, to bound the memory.
+    counting = pages(report, setter, height, control.part(0, 0.25), _LAYING_OUT)
+    kept = list(islice(counting, _MOST_PAGES_KEPT))
+    count = len(kept) + sum(1 for _ in counting)
     with atomic_write(path) as stream:
         with QPainter(writer) as painter:
             canvas = _Canvas(painter, setter.face)
-            laid_out = pages(report, setter, height, control.part(0.25, 1), WRITING)
-            for number, (page, about) in enumerate(laid_out, 1):
+            again = pages(report, setter, height, control.redirected(None), _LAYING_OUT)
+            for number, (page, about) in enumerate(kept if count == len(kept) else again, 1):
+                page_number = phrase("Page {number} of {count}", number=number, count=count)
+                control.progress(page_number, 0.25 + 0.75 * number / count)
                 if number == 1:
                     canvas.logo(report.letterhead.logo, width)
                 else:
                     writer.newPage()
                     _drain(buffer, stream)
                 canvas.page(page, width)
-                page_number = tr("Page {number} of {count}", number=number, count=count)
-                canvas.paint(_footer(report, about, page_number, width), height)
+                canvas.paint(_footer(report, about, str(page_number), width), height)
         _drain(buffer, stream)
 
 
@@ -84,6 +91,8 @@ class _Canvas:
 
     def __init__(self, painter: QPainter, face: Typeface) -> None:
         self._painter, self._face = painter, face
+        self._font: tuple[float, bool] | None = None
+        self._ink: str | None = None  # the pen's colour, while the pen is that of a label
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
 
     def page(self, page: Page, width: float) -> None:
@@ -117,8 +126,11 @@ class _Canvas:
     def _label(self, label: Label, top: float) -> None:
         painter, text = self._painter, printable(label.text)
         self._face.check(text)
-        painter.setFont(self._face.font(label.size, label.bold))
-        painter.setPen(QColor(label.colour))
+        if self._font != (font := (label.size, label.bold)):
+            painter.setFont(self._face.font(*font))
+        if self._ink != label.colour:
+            painter.setPen(QColor(label.colour))
+        self._font, self._ink = font, label.colour
         back = 0.0
         if label.anchor != "start":
             back = _ANCHORS[label.anchor] * self._face.width(text, label.size, label.bold)
@@ -134,8 +146,7 @@ class _Canvas:
     def _points(self, shape: Stroke | Dots, top: float) -> None:
         # Rounding to whole device pixels (a tenth of a point) halves the room that points take in the file.
         scaled = np.round((shape.points + np.array([_SIDE, _TOP + top])) * SCALE)
-        points = [QPointF(x, y) for x, y in scaled.tolist()]
-        pen = QPen(QColor(shape.colour))
+        points, pen, self._ink = _polygon(scaled), QPen(QColor(shape.colour)), None
         if isinstance(shape, Dots):
             pen.setWidthF(shape.size * SCALE)
             pen.setCapStyle(Qt.PenCapStyle.RoundCap)
@@ -148,6 +159,16 @@ class _Canvas:
             pen.setDashPattern([length / shape.width for length in shape.dashes])
         self._painter.setPen(pen)
         self._painter.drawPolyline(points)
+
+
+def _polygon(points: Array) -> QPolygonF:
+    """Copy the points straight into a polygon. A Python object for each would take longer than drawing it."""
+    polygon = QPolygonF()
+    polygon.resize(len(points))
+    if len(points):
+        memory = VoidPtr(polygon.data(), points.size * 8, True)  # type: ignore[call-arg, arg-type]
+        np.frombuffer(memory)[:] = points.ravel()
+    return polygon
 
 
 def _rectangle(x: float, y: float, width: float, height: float) -> QRectF:

@@ -108,6 +108,7 @@ class Figure:
     height: float = 150  # in points; a page's text is about 500 wide and 700 high
     backdrop: bytes = b""  # a PNG that fills the plot area
     captioned: bool = False  # stays on one page with the text below it
+    drawing: Sequence[Series] = ()  # outlines within the unit circle, drawn to the right of the plot
 
 
 @dataclass(frozen=True)

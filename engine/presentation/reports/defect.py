@@ -93,6 +93,7 @@ def defect_blocks(passages: Sequence[Passage], bearing: Bearing) -> list[Block]:
             passage_marks(passage),
             height=140,
             captioned=True,
+            drawing=bearing_drawing(bearing, [passage.raceway.race], [length] if length else []),
         )
         blocks += [figure, Text(paragraph([full_length_text(length), passage_note(passage)]), muted=True)]
     return blocks

@@ -24,7 +24,7 @@ from engine.presentation.reports.style import GRID, INK, MUTED, PAPER, RULE, SHA
 _SMALL = 7.0
 _ROW = 9.5  # the height of a row of the legend or of cursor labels, in points
 _MOST_LABEL_ROWS = 3
-_COLUMNS_PER_POINT = 1.5  # a curve with finer detail than this is drawn as its outline
+_COLUMNS_PER_POINT = 1  # a curve with finer detail than this is drawn as its outline
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ class _Frame:
 
 def draw(figure: Figure, width: float) -> list[Shape]:
     """Return the shapes that draw a figure at the given width and its own height."""
+    if figure.drawing:
+        return [*draw(replace(figure, drawing=()), width - figure.height), *_outlines(figure, width)]
     across, up = _x_axis(figure), _y_axis(figure)
     ticks = [(value, shortened(text, _SMALL, 110)) for value, text in up.ticks]
     left = max(42, 18 + max((rough_width(text, _SMALL) for _, text in ticks), default=0))
@@ -63,6 +65,13 @@ def draw(figure: Figure, width: float) -> list[Shape]:
         shapes += (_bars if series.style == "bars" else _curve)(series, _colour(series, index), frame)
     shapes += _levels(figure.levels, frame)
     return shapes
+
+
+def _outlines(figure: Figure, width: float) -> Iterator[Shape]:
+    radius = figure.height / 2 - 10
+    for each in figure.drawing:
+        points = np.column_stack([width - radius * (1 - each.x), figure.height / 2 - radius * each.y])
+        yield Stroke(points, _colour(each, 0), 1.2 if each.style == "bold" else 0.5)
 
 
 def _x_axis(figure: Figure) -> Axis:
@@ -212,7 +221,7 @@ def _bars(series: Series, colour: str, frame: _Frame) -> Iterator[Shape]:
 def _outline(points: Array) -> Array:
     """Return the highest and the lowest point in each narrow column of the plot."""
     columns = (points[:, 0] * _COLUMNS_PER_POINT).astype(int)
-    order = np.lexsort((points[:, 1], columns))
+    order = np.argsort(columns * 1e4 + points[:, 1], kind="stable")
     firsts = np.flatnonzero(np.diff(columns[order], prepend=-1))
     return points[np.union1d(order[firsts], order[np.append(firsts[1:], len(order)) - 1])]
 
