@@ -15,7 +15,6 @@ from engine.core.notice import Notice, notice
 from engine.core.recording import BenchProfile, Source
 from engine.diagnosis.result import Diagnosis
 from engine.records import history
-from engine.workflows.many_files import each_file
 
 if TYPE_CHECKING:  # Model imports Numba, which a diagnosis with no model does not need
     from engine.learning.model import Model
@@ -73,8 +72,13 @@ def diagnosed(
     """Yield the diagnoses in order, a few at a time, and keep none in the history."""
     if model:
         compile_for(model, control)
-    inner = control if len(sources) == 1 else control.redirected(None)
-    coming, done = each_file(partial(_diagnose, model, bench, band_hz, bearing), sources, inner), 0
+    work, done = partial(_diagnose, model, bench, band_hz, bearing), 0
+    if len(sources) == 1:
+        coming: Iterator[list[Diagnosis]] = ([work(source, control)] for source in sources)
+    else:
+        from engine.workflows.many_files import each_file  # joblib takes longer to import than one file takes
+
+        coming = each_file(work, sources, control.redirected(None))
     while done < len(sources):
         stage = tr(
             "Diagnosing {number:,} of {total:,}: {file}",
