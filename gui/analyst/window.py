@@ -83,6 +83,7 @@ class AnalystWindow(QWidget):
         self._left.addWidget(self._rows, 1)
         self.views, self.band_bar = QTabWidget(self._rows), BandBar(session)
         self.views.setCornerWidget(self.band_bar)
+        self.views.tabBar().setMinimumHeight(self.band_bar.sizeHint().height())
         self.waveform = StretchPlot(session)
         yield self._as_view(self.waveform, tr("Waveform"), tr("Drag the stretch to use."))
         self.spectrum = BandPlot(session)

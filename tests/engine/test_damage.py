@@ -52,8 +52,9 @@ def test_a_changing_speed_keeps_the_length():
     assert length_in(found.findings).mm == pytest.approx(3, rel=0.1)
 
 
-def test_a_gap_near_half_the_spacing_may_be_either_way_round():
-    assert holds(10.3, length_in(diagnosed(spall(10.3)).findings))
+@pytest.mark.parametrize("mm", [7, 10.3, 11])
+def test_a_gap_near_half_the_spacing_may_be_either_way_round(mm):
+    assert holds(mm, length_in(diagnosed(spall(mm)).findings))
 
 
 def test_frequencies_alone_give_an_arc_and_an_estimated_geometry_says_so():

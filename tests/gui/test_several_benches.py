@@ -13,6 +13,7 @@ from gui.tabs.trend import tab as trend_tab
 from gui.tasks import Task
 from tests.endurance import SETUP, failing_run, snapshot, write_run
 
+MARKUP = "&lt;one" if os.name == "nt" else "<b>one"  # Windows allows no "<" in a name
 WAIT = {"timeout": 90_000}
 
 
@@ -46,10 +47,10 @@ def crash(window):
 
 def test_an_alarm_shows_on_every_tab_until_it_is_acknowledged(open_window, qtbot, click, tmp_path, notified):
     window = open_window()
-    tab = watch(window, failing_run(tmp_path / "<b>one"), two := sound(tmp_path / "two"))
+    tab = watch(window, failing_run(tmp_path / MARKUP), two := sound(tmp_path / "two"))
     qtbot.waitUntil(lambda: "14 files" in listed(tab)[0] and "3 files" in listed(tab)[1], **WAIT)
     assert "Alarm: outer race" in listed(tab)[0] and tab.follower.folder == two
-    assert notified == [("<b>one", "Alarm: outer race")]
+    assert notified == [(MARKUP, "Alarm: outer race")]
     crash(window)
 
     window = open_window()
@@ -58,14 +59,14 @@ def test_an_alarm_shows_on_every_tab_until_it_is_acknowledged(open_window, qtbot
     assert len(tab.runs.watched) == 2
     for name in window.tabs:
         window.show_tab(name)
-        assert bar.isVisible() and bar.headline.text() == "<b>one  ·  Alarm: outer race"
+        assert bar.isVisible() and bar.headline.text() == f"{MARKUP}  ·  Alarm: outer race"
     tab.run_list.setCurrentRow(1)
     click(bar.show_button)
     assert tab.view.isVisible() and tab.view.card.tone == "danger"
     click(bar.acknowledge_button)
     qtbot.mouseDClick(bar.acknowledge_button, Qt.MouseButton.LeftButton)  # the rest of a double click
     assert (
-        bar.isVisible() and bar.headline.text() == "<b>one  ·  Rig stopped"
+        bar.isVisible() and bar.headline.text() == f"{MARKUP}  ·  Rig stopped"
     )  # which the alarm must not hide
     click(bar.acknowledge_button)
     assert not bar.isVisible()

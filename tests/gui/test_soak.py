@@ -158,7 +158,7 @@ class User:
                 self.chance.randrange(4), browser.table.horizontalHeader().sortIndicatorOrder()
             )
             browser.table.selectRow(self.chance.randrange(4))
-            browser.detail.pages.setCurrentIndex(self.chance.randrange(4))
+            browser.detail.pages.setCurrentIndex(self.chance.randrange(browser.detail.pages.count()))
 
     def open_run(self):
         self.trend.open_folder(self.rig.fresh[0].source.path.parent, watching=self.chance.random() < 0.3)

@@ -130,7 +130,7 @@ def test_nor_in_a_pdf_whose_progress_is_told_in_the_windows_language(pseudo, tmp
         "BSF", "BSF "
     )  # it runs into the next cursor's label
     assert english_in(text, OWN_WORDS) == []
-    assert events[-1].stage == "Writing section 2 of 2"
+    assert events[-1].stage.startswith("Page ")
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -83,16 +83,21 @@ def _unpredicted(spectrum: Array, count: int, predictor: int) -> Array:
 def _aligned(envelope: Array, points: int) -> Array:
     """Return a row of indices for each of the stronger half of the passages.
 
-    Either impact may be the louder, so passages are matched with their median and not aligned at their peaks.
+    Either impact may be the louder, so aligning the peaks would mix entries with exits. The passages are
+    matched with one typical passage instead, and then with their median.
     """
-    offsets = np.arange(points) - points // 2
-    if len(rough := _stronger_tops(envelope, points)) < _FEWEST_PASSAGES // 4:
+    offsets, size = np.arange(points) - points // 2, fft.next_fast_len(len(envelope), real=True)
+    tops, transform = _stronger_tops(envelope, points), fft.rfft(envelope, size)
+    if len(tops) < _FEWEST_PASSAGES // 4:
         return np.empty((0, points), int)
-    template, size = median(envelope[rough + offsets[:, None]]), fft.next_fast_len(len(envelope), real=True)
-    pattern = np.zeros(size, np.float32)
-    pattern[offsets] = template - template.mean()
-    match = fft.irfft(fft.rfft(envelope, size) * fft.rfft(pattern).conj(), size)[: len(envelope)]
-    return _stronger_tops(match, points)[:, None] + offsets
+    tops = tops[np.argsort(envelope[tops])[[len(tops) // 2]]]
+    for _ in range(2):
+        template, pattern = median(envelope[tops + offsets[:, None]]), np.zeros(size, np.float32)
+        pattern[np.arange(points) - template.argmax()] = template - template.mean()
+        match = fft.irfft(transform * fft.rfft(pattern).conj(), size)[: len(envelope)]
+        if not len(tops := _stronger_tops(match, points)):
+            break
+    return tops[:, None] + offsets
 
 
 def _stronger_tops(values: Array, points: int) -> Array:

@@ -1,4 +1,4 @@
-"""The work at a bench: recording, noise grading, an endurance run and a life test."""
+"""The work at a bench: recording, noise grading, a defect's length, an endurance run and a life test."""
 
 import threading
 from functools import partial
@@ -18,6 +18,7 @@ def bench_probes(folder: Path) -> list[Probe]:
     return [
         Probe(phrase("Record from the simulated device"), partial(_record, folder / "recorded.wav")),
         Probe(phrase("Grade a known tone"), partial(_grade, folder / "tone.npy")),
+        Probe(phrase("Measure a simulated spall"), partial(_spall, folder / "spall.npy")),
         Probe(phrase("Raise an endurance run's alarm"), partial(_alarm, folder / "run"), 2),
         Probe(phrase("Weibull fit against SciPy"), partial(_life, folder / "lives.csv")),
     ]
@@ -53,6 +54,19 @@ def _grade(path: Path, control: Control) -> ProbeResult:
     )
     right, detail = near(loose.values["medium"], true_um_s, "µm/s")
     return right and (loose.outcome, tight.outcome) == ("pass", "fail"), detail
+
+
+def _spall(path: Path, control: Control) -> ProbeResult:
+    from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate
+    from engine.workflows.diagnose import diagnose
+
+    true_mm, rate_hz = 2.5, 48_000
+    np.save(path, simulate(Specimen("outer", 4, spall_mm=true_mm), _RPM, rate_hz, 1))
+    found = diagnose(
+        Source(path, Setup(None, rate_hz, _RPM, SIMULATED_BEARING.name, "g")), None, None, control
+    )
+    length = found.passages[0].length if found.passages else None
+    return near((length.mm if length else None) or 0, true_mm, "mm", within=0.1)
 
 
 def _alarm(folder: Path, control: Control) -> ProbeResult:
