@@ -6,7 +6,17 @@ from engine.core.language.choice import ENGLISH, language
 from resources import FOLDER
 
 DOCS = FOLDER.parent / "docs"
-TOPICS = ("first-diagnosis", "train", "investigate", "report", "record", "endurance", "inspection", "install")
+TOPICS = (
+    "first-diagnosis",
+    "verdicts",
+    "train",
+    "investigate",
+    "report",
+    "record",
+    "endurance",
+    "inspection",
+    "install",
+)
 
 
 def manual_folder() -> Path:
