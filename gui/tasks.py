@@ -11,10 +11,11 @@ A job gets an `engine.core.control.Control`, imports its heavy modules itself, a
 import gc
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QThread, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
 
 from engine.core.control import Control, Progress
 from engine.core.errors import Cancelled, InputError
@@ -23,6 +24,7 @@ from engine.core.language.phrases import phrase
 Job = Callable[[Control], object]
 
 _DELIVERY_MS = 40
+_BUSY_S = (0.014, 0.2)  # without a pulse for this long, the window is busy; for longer, it is blocked
 _LIBRARY_MODULES = 20
 _STACK_BYTES = 16 << 20  # macOS gives a thread 512 kB, too little to compile kernels in
 
@@ -74,6 +76,8 @@ class Task(QObject):
         self._run: _Run | None = None
         self._timer = QTimer(self, interval=_DELIVERY_MS)
         self._timer.timeout.connect(self._poll)
+        self._pulse, self._beat_at = QTimer(self, interval=8, timerType=Qt.TimerType.PreciseTimer), 0.0
+        self._pulse.timeout.connect(self._beat)
 
     @property
     def running(self) -> bool:
@@ -82,6 +86,20 @@ class Task(QObject):
     def start(self, job: Job) -> None:
         """Start `job` on a new thread, cancelling any run in progress."""
         self._begin(_Run(job, waits=True))
+
+    def start_unhurried(self, job: Job) -> None:
+        """Start a job that pauses whenever the window is busy, since sharing the GIL doubles a repaint."""
+        run = _Run(job, waits=True)
+        run.control.give_way = self._give_way
+        self._begin(run)
+        self._pulse.start()
+
+    def _beat(self) -> None:
+        self._beat_at = time.monotonic()
+
+    def _give_way(self) -> None:
+        while _BUSY_S[0] < time.monotonic() - self._beat_at < _BUSY_S[1]:
+            time.sleep(0.004)
 
     def preload(self, imports: Callable[[], None]) -> None:
         """Run `imports` while other jobs wait: two threads importing one library can see it half loaded."""
@@ -132,6 +150,7 @@ class Task(QObject):
             return False
         self._run = None
         self._timer.stop()
+        self._pulse.stop()
         _forget_finished()
         self.ended.emit()
         return True

@@ -21,6 +21,7 @@ class Control:
     def __init__(self, listener: Callable[[object], None] | None = None) -> None:
         self._listener = listener
         self._stop = threading.Event()
+        self.give_way: Callable[[], None] = lambda: None  # called at each check, to let urgent work go first
         self._language = language()  # the watcher's language; the job may write a report in another
 
     def __reduce__(self) -> tuple[type["Control"], tuple[()]]:
@@ -31,6 +32,7 @@ class Control:
         self._stop.set()
 
     def check(self) -> None:
+        self.give_way()
         if self._stop.is_set():
             raise Cancelled
 
@@ -60,5 +62,5 @@ class Control:
     def redirected(self, listener: Callable[[object], None] | None) -> "Control":
         """Return a control that stops with this one but sends its events to `listener`."""
         child = Control(listener)
-        child._stop, child._language = self._stop, self._language
+        child._stop, child._language, child.give_way = self._stop, self._language, self.give_way
         return child

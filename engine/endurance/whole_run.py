@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.core.bearings.places import Location
+from engine.core.control import Control
 from engine.core.language.phrases import phrase
 from engine.endurance.alarms import ChannelMonitor
 from engine.endurance.baseline import FIRST_FILES
@@ -22,7 +23,7 @@ _STRAY = phrase("Its name or time gives it no place among the others. Name it li
 _NAMED_BY_SCORE: tuple[Location, ...] = ("outer", "inner", "element")  # cage lines come with any damage
 
 
-def trend_of(run: Run, settings: TrendSettings) -> Trend:
+def trend_of(run: Run, settings: TrendSettings, control: Control | None = None) -> Trend:
     settings.check()
     files = versions_of(run.points)
     stated = {path: versions[0][0].recorded_at for path, versions in files.items()}
@@ -44,7 +45,9 @@ def trend_of(run: Run, settings: TrendSettings) -> Trend:
             channels.setdefault(name, []).append(Row(point, number, time))
     later = {points[0].identity: after for after, (points, _) in enumerate(sequence[::-1]) if points}
     trends = [
-        _channel(name, rows, widths, later[rows[-1].point.identity], run, order, settings)
+        _channel(
+            name, rows, widths, later[rows[-1].point.identity], run, order, settings, control or Control()
+        )
         for name, rows in channels.items()
     ]
     return Trend(run.folder, tuple(with_sources(trends)), skipped, passed_over=run.passed_over)
@@ -58,13 +61,13 @@ def _channel(
     run: Run,
     order: FileOrder,
     settings: TrendSettings,
+    control: Control,
 ) -> ChannelTrend:
     monitor = ChannelMonitor(name, settings)
     duties = duties_of([row.point for row in rows], run.folder)
-    rows = [
-        monitor.assess(replace(row, rpm=duty.rpm, pace=duty.pace), duty, widths[row.number - 1])
-        for row, duty in zip(rows, duties, strict=True)
-    ]
+    for at, (row, duty) in enumerate(zip(rows, duties, strict=True)):
+        control.check()
+        rows[at] = monitor.assess(replace(row, rpm=duty.rpm, pace=duty.pace), duty, widths[row.number - 1])
     monitor.prepare(rows[-1].number + 1)
     rows = _with_hours(rows, settings)
     told = max((row.number for row in rows if row.event), default=0)
