@@ -23,7 +23,7 @@ TOPIC_OF_TAB = {
     "tuning": "train",
     "diagnosis": "first-diagnosis",
     "trend": "endurance",
-    "history": "report",
+    "history": "record",
     "record": "inspection",
 }
 _PICTURE_WIDTH = 800

@@ -53,8 +53,8 @@ def _finding(record: Record) -> str:
     if findings.verdict not in ("fault", "healthy"):
         return brief_reason_text(findings)
     length = length_in(findings)
-    found = clauses(found_text(findings), length_text(length) if length and length.deg else None)
-    return f"{found}\n{stage_text(findings)}".strip()
+    extent = clauses(length_text(length) if length and length.deg else None, stage_text(findings))
+    return f"{found_text(findings)}\n{extent}".strip()
 
 
 def _level(record: Record) -> str:

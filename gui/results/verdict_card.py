@@ -77,7 +77,7 @@ class VerdictCard(TonedCard):
             ),
             (length_text(length), interval_text(length) or tr("defect length")),
             (confidence_text(finding), tr("confidence")),
-            (rms_text(measured.indicators.rms, measured.unit) if measured else "", "RMS"),
+            (rms_text(measured.indicators.rms, measured.unit) if measured else "", tr("RMS")),
         )
         for labels, (value, caption) in zip(self._figures, figures, strict=True):
             for each, text in zip(labels, (value, caption), strict=True):

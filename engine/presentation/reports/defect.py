@@ -43,6 +43,7 @@ def passage_note(passage: Passage) -> str:
                 spacing=passage.raceway.spacing_deg,
             )
         )
+        said.append(tr("The defect's place around the ring is not measured."))
     elif not passage.stretch:
         said.append(tr("It shows no separate entry and exit, so no length is given."))
     return paragraph(said)

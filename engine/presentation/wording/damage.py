@@ -36,10 +36,11 @@ def is_graded_alone(findings: Findings) -> bool:
 
 
 def stage_text(findings: Findings) -> str:
-    """Return the stage, marked as a lower bound where the level could not be judged."""
+    """Return the stage, marked as a lower bound where one recording cannot rule out a graver one."""
     if not (severity := findings.severity):
         return ""
-    is_bound = severity != "severe" and is_graded_alone(findings) and "impacts" not in _kinds(findings)
+    is_unjudged = severity == "advancing" and "impacts" not in _kinds(findings)
+    is_bound = is_graded_alone(findings) and (severity == "early" or is_unjudged)
     return tr("{stage} or worse", stage=STAGE_NAMES[severity]) if is_bound else str(STAGE_NAMES[severity])
 
 
