@@ -100,7 +100,7 @@ def jobs(scratch, size):
             rig,
             lambda rig=rig: SHARED_DATA / rig / "all.csv",
             {"o": scratch / "m.blmodel"},
-            rig == "hit",
+            True,
         )
 
 
@@ -122,9 +122,13 @@ def main(wanted):
                     word for name, value in options.items() for word in (f"--{name}"[len(name) == 1 :], value)
                 ]
                 cold = timed(*program, verb, given, *words, NUMBA_CACHE_DIR=scratch / "kernels", **home)
-                warm = timed(*program, verb, given, *words, NUMBA_CACHE_DIR=scratch / "kernels", **home)
-                line = f"{verb}, {title}: first {cold}; again {warm}"
-                if in_api:
+                is_brief = cold.seconds < 8  # beside a longer job, start-up and compiling hardly count
+                again = is_brief or verb == "trend"
+                warm = again and timed(
+                    *program, verb, given, *words, NUMBA_CACHE_DIR=scratch / "kernels", **home
+                )
+                line = f"{verb}, {title}: first {cold}" + (f"; again {warm}" if warm else "")
+                if in_api and is_brief:
                     named = {
                         name: str(value) if name == "model" else value
                         for name, value in options.items()
