@@ -71,9 +71,8 @@ def noise(folder, serial, low):
 
 
 def keep_lot(folder):
-    new = lots.KeptLot()
-    header = replace(new.header, number="L-77", supplier="Supplier 9", limits=LIMITS)
-    kept = lots.KeptLot(header).with_measured([noise(folder, "B1", 50.0), noise(folder, "B2", 150.0)])
+    new = lots.new_lot("L-77", "Supplier 9", LIMITS)
+    kept = new.with_measured([noise(folder, "B1", 50.0), noise(folder, "B2", 150.0)])
     kept = lots.decided(kept, Decision(outcome="rejected", author="Inspector 1"))
     lots.save_lot(kept, new)
     return kept

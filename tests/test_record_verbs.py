@@ -61,7 +61,7 @@ def test_a_job_is_filed_found_backed_up_and_restored(run, tmp_path, monkeypatch)
 def test_a_sign_off_is_shown_beside_the_programs_verdict(run, tmp_path):
     path = recording(tmp_path, "a")
     assert run(DIAGNOSE, path)["recordings"][0]["sign_off"] is None
-    history.sign_off(1, signed(places=()))
+    history.sign_off([1], signed(places=()))
     (again,) = run(DIAGNOSE, path)["recordings"]
     assert (again["verdict"], again["sign_off"]["verdict"]) == ("fault", "healthy")
     assert "Overruled by: Analyst 1" in run(DIAGNOSE, path, as_json=False)

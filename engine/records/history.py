@@ -3,10 +3,9 @@
 Each call opens its own connection, so any thread may make it.
 """
 
-import hashlib
 import sqlite3
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
@@ -23,7 +22,7 @@ from engine.records import history_schema as schema
 from engine.records.encoding import from_json, to_json
 from engine.records.history_file import history_path, opened, writing
 from engine.records.lab import moved, store
-from engine.records.lab.items import Specimen, folded, new_id
+from engine.records.lab.items import Grading, Specimen, folded, new_id
 from engine.records.lab.search import Matcher
 from engine.records.lab.search import Search as Search
 
@@ -60,22 +59,21 @@ def search(wanted: Search, limit: int) -> list[Record]:
     if not history_path().exists():
         return []
     with opened(to_read=True) as database:
-        return records_where(
-            database, f"id {store.AMONG}", store.packed(Matcher(database, wanted).diagnoses(limit))
-        )
+        return records_with_ids(database, Matcher(database, wanted).diagnoses(limit))
 
 
 def records(ids: Sequence[int]) -> dict[int | None, Record]:
     """Return the present records of those diagnoses in `ids` that still exist."""
     with opened(to_read=True) as database:
-        return {each.id: each for each in records_where(database, f"id {store.AMONG}", store.packed(ids))}
+        return {each.id: each for each in records_with_ids(database, ids)}
 
 
-def records_where(database: sqlite3.Connection, test: str, *values: object) -> list[Record]:
+def records_with_ids(database: sqlite3.Connection, ids: Iterable[int]) -> list[Record]:
+    """Return the records, newest first."""
     rows = database.execute(
         "SELECT id, at, file, found, specimen, finding, owner FROM diagnoses "
-        f"LEFT JOIN moved USING (sha256, file) WHERE {test} ORDER BY +at DESC, id",
-        values,
+        f"LEFT JOIN moved USING (sha256, file) WHERE id {store.AMONG} ORDER BY +at DESC, id",
+        [store.packed(ids)],
     )
     return [
         Record(
@@ -95,16 +93,23 @@ def uids_of(database: sqlite3.Connection, ids: Sequence[int]) -> tuple[str, ...]
     return tuple(uid for (uid,) in rows)
 
 
+def uids_by_id(database: sqlite3.Connection, uids: Iterable[str]) -> dict[int, str]:
+    """Return those of `uids` that name a diagnosis in this history, each under its id."""
+    return dict(
+        database.execute(f"SELECT id, uid FROM diagnoses WHERE uid {store.AMONG}", [store.packed(uids)])
+    )
+
+
 def recall(ids: Sequence[int]) -> Generator[Diagnosis, None, None]:
     """Yield the diagnoses as they were made. Their recordings and models need not exist any more."""
     with opened(to_read=True) as database:
         for id in ids:
-            yield _as_it_lies(database, _stored(database, id))
+            yield _relocated(database, _stored(database, id))
 
 
-def sign_off(id: int, signed: SignOff) -> Diagnosis:
+def sign_off(ids: Sequence[int], signed: SignOff) -> list[Diagnosis]:
     with writing() as database:
-        return add_sign_off(database, id, signed)
+        return [add_sign_off(database, id, signed) for id in ids]
 
 
 def add_sign_off(database: sqlite3.Connection, id: int, signed: SignOff) -> Diagnosis:
@@ -163,7 +168,7 @@ def _stored(database: sqlite3.Connection, id: int) -> Diagnosis:
     return replace(schema.diagnosis_in(row[0]), model=row[1] and card_in(row[1]))
 
 
-def _as_it_lies(database: sqlite3.Connection, diagnosis: Diagnosis) -> Diagnosis:
+def _relocated(database: sqlite3.Connection, diagnosis: Diagnosis) -> Diagnosis:
     """Return the diagnosis with the path at which its recording is now."""
     source, measured = diagnosis.source, diagnosis.measurement
     path = moved.located(database, measured.sha256, source.path) if measured else source.path
@@ -172,15 +177,11 @@ def _as_it_lies(database: sqlite3.Connection, diagnosis: Diagnosis) -> Diagnosis
 
 def _amend(database: sqlite3.Connection, id: int, change: Callable[[Diagnosis], Diagnosis]) -> Diagnosis:
     schema.rewrite(database, id, changed := change(_stored(database, id)))
-    return _as_it_lies(database, changed)
+    return _relocated(database, changed)
 
 
 def _insert(database: sqlite3.Connection, diagnosis: Diagnosis, serial: str, job: str) -> int:
-    key, measured, path = None, diagnosis.measurement, diagnosis.source.path.absolute()
-    if diagnosis.model:
-        card = to_json(diagnosis.model)
-        key = hashlib.sha256(card).hexdigest()
-        database.execute("INSERT OR IGNORE INTO models VALUES (?, ?)", [key, card])
+    measured, path = diagnosis.measurement, diagnosis.source.path.absolute()
     if measured:
         moved.note_seen(database, measured.sha256, path)
     if not diagnosis.findings.sign_offs and (signed := _last(database, diagnosis, "finding", "signed_at")):
@@ -190,7 +191,7 @@ def _insert(database: sqlite3.Connection, diagnosis: Diagnosis, serial: str, job
     columns = schema.identifying_columns(diagnosis) | schema.describing_columns(diagnosis)
     columns |= {
         "uid": new_id(),
-        "model": key,
+        "model": schema.insert_card(database, to_json(diagnosis.model)) if diagnosis.model else None,
         "specimen": serial,
         "owner": owner,
         "filed_at": time.time() if owner else 0,
@@ -200,16 +201,27 @@ def _insert(database: sqlite3.Connection, diagnosis: Diagnosis, serial: str, job
 
 def _filing(database: sqlite3.Connection, diagnosis: Diagnosis, serial: str, job: str) -> tuple[str, str]:
     """Return the owner and serial number of a new diagnosis, creating its specimen if that is new."""
-    before = None if job else _last(database, diagnosis, "owner, specimen", "filed_at")  # not shown
+    before = _last(database, diagnosis, "owner, specimen", "filed_at")  # not shown
     if before and folded(serial) in ("", folded(before[1])):
-        return before
+        earlier = store.find(database, Specimen, before[0])
+        if not job or (earlier and earlier.owner == job):
+            return before
     if not serial:
         return job, ""
-    bearing = diagnosis.measurement.bearing if diagnosis.measurement else None
-    specimen = store.specimen_in(database, job, serial) or Specimen(owner=job, serial=serial)
+    measured = diagnosis.measurement
+    graded = _graded_specimen(database, measured.sha256, serial) if measured and not job else None
+    specimen = graded or store.specimen_in(database, job, serial) or Specimen(owner=job, serial=serial)
+    bearing = measured.bearing if measured else None
     if not specimen.id or (bearing and not specimen.bearing):
         specimen = store.save(database, replace(specimen, bearing=bearing.name if bearing else ""))
     return specimen.id, specimen.serial
+
+
+def _graded_specimen(database: sqlite3.Connection, sha256: str, serial: str) -> Specimen | None:
+    """Return the specimen with this serial number that a lot has graded by this very recording."""
+    ids = [each.specimen for each in store.linking(database, Grading, [sha256])]
+    specimens = store.with_ids(database, Specimen, ids) if ids else []
+    return next((each for each in specimens if folded(each.serial) == folded(serial)), None)
 
 
 def _last(database: sqlite3.Connection, diagnosis: Diagnosis, columns: str, time_column: str) -> Any:

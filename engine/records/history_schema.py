@@ -1,5 +1,6 @@
 """The history's tables, and the columns that are worked out from a diagnosis."""
 
+import hashlib
 import zlib
 from contextlib import closing
 from dataclasses import replace
@@ -98,6 +99,13 @@ def describing_columns(diagnosis: Diagnosis, words: str = "") -> dict[str, objec
     }
 
 
+def insert_card(database: Connection, card: bytes) -> str:
+    """Store a model's card unless it is there already, and return its key."""
+    key = hashlib.sha256(card).hexdigest()
+    database.execute("INSERT OR IGNORE INTO models VALUES (?, ?)", [key, card])
+    return key
+
+
 def insert_row(database: Connection, columns: dict[str, object], body: bytes) -> int:
     names, places = ", ".join(columns), ", ".join("?" * len(columns))
     id = database.execute(f"INSERT INTO diagnoses ({names}) VALUES ({places})", [*columns.values()]).lastrowid
@@ -124,7 +132,7 @@ def body_of(diagnosis: Diagnosis) -> bytes:
 
 
 def unpacked(body: bytes) -> bytes:
-    """Return a body's JSON. One that swells past the limit is cut off, and so fails to decode."""
+    """Return a body's JSON. It is cut off at the size limit, so an oversized body fails to decode."""
     return zlib.decompressobj().decompress(body, _LARGEST_BODY)
 
 

@@ -28,12 +28,9 @@ class Rows:
     owner: str = ""  # the specimen or job whose teardowns belong in the report
 
     def scope(self) -> Scope:
-        count, serials = len(self.diagnoses), set(self.specimens)
-        name = (
-            f"Diagnosis {min(serials, default='')}".strip()
-            if len(serials) < 2 and (count < 2 or any(serials))
-            else "Batch diagnosis"
-        )  # not shown
+        count, name = len(self.diagnoses), "Batch diagnosis"  # not shown
+        if count < 2 or self.diagnoses.of_one_specimen:
+            name = " ".join(["Diagnosis", *self.specimens[:1]]).strip()  # not shown
         return Scope(self.title, name, self._report, count if count > 1 else 0, self._subject)
 
     @property
@@ -49,14 +46,14 @@ class Rows:
         )
 
     def _pair(self) -> Sequence[Diagnosis]:
-        """Return the measurements to compare. Two of one specimen are compared unasked."""
+        """Return the measurements to compare. Two recordings of one specimen are always compared."""
         if len(self.diagnoses) != 2:
             return ()
         pair = list(self.diagnoses)
         if self.compared:
             return pair
         files = {each.measurement.sha256 for each in pair if each.measurement}
-        return in_order(pair) if len(files) == 2 and self.specimens[0] == self.specimens[1] != "" else ()
+        return in_order(pair) if len(files) == 2 and self.diagnoses.of_one_specimen else ()
 
 
 def export_diagnoses(parent: QWidget, *choices: Rows) -> Path | None:
@@ -64,8 +61,8 @@ def export_diagnoses(parent: QWidget, *choices: Rows) -> Path | None:
     return run_export(ExportDialog(parent, [each.scope() for each in choices]))
 
 
-def rows_of(title: str, results: Sequence[Result], owner: str = "") -> Rows:
-    return Rows(title, Diagnoses(results), [each.record.specimen for each in results], owner=owner)
+def rows_of(title: str, results: Sequence[Result], owner: str = "", compared: bool = False) -> Rows:
+    return Rows(title, Diagnoses(results), [each.record.specimen for each in results], compared, owner)
 
 
 def selection_title(selected: Sequence[Result]) -> str:

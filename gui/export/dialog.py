@@ -81,7 +81,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle(tr("Export report"))
         self.written: Path | None = None
         self._scopes = scopes
-        self._task = Task(self)
+        self._task, self._drafter = Task(self), Task(self)
         self.message = MessageBar()
         self.progress = ProgressPanel(self._task)
         self._fields = QWidget()
@@ -101,24 +101,30 @@ class ExportDialog(QDialog):
         for widget in (self._fields, self.message, self.progress):
             layout.addWidget(widget)
         layout.addLayout(row(self.open_box, None, self.close_button, self.export_button))
-        self._task.started.connect(self._enable)
-        self._task.ended.connect(self._enable)
+        self._awaited = (self._task, self._drafter, self.customer.photos.reader)
+        for task in self._awaited:
+            task.started.connect(self._enable)
+            task.ended.connect(self._enable)
+        self._drafter.done.connect(self._show_draft)
+        self._drafter.failed.connect(self._show_no_draft)
         self._task.failed.connect(self.message.show_error)
         self._task.done.connect(self._finish)
         self.finished.connect(self._task.cancel)
         self._draft = Draft()
-        self._show_draft()
-        self._enable()
+        self._read_draft()
         self.resize(820, 460)
 
-    def _show_draft(self) -> None:
+    def _read_draft(self) -> None:
+        subject = self._scope.subject
+        self._drafter.start(lambda control: draft_for(subject))
+
+    def _show_no_draft(self, error: InputError) -> None:
+        self._show_draft(Draft())
+        self.message.show_warning(error)
+
+    def _show_draft(self, draft: Draft) -> None:
         if self._draft.earlier:
             self.message.clear()
-        try:
-            draft = draft_for(self._scope.subject)
-        except InputError as error:
-            draft = Draft()
-            self.message.show_warning(error)
         if self.notes.toPlainText() == self._draft.notes:
             self.notes.setPlainText(draft.notes)
         if draft.earlier:
@@ -147,15 +153,12 @@ class ExportDialog(QDialog):
         self.notes = BoundedText(tr("Load, mounting, lubricant, what you saw…"), LONGEST_NOTE)
         self.customer = ParticularsForm()
         self.customer.photos.refused.connect(self.message.show_error)
-        self.customer.photos.reader.started.connect(self._enable)
-        self.customer.photos.reader.ended.connect(self._enable)
 
     def _add_choices(self, letterhead: Letterhead) -> None:
         self.scope_box = choice_box(
             tr("Covers"), {each.title: at for at, each in enumerate(self._scopes)}, 20
         )
-        self.scope_box.currentIndexChanged.connect(self._enable)
-        self.scope_box.currentIndexChanged.connect(self._show_draft)
+        self.scope_box.currentIndexChanged.connect(self._read_draft)
         self.format_box = choice_box(
             tr("Format"), {f"{title} ({suffix})": suffix for suffix, title in FORMATS.items()}
         )
@@ -204,7 +207,7 @@ class ExportDialog(QDialog):
 
     def _enable(self) -> None:
         self._fields.setEnabled(not self._task.running)
-        self.export_button.setEnabled(not (self._task.running or self.customer.photos.reader.running))
+        self.export_button.setEnabled(not any(task.running for task in self._awaited))
         self._form.setRowVisible(self.details_box, bool(self._scope.batch))
         for widget in (self.paper_box, self.details_box):
             widget.setEnabled(self.format_box.currentData() in _PAGED)
@@ -238,12 +241,8 @@ class ExportDialog(QDialog):
                 report = replace(
                     report, notes=notes or report.notes, chapters=chapters, particulars=particulars
                 )
-                return target, issue(
-                    report,
-                    subject,
-                    target,
-                    partial(export_report, path=target, control=control.part(0.05, 1)),
-                )
+                write = partial(export_report, path=target, control=control.part(0.05, 1))
+                return target, issue(report, subject, target, write)
 
         self._task.start(job)
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 from engine.core.control import Control
 from engine.core.errors import InputError
 from engine.core.language.phrases import phrase, tr
-from engine.presentation.reports.particulars import Photo
+from engine.records.lab.attachments import Photo
 from gui import file_dialogs
 from gui.plots.export import encoded
 from gui.tasks import Task

@@ -7,9 +7,9 @@ from engine.core.language.phrases import tr
 from engine.diagnosis.result import Diagnosis
 from engine.presentation.reports.before_after import before_after_blocks, in_order
 from engine.presentation.reports.content import Figure
-from gui.export.diagnoses import Rows, export_diagnoses
+from gui.export.diagnoses import export_diagnoses, rows_of
 from gui.lab.figure import FigurePlot
-from gui.results.result import Diagnoses, Result
+from gui.results.result import Result
 from gui.widgets.blocks_view import BlocksView
 from gui.widgets.controls import button, row
 from gui.widgets.message import MessageBar
@@ -58,7 +58,6 @@ class BeforeAfterDialog(QDialog):
         self._show()
 
     def _export(self) -> None:
-        results = [result for result, _ in self._pair]
-        rows = Rows("", Diagnoses(results), [each.record.specimen for each in results], compared=True)
+        rows = rows_of("", [result for result, _ in self._pair], compared=True)
         if path := export_diagnoses(self, rows):
             self.message.show_success(tr("The report was saved as {path}.", path=path))

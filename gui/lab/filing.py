@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
@@ -26,7 +27,7 @@ _JOBS_OFFERED = 500
 
 
 class FilingDialog(SavingDialog):
-    """A job and a specimen, either of which may be left blank. `saved` carries the id of the innermost.
+    """A job and a specimen; either may be left blank. `saved` carries the specimen's id, or the job's.
 
     An item that has an id is edited. With no `specimen`, only the job's fields are shown.
     """
@@ -66,7 +67,7 @@ class FilingDialog(SavingDialog):
         )
 
     def _follow_job(self) -> None:
-        """Show an earlier job's customer and order, and take them away again if the name moves on."""
+        """Fill in an earlier job's customer and order, and clear them if the name no longer matches it."""
         job, specimens = self._known.get(folded(self.fields["name"].text()), (None, []))
         for name in _JOB[1:]:
             if job or (self._filled and self.fields[name].text() == getattr(self._filled, name)):
@@ -85,7 +86,7 @@ class FilingDialog(SavingDialog):
     def job(self) -> tasks.Job:
         job, specimen = self.typed()
         if not (specimen.serial if specimen else job.name + job.customer + job.order).strip():
-            raise filing.nameless(specimen or job)
+            raise filing.nameless_error(specimen or job)
         return lambda control: filing.file_under(job, specimen)
 
 
@@ -106,7 +107,7 @@ class FileDiagnosesDialog(FilingDialog):
         return lambda control: filing.file_under(job, None if keeps_own else specimen, ids)
 
 
-def present_filing(results: Sequence[Result], control: Control) -> tuple[Sequence[Result], Job, Specimen]:
+def read_filing(results: Sequence[Result], control: Control) -> tuple[Sequence[Result], Job, Specimen]:
     """Return the results with the job and specimen that they share, as fields for `FileDiagnosesDialog`."""
     owners, measured = {each.record.owner for each in results}, results[0].diagnosis().measurement
     jobs = timeline.jobs_of(owners)
@@ -115,11 +116,11 @@ def present_filing(results: Sequence[Result], control: Control) -> tuple[Sequenc
         specimen = timeline.job_and_specimen(database, next(iter(owners)))[1] if len(owners) == 1 else None
     bearing = measured.bearing.name if measured and measured.bearing else ""
     job = next(iter(jobs.values())) if shared else Job()
-    return (
-        results,
-        replace(job, id=""),
-        replace(specimen or Specimen(bearing=bearing), id="", at=Specimen().at),
+    # Without their ids they are looked up by name, so that typing another name files elsewhere.
+    specimen = (
+        replace(specimen, id="", at=datetime.now().astimezone()) if specimen else Specimen(bearing=bearing)
     )
+    return results, replace(job, id=""), specimen
 
 
 class NoteDialog(SavingDialog):

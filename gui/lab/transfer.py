@@ -1,4 +1,4 @@
-"""Back up, restore, send a job and find moved recordings. Any menu may offer these."""
+"""Back up, restore, send a job and find moved recordings."""
 
 from collections.abc import Callable
 from datetime import date
@@ -47,9 +47,8 @@ def send_job(parent: QWidget, job: Job) -> None:
         "were used. Your colleague opens it with Restore.",
         name=job.name,
     )
-    open_dialog(
-        PackDialog(parent, tr("Send a job"), about, f"BearingLab job {job.name}", job.id)
-    )  # not shown
+    name = f"BearingLab job {job.name}"  # not shown
+    open_dialog(PackDialog(parent, tr("Send a job"), about, name, job.id))
 
 
 def restore_backup(parent: QWidget, workspace: Workspace) -> None:

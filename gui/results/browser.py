@@ -6,16 +6,8 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QAction, QDesktopServices
-from PySide6.QtWidgets import (
-    QComboBox,
-    QMenu,
-    QPushButton,
-    QSplitter,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QMenu, QSplitter, QVBoxLayout, QWidget
 
-from engine.core.control import Control
 from engine.core.language.phrases import phrase_as, tr
 from engine.diagnosis.result import Diagnosis
 from engine.presentation.wording.findings import VERDICT_NAMES
@@ -28,7 +20,7 @@ from gui.results.detail import DiagnosisDetail
 from gui.results.result import Result
 from gui.results.table import RecordColumn, ResultsTable
 from gui.tasks import Task
-from gui.widgets.controls import action, button, row
+from gui.widgets.controls import action, button, menu_button, row
 from gui.widgets.progress import ProgressPanel
 from gui.workspace import Workspace
 
@@ -119,8 +111,7 @@ class ResultsBrowser(QSplitter):
             self._file,
             tr("File the selected diagnoses under a job and a specimen."),
         )
-        self.more_button = QPushButton(tr("More") + "  ")  # room for the menu's arrow
-        self.more_button.setMenu(QMenu(self.more_button))
+        self.more_button = menu_button(tr("More"), QMenu(self), "")
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._buttons = (
             self.analyse_button,
@@ -167,7 +158,7 @@ class ResultsBrowser(QSplitter):
             self._reader.cancel()
             self._show_detail(None)
         elif current is not self._in_detail:
-            self._reader.start(partial(_read, current))
+            self._reader.start(lambda control: current.diagnosis())
         self._in_detail = current
 
     def _show_detail(self, diagnosis: Diagnosis | None) -> None:
@@ -208,7 +199,3 @@ class ResultsBrowser(QSplitter):
     def _show_folder(self) -> None:
         if current := self.table.current():
             QDesktopServices.openUrl(QUrl.fromLocalFile(str(current.record.path.absolute().parent)))
-
-
-def _read(result: Result, control: Control) -> Diagnosis:
-    return result.diagnosis()

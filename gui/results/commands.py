@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from gui.analyst.opener import AnalystOpener
 from gui.lab.before_after import BeforeAfterDialog, Pair, read_pair
-from gui.lab.filing import FileDiagnosesDialog, present_filing
+from gui.lab.filing import FileDiagnosesDialog, read_filing
 from gui.results.labelling import Labeller
 from gui.results.result import Result
 from gui.results.sign_off import SignOffDialog
@@ -37,13 +37,12 @@ class Commands(QObject):
 
     def sign_off(self, results: Sequence[Result], owner: str = "", opened: bool = False) -> None:
         """Ask for a sign-off, or with `opened` for a teardown."""
-        dialog = SignOffDialog(results, self._parent, self._workspace, owner)
+        dialog = SignOffDialog(results, self._parent, self._workspace, owner, self.labeller)
         dialog.teardown_box.setChecked(opened)
-        dialog.labeller = self.labeller
         self._open(dialog)
 
     def file(self, results: Sequence[Result]) -> None:
-        self._filer.start(partial(present_filing, results))
+        self._filer.start(partial(read_filing, results))
 
     def compare(self, results: list[Result]) -> None:
         self._comparer.start(partial(read_pair, results))

@@ -55,6 +55,12 @@ class Diagnoses(Sequence[Diagnosis]):
     def ids(self) -> list[int]:
         return [each.record.id for each in self._results if each.record.id]
 
+    @property
+    def of_one_specimen(self) -> bool:
+        """Return whether all are of one specimen. A serial number alone may recur in other jobs and lots."""
+        filings = {(each.record.owner, each.record.specimen) for each in self._results}
+        return len(filings) == 1 and all(serial for _, serial in filings)
+
     def __len__(self) -> int:
         return len(self._results)
 

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
-from engine.core.control import Control
 from engine.core.errors import InputError
 from engine.core.language.counts import counted
 from engine.core.language.phrases import paragraph, phrase, tr
@@ -16,7 +14,6 @@ from engine.diagnosis.sign_off import LONGEST_TEXT, check_sign_off, confirms, st
 from engine.presentation.reports.teardown import teardown_text
 from engine.presentation.wording.findings import VERDICT_NAMES, headline_text, signed_verdict_text
 from engine.records import history
-from engine.records.history_file import writing
 from engine.records.lab.attachments import Photo, load_photos
 from engine.records.lab.filing import record_teardown
 from engine.records.lab.issuing import Subject, teardowns_for
@@ -44,13 +41,14 @@ class SignOffDialog(SavingDialog):
         self,
         results: Result | Sequence[Result],
         parent: QWidget,
-        workspace: Workspace | None = None,
+        workspace: Workspace,
         owner: str = "",
+        labeller: Labeller | None = None,
     ) -> None:
         super().__init__(parent, tr("Sign off"))
         self._results = results = [results] if isinstance(results, Result) else results
-        self._workspace, self._owner, self._edited = workspace, owner, False
-        self.labeller: Labeller | None = None  # set by a caller that shows its progress and outcome
+        self._workspace, self._owner, self._labeller = workspace, owner, labeller
+        self._edited = False  # whether the user has chosen a verdict or a place
         self._earlier: Teardown | None = None
         own = [each.record.findings for each in results]
         verdicts = dict.fromkeys([*_VERDICTS, *(each.verdict for each in own)])
@@ -63,23 +61,21 @@ class SignOffDialog(SavingDialog):
         self.serial = QLineEdit(maxLength=LONGEST_FIELD)
         self.serial.setToolTip(tooltip(tr("The physical bearing. It keeps one bearing out of its own test.")))
         self.dataset_box = QCheckBox(tr("Add the recordings to the &dataset, to train on"))
-        self.dataset_box.setChecked(
-            bool(workspace and results) and preferences().value("teardown/dataset") not in (False, "false")
-        )
+        self.dataset_box.setChecked(preferences().value("teardown/dataset") not in (False, "false"))
         self.label_box = QComboBox(editable=True)
-        self.label_box.addItems(sorted(known_classes(workspace)) if workspace else [])
+        self.label_box.addItems(sorted(known_classes(workspace)))
         self.label_box.setCurrentIndex(-1)
         typed_label = self.label_box.lineEdit()
         assert typed_label
         typed_label.setMaxLength(LONGEST_FIELD)
         typed_label.setPlaceholderText(tr("Empty takes the place of the damage"))
-        self._lay_out(bool(workspace and results))
+        self._lay_out()
         self._connect()
-        self._show_basis()
+        self._follow_teardown_box()
         self.teardown_box.setChecked(not results)
         self.teardown_box.setEnabled(bool(results))
 
-    def _lay_out(self, can_label: bool) -> None:
+    def _lay_out(self) -> None:
         form, records = self.form, [each.record for each in self._results]
         if len(records) == 1:
             findings = records[0].findings
@@ -91,12 +87,8 @@ class SignOffDialog(SavingDialog):
                 )
                 form.addRow(tr("Signed before"), label(before, wrap=True))
         elif records:
-            form.addRow(
-                label(
-                    tr("This applies to all {recordings}.", recordings=counted(len(records), "recording")),
-                    "heading",
-                )
-            )
+            every = tr("This applies to all {recordings}.", recordings=counted(len(records), "recording"))
+            form.addRow(label(every, "heading"))
         form.addRow("", self.teardown_box)
         form.addRow(tr("Your &verdict"), self.verdict_box)
         form.addRow(tr("Where"), self.grid)
@@ -111,17 +103,17 @@ class SignOffDialog(SavingDialog):
         if records:
             form.addRow(label(_KEPT, "muted", wrap=True))
         unfiled = any(not each.specimen for each in records)
-        self._of_teardown = {
+        self._teardown_rows = {  # whether a teardown shows each of them
             self.photos: True,
             self.serial: unfiled,
             self.label_box: bool(records),
-            self.dataset_box: can_label,
+            self.dataset_box: bool(records),
         }
 
     def _connect(self) -> None:
         self.wait_for(self.photos.reader)
         self.photos.refused.connect(self.message.show_error)
-        self.teardown_box.toggled.connect(self._show_basis)
+        self.teardown_box.toggled.connect(self._follow_teardown_box)
         self.verdict_box.currentIndexChanged.connect(self._show_state)
         for box in self.places.values():
             box.toggled.connect(self._show_state)
@@ -141,11 +133,11 @@ class SignOffDialog(SavingDialog):
             self._earlier, photos = found[0]
             self.photos.add(photos)
             self.label_box.setEditText(self._earlier.label)
-            self._show_basis()
+            self._follow_teardown_box()
 
-    def _show_basis(self) -> None:
+    def _follow_teardown_box(self) -> None:
         opened = self.teardown_box.isChecked()
-        for widget, wanted in self._of_teardown.items():
+        for widget, wanted in self._teardown_rows.items():
             self.form.setRowVisible(widget, opened and wanted)
         self.grid.show_details(opened)
         if not self._edited:
@@ -185,7 +177,8 @@ class SignOffDialog(SavingDialog):
         ids, name = [each.kept_id() for each in self._results], self.name.signed()
         remarks = self.reason.toPlainText().strip()
         if not self.teardown_box.isChecked():
-            return partial(_sign, ids, self._typed(name, remarks))
+            signed = self._typed(name, remarks)
+            return lambda control: history.sign_off(ids, signed)
         if self.verdict_box.currentData() not in ("fault", "healthy"):
             raise InputError(phrase("A teardown finds damage or none."), phrase("Choose Fault or Healthy."))
         label = " ".join(self.label_box.currentText().split())
@@ -203,18 +196,12 @@ class SignOffDialog(SavingDialog):
         if self.dataset_box.isVisible():
             preferences().setValue("teardown/dataset", self.dataset_box.isChecked())
             if self.dataset_box.isChecked():
-                (self.labeller or self._own_labeller()).add([each.kept_id() for each in self._results])
+                (self._labeller or self._own_labeller()).add([each.kept_id() for each in self._results])
 
     def _own_labeller(self) -> Labeller:
         """Return a labeller that outlives the dialog, and reports in the status bar."""
         workspace = self._workspace
-        assert workspace
         labeller = Labeller(workspace, workspace)
         for ended in (labeller.succeeded, labeller.failed):
             ended.connect(lambda outcome: workspace.status_requested.emit(str(outcome)))
         return labeller
-
-
-def _sign(ids: Sequence[int], signed: SignOff, control: Control) -> list[Diagnosis]:
-    with writing() as database:
-        return [history.add_sign_off(database, id, signed) for id in ids]

@@ -113,7 +113,7 @@ def test_edits_on_both_sides_all_survive_in_either_order(backup, go_to, tmp_path
         edit = {"order": "PO-999"} if side == "first" else {}
         filing.file_under(replace(job, customer=f"Customer {side}", **edit), None)
         filing.add_note(Note(owner=record.owner, text=f"Noted {side}"), [])
-        history.sign_off(record.id, signed(f"Signer {side}", day=day))
+        history.sign_off([record.id], signed(f"Signer {side}", day=day))
         diagnose(recording(tmp_path / "files", side, seed=day))
         save_profile(BenchProfile("Rig", Setup(rpm=100.0 * day)))
         save_letterhead(Letterhead(side))
@@ -270,8 +270,8 @@ def test_bad_backups_are_refused_and_change_nothing(backup, go_to, tmp_path, mon
         (f"attachments/{PHOTO.file}", b"another photo", "fingerprint"),
         ("padding", bytes(60_000_000), "far more"),
     ]
-    monkeypatch.setattr(archive, "_ALWAYS_ALLOWED", 0)
-    monkeypatch.setattr(archive, "_MOST_SWELLING", 50)
+    monkeypatch.setattr(archive, "_ALLOWANCE", 0)
+    monkeypatch.setattr(archive, "_LARGEST_RATIO", 50)
     go_to("second")
     for name, content, cause in cases:
         with pytest.raises(InputError, match=cause):

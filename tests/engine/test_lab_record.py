@@ -11,6 +11,7 @@ from engine.core.errors import InputError
 from engine.core.language.choice import speaking
 from engine.core.recording import Source
 from engine.records import history
+from engine.records.digest import digest_of
 from engine.records.history import Record, Search
 from engine.records.history_file import history_path
 from engine.records.lab import filing, lots, search, timeline
@@ -43,8 +44,9 @@ def serials(text=""):
     return {job and job.name: sorted(each.serial for each in own) for job, own in groups}
 
 
-@pytest.mark.parametrize("rare", [0, 1000], ids=["as common words", "as rare words"])
+@pytest.mark.parametrize("rare", [0, 1, 2, 1000])
 def test_one_search_finds_every_field(tmp_path, monkeypatch, rare):
+    """The results are the same whether the rows that hold a word are looked up, partly listed or listed."""
     monkeypatch.setattr(search, "_RARE", rare)
     fill(tmp_path)
     diagnose(recording(tmp_path, "other", "inner", 1), "X9")
@@ -92,12 +94,16 @@ def test_a_timeline_holds_all_that_happened_newest_first(tmp_path):
 def test_a_signed_recording_keeps_its_sign_off_and_specimen_when_diagnosed_again(tmp_path):
     first = diagnose(path := recording(tmp_path, "a"))
     specimen = filing.file_under(Job(name="J"), Specimen(serial="7"), [first.id])
-    history.sign_off(first.id, signed(places=("cage",)))
+    history.sign_off([first.id], signed(places=("cage",)))
     sources = [Source(Path(shutil.copy(path, tmp_path / "copy.npy")), SETUP), Source(path, SETUP, end_s=0.7)]
     (again, diagnosis), (stretch, _) = recorded_batch(sources, None, None, Control())
     assert (again.standing.location, again.findings.location, again.owner) == ("cage", "outer", specimen)
     assert diagnosis.findings.sign_offs == (signed(places=("cage",)),)
     assert (stretch.findings.sign_offs, stretch.owner) == ((), "")
+    own_job, other_job = (filing.file_under(Job(name=name), None) for name in "JK")
+    for job, owner in ((own_job, specimen), (other_job, other_job)):
+        (id,) = history.keep([diagnosis], [""], job)
+        assert history.records([id])[id].owner == owner
 
 
 def test_a_serial_number_from_a_manifest_never_joins_a_customers_job(tmp_path):
@@ -216,6 +222,36 @@ def test_a_decided_lot_keeps_its_limits_and_results_until_it_is_reopened(tmp_pat
     lots.save_lot(replace(reopened, gradings=reopened.gradings[:1]), reopened)
     now = lots.load_lot(kept.header.id)
     assert (now.decision, len(now.decisions), len(now.gradings)) == (None, 2, 1)
+
+
+def test_two_lots_bearings_with_one_serial_number_are_two_specimens(tmp_path):
+    paths = [recording(tmp_path, name, seed=seed) for seed, name in enumerate("abc")]
+
+    def grade(kept, path):
+        _, measured = noise(tmp_path, "001", 20.0)
+        more = kept.with_measured([(Source(path), replace(measured, path=path, sha256=digest_of(path)))])
+        lots.save_lot(more, kept)
+        return more
+
+    def timelines():
+        shown = (timeline.timeline(each.id) for _, own in find(Search(), specimens=9).groups for each in own)
+        return sorted(
+            (
+                [event.header.supplier for event in each.events if isinstance(event, timeline.Graded)],
+                sorted(record.path.stem for record in each.records),
+            )
+            for each in shown
+        )
+
+    diagnose(paths[0], "001")  # one bearing is diagnosed before its grading, and the other after
+    first = grade(lots.new_lot("1", "Supplier A"), paths[0])
+    grade(lots.new_lot("1", "Supplier B"), paths[1])
+    second = diagnose(paths[1], "001")
+    assert timelines() == [(["Supplier A"], ["a"]), (["Supplier B"], ["b"])]
+    filing.file_under(Job(name="J"), None, [second.id])
+    grade(first, paths[2])
+    assert timelines() == [(["Supplier A"], ["a"]), (["Supplier B"], ["b"])]
+    assert serials() == {"J": ["001"], None: ["001"]}
 
 
 def test_moved_and_renamed_recordings_are_found_by_their_fingerprint(tmp_path):

@@ -120,7 +120,7 @@ def idle(qtbot, started_tasks):
 
 
 @pytest.fixture
-def export_to(choose, click):
+def export_to(qtbot, choose, click):
     """`export_to(path, button)` clicks a button that opens the export dialog, and exports from there."""
 
     def export(path, button):
@@ -129,6 +129,7 @@ def export_to(choose, click):
             dialog.format_box.setCurrentIndex(dialog.format_box.findData(path.suffix))
             dialog.findChild(tasks.Task).failed.connect(dialog.reject)
             dialog.findChild(tasks.Task).done.connect(dialog.close)  # it stays open to show a warning
+            qtbot.waitUntil(dialog.export_button.isEnabled, timeout=60_000)
             click(dialog.export_button)
 
         choose(path)

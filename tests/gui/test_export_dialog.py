@@ -6,7 +6,9 @@ from PySide6.QtGui import QImage
 
 from engine.core.language.choice import Locale, set_locale
 from engine.presentation.reports.diagnosis import diagnosis_report
+from engine.records.lab.issuing import Draft
 from engine.records.letterhead import Letterhead, letterhead_path, load_letterhead
+from gui.export import dialog as export_dialog
 from gui.export.dialog import ExportDialog, Scope
 from tests.pseudo_language import english_in, pseudo  # noqa: F401
 from tests.reports.samples import Page, diagnosed, pdf_pages, unread
@@ -21,6 +23,7 @@ def opened(qtbot):
         dialog = ExportDialog(None, [Scope("", "Batch", make_report or batch, batch=2)])
         qtbot.addWidget(dialog)
         dialog.show()
+        qtbot.waitUntil(dialog.export_button.isEnabled)
         return dialog
 
     return make
@@ -101,6 +104,22 @@ def test_cancel_writes_nothing(opened, click, choose, tmp_path):
     click(dialog.progress.cancel_button)
     assert stopped.wait(10) and dialog.export_button.isEnabled()
     assert not dialog.written and not list(tmp_path.iterdir())
+
+
+def test_the_window_answers_while_the_record_is_read_and_keeps_what_was_typed(qtbot, monkeypatch):
+    typed = threading.Event()
+
+    def slow_draft(subject):
+        typed.wait(10)
+        return Draft({"number": "R-1", "customer": "Customer 1"})
+
+    monkeypatch.setattr(export_dialog, "draft_for", slow_draft)
+    qtbot.addWidget(dialog := ExportDialog(None, [Scope("", "Batch", None)]))
+    assert not dialog.export_button.isEnabled()
+    qtbot.keyClicks(dialog.customer.fields["number"], "R-2")
+    typed.set()
+    qtbot.waitUntil(dialog.export_button.isEnabled)
+    assert dialog.customer.particulars().texts() == {"number": "R-2", "customer": "Customer 1"}
 
 
 def test_a_newer_letterhead_is_not_written_over(opened, qtbot, click, choose, tmp_path):

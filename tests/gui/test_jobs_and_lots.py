@@ -7,10 +7,17 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QDialog, QStyle, QStyleOptionButton
 
+from engine.core.control import Control
 from engine.core.recording import BenchProfile
+from engine.presentation.reports.content import Heading, Letterhead
+from engine.records import history
+from engine.records.lab import items
+from engine.records.lab.filing import file_under
 from engine.records.limits import save_limits
 from engine.simulation.signal import Specimen, simulate
+from gui.export.diagnoses import rows_of
 from gui.lab.before_after import BeforeAfterDialog
+from gui.results.result import Result
 from gui.tabs.history import events
 from tests.lab_record import LIMITS, SETUP, diagnose, fill, recording
 from tests.reports.samples import pdf_pages
@@ -209,6 +216,15 @@ def test_two_measurements_are_compared_on_screen_and_in_the_report(
     assert all(each in text_of(tmp_path / "compared.pdf") for each in ("Before and after", f"+{rise} dB"))
     click(dialog.swap_button)
     assert change() == -rise and "Gone" in dialog.changes.toPlainText()
+
+
+@pytest.mark.parametrize(("jobs", "compared"), [("JJ", True), ("JK", False)])
+def test_a_report_compares_two_recordings_only_if_they_are_of_one_specimen(tmp_path, jobs, compared):
+    ids = [diagnose(recording(tmp_path, f"simulated {seed}", seed=seed)).id for seed in range(2)]
+    for id, job in zip(ids, jobs, strict=True):
+        file_under(items.Job(name=job), items.Specimen(serial="001"), [id])
+    scope = rows_of("", [Result(each) for each in history.records(ids).values()]).scope()
+    assert (Heading("Before and after") in scope.make_report(Letterhead(), Control()).opening()) == compared
 
 
 def test_a_job_is_entered_noted_linked_to_a_run_and_sent(

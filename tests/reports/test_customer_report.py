@@ -27,7 +27,7 @@ CONFIRMED = SignOff("Analyst 2", WHEN, "fault", ("inner",), "Spall seen")
 def signed(*sign_offs):
     (id,) = history.keep([diagnosed()], [""])
     for each in sign_offs:
-        history.sign_off(id, each)
+        history.sign_off([id], each)
     return next(history.recall([id]))
 
 
@@ -85,7 +85,7 @@ def test_a_first_release_diagnosis_is_reported_in_its_own_words_and_can_be_signe
     for id, said in originals.items():
         first = exported(tmp_path / "a.pdf", *history.recall([id]))[0]
         assert all(" ".join(said[part].split()) in first for part in ("reason", "action"))
-    assert history.sign_off(1, OVERRULED).findings.sign_offs == (OVERRULED,)
+    assert history.sign_off([1], OVERRULED)[0].findings.sign_offs == (OVERRULED,)
 
 
 @pytest.mark.parametrize("version", [1, 2])

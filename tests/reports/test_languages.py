@@ -20,7 +20,6 @@ from engine.endurance.life.result import life_test
 from engine.endurance.settings import TrendSettings
 from engine.endurance.whole_run import trend_of
 from engine.inspection.grading.limits import Limits
-from engine.inspection.grading.lot import graded
 from engine.learning.card import Acceptance, Score
 from engine.learning.validation.comparison import Comparison, Entrant, Trial
 from engine.presentation.reports.comparison import comparison_report
@@ -34,6 +33,7 @@ from engine.presentation.reports.training import training_report
 from engine.presentation.reports.trend import trend_report
 from engine.reading.datasets.own_reports import is_report
 from engine.records import history
+from engine.records.lab.lots import new_lot
 from engine.simulation.signal import Specimen, simulate
 from engine.workflows.diagnose import diagnose
 from engine.workflows.grade import measure_all
@@ -63,13 +63,15 @@ def stored_diagnoses(folder):
     made += [replace(plain, opinion=against_good), diagnosed("healthy")]
     ids = history.keep(made, ["7"] * len(made))
     for verdict, places in (("fault", ("inner",)), ("healthy", ())):
-        history.sign_off(ids[2], SignOff("王", WHEN, verdict, places, "已检查"))
+        history.sign_off([ids[2]], SignOff("王", WHEN, verdict, places, "已检查"))
     return partial(diagnosis_report, list(history.recall(ids)))
 
 
 def lot(folder):
-    measured = measure_all([Entry(source) for source in files(folder)], None, Control())
-    return partial(grading_report, graded(measured, Limits("", 1797, {"low": 1.5, "crest": 9.5})))
+    sources = files(folder)
+    measured = measure_all([Entry(source) for source in sources], None, Control())
+    kept = new_lot(limits=Limits("", 1797, {"low": 1.5, "crest": 9.5}))
+    return partial(grading_report, kept.with_measured(zip(sources, measured, strict=True)))
 
 
 def endurance_run(folder):

@@ -85,7 +85,7 @@ def _run(arguments: Namespace, console: Console) -> int:
 
 
 def _stored_lot(arguments: Namespace, has_files: bool, changing: bool) -> "KeptLot":
-    from engine.records.lab.lots import KeptLot, lot_numbered
+    from engine.records.lab.lots import lot_numbered, new_lot
 
     if arguments.lot and (stored := lot_numbered(arguments.lot, arguments.supplier or "")):
         if changing:
@@ -95,8 +95,7 @@ def _stored_lot(arguments: Namespace, has_files: bool, changing: bool) -> "KeptL
         raise InputError(
             phrase("There is no lot “{number}”.", number=arguments.lot), phrase("Give its recordings.")
         )
-    new = KeptLot()
-    return KeptLot(replace(new.header, number=arguments.lot or "", supplier=arguments.supplier or ""))
+    return new_lot(number=arguments.lot or "", supplier=arguments.supplier or "")
 
 
 def _keep(kept: "KeptLot", stored: "KeptLot", arguments: Namespace) -> "KeptLot":
@@ -132,7 +131,7 @@ def _answer(kept: "KeptLot", arguments: Namespace, console: Console) -> int:
     except InputError as error:  # the grades are still worth having
         status = UNUSABLE_INPUT
         console.tell(error)
-    answer = decision_answer(lot, kept)
+    answer = decision_answer(kept)
     lines = [f"{grade.name}: {text}" for grade in lot.grades if (text := grade_text(grade))]
     lines += [
         *(named(*fact) for fact in answer.facts),

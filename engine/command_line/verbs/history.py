@@ -34,10 +34,8 @@ def _run(arguments: Namespace, console: Console) -> int:
 
     if arguments.track_record:
         return _track_record(console)
-    wanted, limit = (
-        history.Search(" ".join(arguments.words), arguments.verdict),
-        arguments.limit or _EVERYTHING,
-    )
+    wanted = history.Search(" ".join(arguments.words), arguments.verdict)
+    limit = arguments.limit or _EVERYTHING
     found = finding.find(wanted, limit, limit, limit, limit)
     records, groups, lots, reports = found.records, found.groups, found.lots, found.reports
     jobs = timeline.jobs_of({each.owner for each in records})

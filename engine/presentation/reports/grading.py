@@ -78,10 +78,10 @@ _METHOD = phrase(
 )
 
 
-def grading_report(lot: Lot | KeptLot, letterhead: Letterhead) -> Report:
-    kept, lot = (lot, lot.lot) if isinstance(lot, KeptLot) else (KeptLot(), lot)
+def grading_report(kept: KeptLot, letterhead: Letterhead) -> Report:
+    lot = kept.lot
     bearings = bearings_table(lot)
-    blocks: list[Block] = [decision_answer(lot, kept), Heading(tr("Bearings")), bearings]
+    blocks: list[Block] = [decision_answer(kept), Heading(tr("Bearings")), bearings]
     texts = [grade_text(grade) for grade in lot.grades]
     if findings := [[grade.name, text] for grade, text in zip(lot.grades, texts, strict=True) if text]:
         blocks += [Heading(tr("Findings")), Table([_BEARING, _FINDING], findings)]
@@ -96,16 +96,16 @@ def grading_report(lot: Lot | KeptLot, letterhead: Letterhead) -> Report:
     return Report(tr("Noise grading report"), letterhead, blocks, sheets=sheets, subject=subject)
 
 
-def decision_answer(lot: Lot, kept: KeptLot) -> Answer:
+def decision_answer(kept: KeptLot) -> Answer:
     """Return the panel on a lot. It leads with the decision if there is one, and else with the counts."""
-    answer, header, decision = lot_answer(lot), kept.header, kept.decision
+    answer, header, decision = lot_answer(kept.lot), kept.header, kept.decision
     subject = dotted(
         header.number and tr("Lot {number}", number=header.number), header.supplier, answer.subject
     )
     if not decision:
         return replace(answer, subject=subject)
     who = clauses(decision.author, moment(decision.at))
-    if decision.bearings != len(lot.grades):
+    if decision.bearings != len(kept.lot.grades):
         who = clauses(who, tr("when it held {bearings}", bearings=counted(decision.bearings, "bearing")))
     facts = [(tr("Decided by"), who), (tr("Reason"), decision.text), (tr("Grades"), answer.headline)]
     outcome = DECISIONS[decision.outcome]

@@ -64,19 +64,14 @@ def teardown_blocks(teardown: Teardown, serial: str = "") -> list[Block]:
 
 
 def track_record_blocks(records: Sequence[TrackRecord], names: Mapping[str, str]) -> list[Block]:
-    """Return the table of each judge's record, then its mistakes. `names` gives models' names by identity."""
+    """Return a table of the records, then one of the mistakes. `names` gives models' names by identity."""
 
     def name(record: TrackRecord) -> str:
         if not record.model:
             return tr("The program, with no model")
         return tr("Model {name}", name=names.get(record.model.identity, record.model.identity))
 
-    titles = [
-        phrase("Verdicts by"),
-        phrase("Bearings"),
-        phrase("Recordings"),
-        *TALLY_NAMES.values(),
-    ]
+    titles = [phrase("Verdicts by"), phrase("Bearings"), phrase("Recordings"), *TALLY_NAMES.values()]
     rows: list[list[Cell]] = [
         [
             name(each),

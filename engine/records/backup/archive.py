@@ -23,8 +23,10 @@ from engine.records.lab.items import folded
 CONTENTS, HISTORY_FILE = "backup.json", "history.sqlite"
 MOST_FILES = 1_000_000
 LARGEST_JSON = 256 << 20  # bytes
-_MOST_SWELLING, _ALWAYS_ALLOWED = 200, 1 << 30  # unpacked bytes for each packed one, and beyond those
-# The data folder's own files that travel. Locks, caches, logs and the window's layout stay behind.
+CHUNK = 1 << 22  # bytes copied at a time
+# A backup may unpack to this many times its size, plus this many bytes.
+_LARGEST_RATIO, _ALLOWANCE = 200, 1 << 30
+# The data folder's files that a backup holds. Locks, caches, logs and the window's layout are left out.
 SETTINGS = re.compile(
     r"(profiles|limits|bearings)/[0-9a-f]{16}\.json|letterhead\.json|sessions/\d+/session\.json"
     r"|trends/[0-9a-f]{16}/(choices|announced|[0-9a-f]{16}/[0-9a-f]{16})\.json"
@@ -74,7 +76,7 @@ def holds_same(path: Path, job: str) -> bool:
 
 @contextmanager
 def opened_backup(path: Path) -> Iterator[tuple[zipfile.ZipFile, Contents]]:
-    """Yield a backup whose names and sizes have been checked. Damage met in the block is explained too."""
+    """Yield a backup whose names and sizes have been checked. Errors in the block become InputError."""
     try:
         with zipfile.ZipFile(path) as archive:
             _check_members(archive.infolist(), path)
@@ -82,10 +84,9 @@ def opened_backup(path: Path) -> Iterator[tuple[zipfile.ZipFile, Contents]]:
             contents = from_json(BACKUP.migrated_json(text, from_json(text, _Version).format, path), Contents)
             for folder, files in (("models", contents.models), ("recordings", contents.recordings)):
                 for each in files:
-                    _, _, *parts = archive.getinfo(each.member).filename.split("/")
-                    if not parts or not re.fullmatch("[0-9a-f]{64}", each.sha256):
-                        raise ValueError(each.member)
-                    if not re.match(f"{folder}/[0-9a-f]{{16}}/", each.member):
+                    archive.getinfo(each.member)  # raises for a file that the archive lacks
+                    is_in_place = re.match(f"{folder}/[0-9a-f]{{16}}/", each.member)
+                    if not (is_in_place and re.fullmatch("[0-9a-f]{64}", each.sha256)):
                         raise ValueError(each.member)
             yield archive, contents
     except OSError as error:
@@ -130,7 +131,7 @@ def _check_members(members: list[zipfile.ZipInfo], path: Path) -> None:
     unpacked = sum(each.file_size for each in members)
     if (
         len(members) > MOST_FILES
-        or unpacked > _MOST_SWELLING * path.stat().st_size + _ALWAYS_ALLOWED
+        or unpacked > _LARGEST_RATIO * path.stat().st_size + _ALLOWANCE
         or any(
             each.file_size > LARGEST_JSON
             for each in members

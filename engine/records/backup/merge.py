@@ -1,6 +1,5 @@
 """Copies what one history holds into another. Nothing is removed, and a second merge changes nothing."""
 
-import hashlib
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -93,13 +92,12 @@ def _merge_diagnosis(source: Connection, target: Connection, id: int) -> str:
 
 
 def _add(target: Connection, row: dict[str, object], words: str, card: bytes | None, body: bytes) -> None:
-    diagnosis, key = schema.diagnosis_in(body), None
+    diagnosis = schema.diagnosis_in(body)
     columns = row | schema.identifying_columns(diagnosis) | schema.describing_columns(diagnosis, str(words))
     if card:
         history.card_in(card)  # raises for a damaged one
-        key = hashlib.sha256(card).hexdigest()
-        target.execute("INSERT OR IGNORE INTO models VALUES (?, ?)", [key, card])
-    columns |= {"model": key, "specimen": _serial(target, row)}
+        columns["model"] = schema.insert_card(target, card)
+    columns["specimen"] = _serial(target, row)
     schema.insert_row(target, columns, body)
 
 
@@ -107,7 +105,7 @@ def _join(target: Connection, id: int, body: bytes, theirs: Diagnosis) -> bool:
     """Add their sign-offs, pinned views and defect marks to ours, and return whether any was new."""
     try:
         ours = schema.diagnosis_in(body)
-    except (ValueError, zlib.error):
+    except (ValueError, zlib.error):  # our copy is damaged, so theirs replaces it
         schema.rewrite(target, id, theirs)
         return True
     sign_offs = _union(ours.findings.sign_offs, theirs.findings.sign_offs)
@@ -129,7 +127,7 @@ def _union(*groups: Iterable[Value]) -> tuple[Value, ...]:
 
 
 def _refile(target: Connection, own: tuple[int, str, str, float], theirs: dict[str, object]) -> bool:
-    """Let the later filing stand, and return whether it is theirs. The other serial stays searchable."""
+    """Keep the later filing, and return whether it is theirs. The other serial number stays searchable."""
     id, owner, serial, filed_at = own
     if owner == theirs["owner"]:
         return False
@@ -149,6 +147,6 @@ def _refile(target: Connection, own: tuple[int, str, str, float], theirs: dict[s
 
 
 def _serial(target: Connection, row: dict[str, object]) -> str:
-    """Return the serial number as it stands here, where the specimen may have been renamed."""
+    """Return the serial number in the target, where the specimen may have been renamed."""
     specimen = store.find(target, Specimen, str(row["owner"]))
     return specimen.serial if specimen else str(row["specimen"])

@@ -17,7 +17,15 @@ from engine.core.language.phrases import phrase
 from engine.reading.datasets.discovery import find_recordings
 from engine.records import history, session
 from engine.records.atomic import atomic_write
-from engine.records.backup.archive import CONTENTS, HISTORY_FILE, SETTINGS, Contents, PackedFile, member_name
+from engine.records.backup.archive import (
+    CHUNK,
+    CONTENTS,
+    HISTORY_FILE,
+    SETTINGS,
+    Contents,
+    PackedFile,
+    member_name,
+)
 from engine.records.backup.merge import DIAGNOSIS, merge
 from engine.records.catalogue import read_bearing
 from engine.records.digest import digest_of
@@ -29,16 +37,13 @@ from engine.records.lab.items import ATTACHMENT, Grading, Item, Job, Note, Run, 
 from engine.records.model_file import read_card
 from engine.records.model_list import ModelList, load_model_list
 
-_CHUNK = 1 << 22  # bytes
-
 
 @dataclass
 class Packed:
     """What a backup holds."""
 
-    counts: Counter[str] = field(
-        default_factory=Counter
-    )  # by kind of item, "Diagnosis", "model", "recording"
+    # The keys are the kinds of item, "Diagnosis", "model" and "recording".
+    counts: Counter[str] = field(default_factory=Counter)
     missing: list[Path] = field(default_factory=list)  # files that are gone or changed, and so left out
 
 
@@ -86,7 +91,7 @@ def _snapshot(folder: Path, job: str, control: Control) -> str:
     control.progress(phrase("Copying the history"), 0)
     with opened(to_read=True) as database:
         if not job:
-            database.set_progress_handler(lambda: _cancelled(control), 10_000)
+            database.set_progress_handler(lambda: _is_cancelled(control), 10_000)
             try:
                 database.execute("VACUUM INTO ?", [str(folder / HISTORY_FILE)])
             finally:
@@ -100,7 +105,7 @@ def _snapshot(folder: Path, job: str, control: Control) -> str:
         return found.name
 
 
-def _cancelled(control: Control) -> bool:
+def _is_cancelled(control: Control) -> bool:
     with suppress(Cancelled):
         control.check()
         return False
@@ -108,18 +113,15 @@ def _cancelled(control: Control) -> bool:
 
 
 def _parts_of(database: Connection, job: str) -> tuple[list[str], list[int]]:
-    """Return the ids of a job's items and diagnoses. A report that also covers others stays behind."""
+    """Return the ids of a job's items and diagnoses. A report that also covers other jobs is left out."""
     owners = [job, *(each.id for each in store.owned(database, Specimen, [job]))]
     rows = database.execute(
         f"SELECT id, uid, sha256 FROM diagnoses WHERE owner {store.AMONG}", [store.packed(owners)]
     ).fetchall()
     uids = {uid for _, uid, _ in rows}
     notes = [*store.owned(database, Note, owners), *store.linking(database, Note, uids)]
-    others = database.execute(
-        f"SELECT uid FROM diagnoses WHERE uid {store.AMONG}",
-        [store.packed({link for each in notes for link in each.links()} - uids)],
-    )
-    foreign = {uid for (uid,) in others}
+    linked = {link for each in notes for link in each.links()}
+    foreign = set(history.uids_by_id(database, linked - uids).values())
     gradings = store.linking(database, Grading, [*owners, *(sha256 for *_, sha256 in rows)])
     items: list[Item] = [
         each for each in notes if each.owner in ("", *owners) and foreign.isdisjoint(each.links())
@@ -166,17 +168,17 @@ class _Packer:
             return ""
         try:
             listed, current = load_model_list(), ""
-        except InputError as error:  # the record matters more than the list
+        except InputError as error:  # a damaged list of models must not stop the backup
             listed, current = ModelList(), ""
             self.missing += filter(None, [error.path])
         unsaved = (path for path in map(session.unsaved_model_path, session.used_slots()) if path.is_file())
         for path in dict.fromkeys([*listed.paths, *unsaved]):
             try:
-                wanted = read_card(path).identity in identities if identities is not None else read_card(path)
+                identity = read_card(path).identity
             except InputError:
                 self.missing += [path] if identities is None else []
                 continue
-            if wanted and (sha256 := digest_of(path)):
+            if (identities is None or identity in identities) and (sha256 := digest_of(path)):
                 member = member_name("models", sha256, path.name)
                 current = member if path == listed.current and identities is None else current
                 if member not in self.files:
@@ -227,6 +229,6 @@ class _Packer:
             archive.writestr(CONTENTS, to_json(contents))
             for member, source in self.files.items():
                 with source.open("rb") as reader, archive.open(member, "w", force_zip64=True) as writer:
-                    while chunk := reader.read(_CHUNK):
+                    while chunk := reader.read(CHUNK):
                         control.progress(phrase("Packing {name}", name=source.name), min(1, done / total))
                         done += writer.write(chunk)

@@ -23,6 +23,7 @@ from engine.inspection.acquisition.naming import free_path
 from engine.records import model_list
 from engine.records.atomic import atomic_write, write_error
 from engine.records.backup.archive import (
+    CHUNK,
     HISTORY_FILE,
     SETTINGS,
     Contents,
@@ -31,7 +32,7 @@ from engine.records.backup.archive import (
     opened_backup,
 )
 from engine.records.backup.merge import merge
-from engine.records.backup.settings import restore_setting, runs_gone_on
+from engine.records.backup.settings import restore_setting, runs_ahead
 from engine.records.digest import digest_of
 from engine.records.formats import HISTORY
 from engine.records.history_file import opened, record_folder, record_in, writing
@@ -40,8 +41,6 @@ from engine.records.history_upgrade import stored_version
 from engine.records.lab import attachments, moved
 from engine.records.lab.items import ATTACHMENT
 from engine.records.lab.relinking import carry_choices
-
-_CHUNK = 1 << 22  # bytes
 
 
 @dataclass
@@ -171,12 +170,12 @@ class _Restorer:
 
     def add_settings(self, control: Control) -> None:
         members = list(filter(SETTINGS.fullmatch, self._archive.namelist()))
-        gone_on = runs_gone_on(members)
+        ahead = runs_ahead(members)
         for done, member in enumerate(members):
             control.progress(phrase("Restoring the settings"), done / len(members))
             (staged := self._staging / "setting.json").write_bytes(self._archive.read(member))
             try:
-                added, remarks = restore_setting(member, staged, self._places, member.startswith(gone_on))
+                added, remarks = restore_setting(member, staged, self._places, member.startswith(ahead))
             except (InputError, ValueError) as error:
                 why = error.explanation if isinstance(error, InputError) else str(error)
                 added, remarks = False, [phrase("{file} was left out: {why}", file=member, why=why)]
@@ -186,7 +185,7 @@ class _Restorer:
     def _unpack(self, member: str, target: Path, control: Control, done: float, sha256: str = "") -> None:
         digest = hashlib.sha256()
         with self._archive.open(member) as reader, atomic_write(target) as writer:
-            while chunk := reader.read(_CHUNK):
+            while chunk := reader.read(CHUNK):
                 control.progress(phrase("Unpacking {name}", name=target.name), done)
                 digest.update(chunk)
                 writer.write(chunk)

@@ -30,8 +30,8 @@ _NAMED: dict[str, tuple[type, Format, Callable[[], list[Any]], Callable[[Any], o
 }
 
 
-def runs_gone_on(members: Sequence[str]) -> tuple[str, ...]:
-    """Return the folders of the runs that have watched files here which the backup does not know."""
+def runs_ahead(members: Sequence[str]) -> tuple[str, ...]:
+    """Return the folders of the runs for which this computer has watched files that the backup lacks."""
     home, known = data_folder(), set(members)
     runs = {PurePosixPath(member).parts[1] for member in members if member.startswith("trends/")}
     return tuple(
@@ -42,22 +42,22 @@ def runs_gone_on(members: Sequence[str]) -> tuple[str, ...]:
 
 
 def restore_setting(
-    member: str, staged: Path, unpacked: Mapping[Path, Path], gone_on: bool
+    member: str, staged: Path, unpacked: Mapping[Path, Path], is_ahead: bool
 ) -> tuple[bool, list[Phrase]]:
     """Merge the file unpacked at `staged`. Return whether anything was added, and any remarks.
 
-    `unpacked` gives the present place of each of the backup's recordings. A run that has `gone_on` here may
-    be a new test in the same folder, so the backup's files of it are only set aside.
+    `unpacked` gives the present place of each of the backup's recordings. A run that `is_ahead` of the backup
+    may be a new test in the same folder, so the backup's files of it are only set aside.
     """
     folder, target = member.partition("/")[0], data_folder() / member
     if folder in _NAMED and target.exists():
         return _restore_namesake(staged, *_NAMED[folder])
     if folder == "sessions":
         return _restore_session(staged, unpacked), []
-    remarks = _disarm(staged) if target.name == "choices.json" else []
+    remarks = _remove_command(staged) if target.name == "choices.json" else []
     content = staged.read_bytes()
     json.decode(content)  # raises for a damaged file
-    if target.exists() or gone_on:
+    if target.exists() or is_ahead:
         if target.exists() and _same(target, staged):
             return False, []
         target = data_folder() / SET_ASIDE / hashlib.sha256(content).hexdigest()[:16] / member
@@ -103,7 +103,7 @@ def _restore_session(staged: Path, unpacked: Mapping[Path, Path]) -> bool:
     return True
 
 
-def _disarm(staged: Path) -> list[Phrase]:
+def _remove_command(staged: Path) -> list[Phrase]:
     """Take the alarm command out of a run's choices. Only someone at this computer may set one."""
     choices = read_versioned(staged, Choices, formats.TREND_CHOICES)
     assert choices

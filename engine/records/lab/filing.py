@@ -44,7 +44,7 @@ def tidy(text: str) -> str:
     return text
 
 
-def nameless(item: Job | Specimen) -> InputError:
+def nameless_error(item: Job | Specimen) -> InputError:
     cause = (
         phrase("A job needs a name.")
         if isinstance(item, Job)
@@ -54,7 +54,7 @@ def nameless(item: Job | Specimen) -> InputError:
 
 
 def file_under(job: Job, specimen: Specimen | None, ids: Sequence[int] = ()) -> str:
-    """Save a job and a specimen in it, file the diagnoses there, and return the id of the innermost.
+    """Save a job and a specimen in it, and file the diagnoses there. Return the specimen's id, or the job's.
 
     Either may be blank. One with no id is looked up by name, and its blank fields keep what is stored. With
     no `specimen`, each diagnosis keeps its serial number.
@@ -82,7 +82,7 @@ def job_holding(serial: str) -> str:
     with opened(to_read=True) as database:
         owners = {each.owner for each in store.named(database, Specimen, serial)}
         if len(owners) > 1:
-            jobs = store.select(database, Job, f"id {store.AMONG}", [store.packed(owners)])
+            jobs = store.with_ids(database, Job, owners)
             raise InputError(
                 phrase("Several specimens have the serial number “{serial}”.", serial=serial),
                 phrase("Name its job, such as {names:list 5}.", names=[each.name for each in jobs]),
@@ -103,13 +103,13 @@ def record_teardown(
 ) -> list[Diagnosis]:
     """Sign off the diagnoses, and keep the teardown with the specimen of each. Return them as signed.
 
-    Diagnoses with no specimen are filed under `serial` first. With no diagnoses, the teardown has its owner.
+    Diagnoses with no specimen are filed under `serial` first. With no diagnoses, `teardown.owner` gets it.
     """
     teardown, serial = replace(teardown, photos=keep_photos(photos)), tidy(serial)
     with writing() as database:
         amended = [history.add_sign_off(database, id, signed) for id in ids]
         by_owner: dict[str, list[int]] = {} if ids else {teardown.owner: []}
-        for record in history.records_where(database, f"id {store.AMONG}", store.packed(ids)):
+        for record in history.records_with_ids(database, ids):
             assert record.id
             owner = record.owner
             if serial and not record.specimen:
@@ -120,6 +120,22 @@ def record_teardown(
         for owner, own in by_owner.items():
             store.save(database, replace(teardown, owner=owner, diagnoses=history.uids_of(database, own)))
     return amended
+
+
+def specimen_of_lot(database: Connection, grading: Grading) -> str:
+    """Return the id of a graded recording's specimen, which is created if its lot has none of that name.
+
+    A diagnosis of the same recording that has only been given the serial number moves to that specimen.
+    """
+    if not (serial := " ".join(grading.measured.specimen.split())):
+        return ""
+    in_lot = (each for each in store.named(database, Specimen, serial) if each.lot == grading.owner)
+    specimen = next(in_lot, None) or store.save(database, Specimen(serial=serial, lot=grading.owner))
+    if unfiled := store.specimen_in(database, "", serial):
+        query = "SELECT id FROM diagnoses WHERE sha256 = ? AND +owner = ?"
+        ids = [id for (id,) in database.execute(query, [grading.measured.sha256, unfiled.id])]
+        _file(database, ids, specimen.owner, specimen)
+    return specimen.id
 
 
 def link_run(specimen: str, folder: Path, control: Control) -> None:
@@ -145,7 +161,7 @@ def link_run(specimen: str, folder: Path, control: Control) -> None:
 def delete_items(ids: Sequence[str]) -> None:
     """Delete items with what is filed under them. Diagnoses and issued reports are only unfiled."""
     with writing() as database:
-        gone = level = store.select(database, Item, f"id {store.AMONG}", [store.packed(ids)])
+        gone = level = store.with_ids(database, Item, ids)
         while level:
             below = store.owned(database, Item, [each.id for each in level])
             for report in (each for each in below if isinstance(each, IssuedReport)):
@@ -170,7 +186,7 @@ def _saved_job(database: Connection, job: Job) -> str:
     job = replace(job, name=tidy(job.name) or order or customer, customer=customer, order=order)
     namesakes = store.named(database, Job, job.name)
     if job.id and not job.name:
-        raise nameless(job)
+        raise nameless_error(job)
     if job.id and namesakes and all(each.id != job.id for each in namesakes):
         raise InputError(
             phrase("There is a job called “{name}” already.", name=job.name), phrase("Choose another name.")
@@ -188,9 +204,9 @@ def _saved_specimen(database: Connection, specimen: Specimen) -> Specimen:
     specimen = replace(specimen, serial=serial, bearing=bearing, description=description)
     if not serial:
         if specimen.id or description:
-            raise nameless(specimen)
+            raise nameless_error(specimen)
         return specimen
-    twin = store.specimen_in(database, specimen.owner, serial)
+    twin = store.specimen_in(database, specimen.owner, serial, specimen.lot)
     if twin and twin.id != specimen.id:
         if specimen.id:
             _absorb(database, specimen.id, twin)
@@ -199,42 +215,35 @@ def _saved_specimen(database: Connection, specimen: Specimen) -> Specimen:
 
 
 def _file(database: Connection, ids: Sequence[int], job: str, specimen: Specimen | None) -> None:
-    left: dict[str, Specimen] = {}
-    for record in history.records_where(database, f"id {store.AMONG}", store.packed(ids)):
+    moves: dict[str, Specimen] = {}  # where the diagnoses went, by their former owner
+    for record in history.records_with_ids(database, ids):
         assert record.id
-        to = specimen or _saved_specimen(database, Specimen(owner=job, serial=record.specimen))
-        update_row(
-            database, record.id, {"owner": to.id or job, "specimen": to.serial, "filed_at": time.time()}
-        )
-        left[record.owner] = to
-    for id, to in left.items():
-        # A specimen that was only a name on these diagnoses goes where they go.
-        old = store.find(database, Specimen, id)
-        if (
-            not old
-            or old.owner
-            or history.records_where(database, "id = (SELECT id FROM diagnoses WHERE owner = ?)", id)
-        ):
-            continue
-        if to.id and folded(old.serial) == folded(to.serial):
-            _absorb(database, id, to)
-            _saved_specimen(
-                database,
-                replace(
-                    old,
-                    id="",
-                    owner=to.owner,
-                    bearing=to.bearing or old.bearing,
-                    description=to.description or old.description,
-                ),
-            )
-        elif not (
-            old.description or store.owned(database, Item, [id]) or store.linking(database, Item, [id])
-        ):
-            store.remove(database, [id])
+        old = store.find(database, Specimen, record.owner) or Specimen()
+        new = specimen or _saved_specimen(database, Specimen(owner=job, serial=record.specimen, lot=old.lot))
+        columns: dict[str, object] = {"owner": new.id or job, "specimen": new.serial, "filed_at": time.time()}
+        update_row(database, record.id, columns)
+        moves[record.owner] = new
+    for old in store.with_ids(database, Specimen, moves):
+        has_diagnoses = database.execute("SELECT 1 FROM diagnoses WHERE owner = ?", [old.id]).fetchone()
+        if not (old.owner or has_diagnoses):
+            _follow_diagnoses(database, old, moves[old.id])
+
+
+def _follow_diagnoses(database: Connection, old: Specimen, new: Specimen) -> None:
+    """Merge a specimen into the namesake that took all its diagnoses, or else remove it if it is empty."""
+    if new.id and folded(old.serial) == folded(new.serial):
+        _absorb(database, old.id, new)
+        (new,) = store.with_ids(database, Specimen, [new.id])  # an earlier merge may have filled its fields
+        bearing, description = new.bearing or old.bearing, new.description or old.description
+        store.save(database, replace(new, bearing=bearing, description=description, lot=new.lot or old.lot))
+    elif not (
+        old.description or store.owned(database, Item, [old.id]) or store.linking(database, Item, [old.id])
+    ):
+        store.remove(database, [old.id])
 
 
 def _absorb(database: Connection, old: str, into: Specimen) -> None:
+    """Move all that is filed under the specimen `old` to another, and remove it."""
     for item in store.owned(database, Item, [old]):
         store.save(database, replace(item, owner=into.id))
     for grading in store.linking(database, Grading, [old]):

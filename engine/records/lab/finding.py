@@ -7,11 +7,12 @@ from engine.records import history
 from engine.records.history_file import history_path, opened
 from engine.records.lab import store
 from engine.records.lab.items import Decision, IssuedReport, Job, LotHeader, Specimen
+from engine.records.lab.lots import in_force
 from engine.records.lab.search import Matcher, Search
 from engine.records.lab.timeline import ListedLot, time_of
 
 Groups = list[tuple[Job | None, list[Specimen]]]
-_SPECIMENS_OF_A_JOB = 4  # on average, when the list is cut short
+_SPECIMENS_OF_A_JOB = 4  # a list of n jobs adds at most this many times n of their specimens
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,7 @@ def find(
         return Found()
     with opened(to_read=True) as database:
         matcher = Matcher(database, wanted)
-        records = history.records_where(
-            database, f"id {store.AMONG}", store.packed(matcher.diagnoses(diagnoses))
-        )
+        records = history.records_with_ids(database, matcher.diagnoses(diagnoses))
         early(records)
         return Found(
             records, _groups(matcher, specimens), _lots(matcher, lots), matcher.items(IssuedReport, reports)
@@ -55,9 +54,9 @@ def _groups(matcher: Matcher, limit: int) -> Groups:
         [store.packed(each.id for each in jobs), _SPECIMENS_OF_A_JOB * limit],
     )
     ids = {id for (id,) in more} - {each.id for each in specimens}
-    specimens += store.select(database, Specimen, f"id {store.AMONG}", [store.packed(ids)])[::-1]
+    specimens += store.with_ids(database, Specimen, ids)[::-1]
     others = {each.owner for each in specimens} - {each.id for each in jobs}
-    jobs += store.select(database, Job, f"id {store.AMONG}", [store.packed(others)])
+    jobs += store.with_ids(database, Job, others)
     held: dict[str, list[Specimen]] = {job.id: [] for job in jobs}
     loose: list[Specimen] = []
     for each in specimens:
@@ -68,9 +67,7 @@ def _groups(matcher: Matcher, limit: int) -> Groups:
 
 
 def _lots(matcher: Matcher, limit: int) -> list[ListedLot]:
-    headers = matcher.items(LotHeader, limit)
-    last = {
-        each.owner: each for each in store.owned(matcher.database, Decision, [each.id for each in headers])
-    }
-    in_force = {id: each for id, each in last.items() if each.outcome != "reopened"}
-    return [ListedLot(each, in_force.get(each.id)) for each in headers]
+    return [
+        ListedLot(header, in_force(store.owned(matcher.database, Decision, [header.id])))
+        for header in matcher.items(LotHeader, limit)
+    ]

@@ -50,7 +50,7 @@ def draft_for(subject: Subject) -> Draft:
     added = (photo for each in notes if not earlier or each.at > earlier.at for photo in each.photos)
     if not earlier:
         return Draft(particulars, photos=load_photos(added))
-    # What was typed for the report stands, unless the record has been corrected or refiled since.
+    # What was typed for the last report is kept, unless the record has been corrected or refiled since.
     on_record = {name: text for name, text in particulars.items() if text}
     is_stale = edited_at > earlier.at.timestamp()
     fields = earlier.particulars | on_record if is_stale else on_record | earlier.particulars
@@ -64,8 +64,7 @@ def teardowns_for(subject: Subject) -> list[tuple[str, Teardown]]:
     with opened(to_read=True) as database:
         owners = _owners(database, subject) | {subject.owner}
         owners |= {each.id for each in store.owned(database, Specimen, [subject.owner])}
-        specimens = store.select(database, Specimen, f"id {store.AMONG}", [store.packed(owners)])
-        serials = {each.id: each.serial for each in specimens}
+        serials = {each.id: each.serial for each in store.with_ids(database, Specimen, owners)}
         linked = store.linking(database, Teardown, history.uids_of(database, subject.ids))
         found = sorted([*store.owned(database, Teardown, serials), *linked], key=lambda each: each.at)
     last = {each.owner if each.owner in serials else each.diagnoses: each for each in found}
@@ -75,7 +74,7 @@ def teardowns_for(subject: Subject) -> list[tuple[str, Teardown]]:
 def covered_by(report: IssuedReport) -> list[history.Record]:
     """Return the diagnoses of an issued report, oldest first."""
     with opened(to_read=True) as database:
-        records = history.records_where(database, f"uid {store.AMONG}", store.packed(report.diagnoses))
+        records = history.records_with_ids(database, history.uids_by_id(database, report.diagnoses))
     if not records:
         raise InputError(
             phrase("The history holds no diagnosis of this report."),
@@ -85,17 +84,15 @@ def covered_by(report: IssuedReport) -> list[history.Record]:
 
 
 def revision_for(subject: Subject, number: str, content: str) -> int:
-    """Return the revision of a new report. It rises only if the report says something else than the last."""
+    """Return the revision of a new report. It rises only if the content differs from the last one's."""
     if not history_path().exists():
         return 1
     with opened(to_read=True) as database:
         if number.strip():
             issued = store.named(database, IssuedReport, number)
         else:
-            owner, uids = (
-                _common_owner(database, _owners(database, subject)),
-                history.uids_of(database, subject.ids),
-            )
+            owner = _common_owner(database, _owners(database, subject))
+            uids = history.uids_of(database, subject.ids)
             issued = [each for each in _issued_on(database, owner, uids) if not each.key()]
     last = max(reversed(issued), key=lambda each: each.revision, default=None)
     return last.revision + (last.content != content) if last else 1
@@ -132,7 +129,7 @@ def _owners(database: Connection, subject: Subject) -> set[str]:
 def _common_owner(database: Connection, owners: set[str]) -> str:
     """Return the one specimen, job or lot that holds all of `owners`, or "" if none does."""
     if len(owners) > 1:
-        specimens = store.select(database, Specimen, f"id {store.AMONG}", [store.packed(owners)])
+        specimens = store.with_ids(database, Specimen, owners)
         owners = (owners - {each.id for each in specimens}) | {each.owner for each in specimens}
     return next(iter(owners)) if len(owners) == 1 else ""
 

@@ -76,6 +76,7 @@ class Specimen(Item):
     serial: str = ""
     bearing: str = ""
     description: str = ""
+    lot: str = ""  # the id of the lot that it came in, since two suppliers may use the same serial numbers
 
     def key(self) -> str:
         return self.serial
@@ -183,7 +184,7 @@ class Grading(Item):
 
 @dataclass(frozen=True, kw_only=True)
 class Decision(Note):
-    """The decision on a lot, with its reason in `text`. The last one stands."""
+    """The decision on a lot, with its reason in `text`. The last one counts."""
 
     outcome: Literal["accepted", "rejected", "reopened"]
     bearings: int = 0  # how many the lot held at the time

@@ -1,7 +1,7 @@
 """Graded lots as the history keeps them: supplier, number, limits, results and decisions."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from sqlite3 import Connection
@@ -9,10 +9,11 @@ from sqlite3 import Connection
 from engine.core.errors import InputError
 from engine.core.language.phrases import phrase
 from engine.core.recording import Source
+from engine.inspection.grading.limits import Limits
 from engine.inspection.grading.lot import Lot, NoiseMeasured, graded
 from engine.records.history_file import opened, writing
-from engine.records.lab import moved, store
-from engine.records.lab.items import Decision, Grading, Item, LotHeader, Specimen, folded, new_id
+from engine.records.lab import filing, moved, store
+from engine.records.lab.items import Decision, Grading, Item, LotHeader, folded, new_id
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,7 @@ class KeptLot:
 
     @property
     def decision(self) -> Decision | None:
-        """Return the decision in force. The lot cannot be changed while there is one."""
-        return self.decisions[-1] if self.decisions and self.decisions[-1].outcome != "reopened" else None
+        return in_force(self.decisions)
 
     def check_open(self) -> None:
         if self.decision:
@@ -44,6 +44,15 @@ class KeptLot:
             elif each.sha256 or not old.measured.sha256:
                 held[source] = replace(old, measured=each)
         return replace(self, gradings=tuple(held.values()))
+
+
+def new_lot(number: str = "", supplier: str = "", limits: Limits | None = None) -> KeptLot:
+    return KeptLot(LotHeader(id=new_id(), number=number, supplier=supplier, limits=limits))
+
+
+def in_force(decisions: Sequence[Decision]) -> Decision | None:
+    """Return the last decision, unless it reopened the lot. A lot cannot be changed while it has one."""
+    return decisions[-1] if decisions and decisions[-1].outcome != "reopened" else None
 
 
 def load_lot(id: str) -> KeptLot | None:
@@ -62,23 +71,23 @@ def lot_numbered(number: str, supplier: str) -> KeptLot | None:
 
 def lot_under(database: Connection, header: LotHeader) -> KeptLot:
     items = store.owned(database, Item, [header.id])
-    gradings = (_as_it_lies(database, each) for each in items if isinstance(each, Grading))
+    gradings = (_relocated(database, each) for each in items if isinstance(each, Grading))
     return KeptLot(header, tuple(gradings), tuple(each for each in items if isinstance(each, Decision)))
 
 
 def save_lot(kept: KeptLot, before: KeptLot) -> None:
     """Store what has changed since `before`."""
     with writing() as database:
-        stored = store.owned(database, Decision, [kept.header.id])
-        if {each.id for each in kept.decisions} <= {each.id for each in stored}:
+        header = kept.header
+        stored = store.owned(database, Decision, [header.id])
+        if {each.id for each in kept.decisions} <= {each.id for each in stored}:  # it brings no new decision
             KeptLot(decisions=tuple(stored)).check_open()
+        is_stored = before.header.id == header.id and store.find(database, LotHeader, header.id)
         parts = (before.header, *before.gradings, *before.decisions)
-        is_stored = before.header.id == kept.header.id and store.find(database, LotHeader, kept.header.id)
         old: dict[str, Item] = {each.id: each for each in parts} if is_stored else {}
-        for item in (kept.header, *kept.gradings, *kept.decisions):
+        for item in (header, *kept.gradings, *kept.decisions):
             if old.pop(item.id, None) != item:
-                owned = item if item is kept.header else replace(item, owner=kept.header.id)
-                store.save(database, _with_specimen(database, owned))
+                store.save(database, item if item is header else _filed(database, item, header.id))
         store.remove(database, old)
 
 
@@ -104,7 +113,7 @@ class LotWriter:
 
 
 def decided(kept: KeptLot, decision: Decision) -> KeptLot:
-    """Return the lot with the decision, once that has all that it needs."""
+    """Return the lot with the decision. It needs a name, and a reason unless it follows from the grades."""
     if not decision.author.strip():
         raise InputError(phrase("A decision needs a name."), phrase("Type yours."))
     passed = kept.lot.counts["pass"] == len(kept.lot.grades)
@@ -117,17 +126,13 @@ def decided(kept: KeptLot, decision: Decision) -> KeptLot:
     )
 
 
-def _with_specimen(database: Connection, item: Item) -> Item:
-    if (
-        not isinstance(item, Grading)
-        or item.specimen
-        or not (serial := " ".join(item.measured.specimen.split()))
-    ):
-        return item
-    specimen = store.specimen_in(database, "", serial) or store.save(database, Specimen(serial=serial))
-    return replace(item, specimen=specimen.id)
+def _filed(database: Connection, item: Item, lot: str) -> Item:
+    item = replace(item, owner=lot)
+    if isinstance(item, Grading) and not item.specimen:
+        return replace(item, specimen=filing.specimen_of_lot(database, item))
+    return item
 
 
-def _as_it_lies(database: Connection, grading: Grading) -> Grading:
+def _relocated(database: Connection, grading: Grading) -> Grading:
     path = moved.located(database, grading.measured.sha256, grading.source.path)
     return replace(grading, source=replace(grading.source, path=path))

@@ -39,11 +39,11 @@ def relink(folder: Path, control: Control) -> tuple[int, int]:
 
 
 def carry_choices() -> None:
-    """Give each linked run its setup in the folder where it is now. An alarm command stays behind."""
+    """Copy each linked run's setup to the folder where the run is now, without its alarm command."""
     with opened(to_read=True) as database:
         runs = [(run, moved.run_folder(database, run)) for run in store.every(database, Run)]
     for run, folder in runs:
-        with suppress(InputError):  # then the Trend tab asks
+        with suppress(InputError):  # the Trend tab asks for a setup that could not be copied
             choices = load_choices(run.folder) or (Choices(run.answers) if run.answers else None)
             if choices and not load_choices(folder):
                 save_choices(folder, without_command(choices))

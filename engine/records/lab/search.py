@@ -1,11 +1,10 @@
 """One search over the whole record. Every word must occur, as part of any field and in any letter case.
 
-Rows are tested newest first until there are enough, which is quick for common words. A rare word would have
-every row tested, so the few rows that it can match are listed beforehand.
+Rows are tested newest first until there are enough. A row also matches by the rows that are related to it,
+and looking those up is slow. So where few rows hold a word, they are listed once beforehand.
 """
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from sqlite3 import Connection
@@ -15,32 +14,14 @@ from engine.core.bearings.places import CONDITION_NAMES
 from engine.diagnosis.result import Outcome
 from engine.diagnosis.teardown import DAMAGE_MODES
 from engine.records.lab import store
-from engine.records.lab.items import IssuedReport, Job, LotHeader, Specimen, folded
+from engine.records.lab.items import KINDS, IssuedReport, Job, LotHeader, Specimen, folded
 
 _MOST_WORDS, _LONGEST_WORD = 20, 500
-_RARE, _FEW = 4000, 1000  # rows; a few diagnoses are fetched by id instead of being scanned for
+_RARE = 4000  # a word is listed only if fewer rows hold it
+_FEW = 1000  # fewer rows than this are quicker to fetch by id than to scan for
 _FINGERPRINT = re.compile("[0-9a-f]{8,64}")
-
-# When a row `it` matches a word, apart from holding it. {0} tests that the nearest table's `words` hold it.
-_JOB = "EXISTS (SELECT 1 FROM items WHERE id = {job} AND ({{0}}))"
-_ENTRIES = "EXISTS (SELECT 1 FROM items WHERE owner = {owner} AND +kind != 'Specimen' AND ({{0}}))"
-_OWNERS = (
-    "it.owner != '' AND EXISTS (SELECT 1 FROM items own WHERE id = it.owner "
-    f"AND ({{0}} OR {_JOB.format(job='own.owner')}))"
-)  # not shown
-_RELATED = {
-    "Diagnosis": (
-        f"{_OWNERS} OR it.owner != '' AND {_ENTRIES.format(owner='it.owner')} OR EXISTS (SELECT 1 FROM links "
-        "CROSS JOIN items ON id = item WHERE target = (SELECT uid FROM diagnoses WHERE id = it.id) AND ({0}))"
-    ),
-    Specimen.__name__: (
-        f"{_JOB.format(job='it.owner')} OR {_ENTRIES.format(owner='it.id')} "
-        "OR EXISTS (SELECT 1 FROM diagnoses WHERE owner = it.id AND ({0}))"
-    ),
-    Job.__name__: _ENTRIES.format(owner="it.id"),
-    LotHeader.__name__: _ENTRIES.format(owner="it.id"),
-    IssuedReport.__name__: _OWNERS,
-}  # not shown
+_OWNER_KINDS = tuple(kind.__name__ for kind in (Job, Specimen, LotHeader))
+_ENTRY_KINDS = tuple(name for name in KINDS if name not in _OWNER_KINDS)
 
 
 @dataclass(frozen=True)
@@ -51,6 +32,79 @@ class Search:
     before: datetime | None = None
 
 
+@dataclass(frozen=True)
+class _Listed:
+    """The rows that hold a word, as queries that give their ids and their owners."""
+
+    ids: str
+    owners: str
+    count: int
+
+
+@dataclass
+class _Word:
+    """The SQL tests of one word. Each test uses a list if there is one, and else looks up the row `it`."""
+
+    holds: str  # tests the `words` of the nearest table
+    in_diagnosis: str  # also tests whether a diagnosis's fingerprint begins with the word
+    owners: _Listed | None = None  # jobs, specimens and lots; a specimen also holds its job's words
+    entries: _Listed | None = None
+    diagnoses: _Listed | None = None  # listed only if the other two are
+
+    def diagnosis_test(self) -> str:
+        if self.owners and self.entries and self.diagnoses:
+            queries = (
+                self.diagnoses.ids,
+                f"SELECT id FROM diagnoses WHERE owner IN ({self.owners.ids})",
+                f"SELECT id FROM diagnoses WHERE owner IN ({self.entries.owners} WHERE value != '')",
+                _covered(self.entries),
+            )
+            return f"id IN ({' UNION ALL '.join(queries)})"
+        return " OR ".join(
+            [self.in_diagnosis, self._owner("it.owner"), self._entry("it.owner"), self._link()]
+        )
+
+    def item_test(self, kind: type[store.Kind]) -> str:
+        if kind is IssuedReport:
+            return f"{self.holds} OR {self._owner('it.owner')}"
+        own = self._owner("it.id") if self.owners else f"{self.holds} OR {self._owner('it.owner')}"
+        test = f"{own} OR {self._entry('it.id')}"
+        return f"{test} OR {self._diagnosis('it.id')}" if kind is Specimen else test
+
+    def _owner(self, id: str) -> str:
+        """Test whether the job, specimen or lot with this id holds the word."""
+        if self.owners:
+            return f"{id} IN ({self.owners.ids})"
+        job = f"SELECT 1 FROM items WHERE id = own.owner AND ({self.holds})"
+        return f"EXISTS (SELECT 1 FROM items AS own WHERE id = {id} AND ({self.holds} OR EXISTS ({job})))"
+
+    def _entry(self, owner: str) -> str:
+        """Test whether a note, report, run, grading or decision of this owner holds the word."""
+        if self.entries:
+            return f"{owner} != '' AND {owner} IN ({self.entries.owners})"
+        entries = f"SELECT 1 FROM items WHERE owner = {owner} AND +kind != 'Specimen' AND ({self.holds})"
+        return f"{owner} != '' AND EXISTS ({entries})"
+
+    def _diagnosis(self, owner: str) -> str:
+        """Test whether a diagnosis of this owner holds the word."""
+        if self.diagnoses:
+            return f"{owner} IN ({self.diagnoses.owners})"
+        return f"EXISTS (SELECT 1 FROM diagnoses WHERE owner = {owner} AND ({self.in_diagnosis}))"
+
+    def _link(self) -> str:
+        """Test whether a report or teardown that covers the diagnosis `it` holds the word."""
+        if self.entries and self.entries.count < _FEW:  # each of them may cover many diagnoses
+            return f"it.id IN ({_covered(self.entries)})"
+        return (
+            "EXISTS (SELECT 1 FROM links CROSS JOIN items ON id = item "
+            f"WHERE target = (SELECT uid FROM diagnoses WHERE id = it.id) AND ({self.holds}))"
+        )
+
+
+def _covered(entries: _Listed) -> str:
+    return f"SELECT id FROM links CROSS JOIN diagnoses ON uid = target WHERE item IN ({entries.ids})"
+
+
 class Matcher:
     """A search of an open history. Words reach the database only as parameters."""
 
@@ -59,79 +113,69 @@ class Matcher:
         self._values: dict[str, object] = {}
         bounds = (("at >= {}", wanted.since), ("at < {}", wanted.before))
         self._dates = [test.format(self._bound(when.timestamp())) for test, when in bounds if when]
-        words = [*dict.fromkeys(folded(wanted.text.replace("\0", " ")).split())][:_MOST_WORDS]
+        texts = [*dict.fromkeys(folded(wanted.text.replace("\0", " ")).split())][:_MOST_WORDS]
         # The longest word is the likeliest to be rare.
-        self._words = [self._tests(word[:_LONGEST_WORD]) for word in sorted(words, key=len, reverse=True)]
-        self._candidates = next(filter(None, (self._narrowed(*each) for each in self._words)), None)
+        self._words = [self._word(text[:_LONGEST_WORD]) for text in sorted(texts, key=len, reverse=True)]
+        for word in self._words:
+            self._list_rows(word)
+            if word.diagnoses:  # it leaves so few rows that the other words can be looked up
+                break
+        # The quick tests come first, so that most rows never reach the slow ones.
+        self._words.sort(key=lambda word: (not word.diagnoses, not word.entries, not word.owners))
 
     def diagnoses(self, limit: int) -> list[int]:
         """Return the ids of the newest diagnoses that match, by their fields or what they are filed with."""
-        tests = [self._candidates[0]] if self._candidates else []
-        tests += [f"{self._bound(self._verdict)} IN (verdict, outcome)"] if self._verdict else []  # not shown
-        related = _RELATED["Diagnosis"]  # not shown
-        tests += [f"{holds} OR {has_hash} OR {related.format(holds)}" for holds, has_hash in self._words]
-        return self._newest("diagnoses", tests, limit, by_id=self._has_few_diagnoses())
-
-    def _has_few_diagnoses(self) -> bool:
-        if not self._candidates:
-            return False
-        query = f"SELECT 1 FROM diagnoses NOT INDEXED WHERE {self._candidates[0]} LIMIT 1 OFFSET {_FEW}"
-        return not self.database.execute(query, self._values).fetchone()
+        tests = [word.diagnosis_test() for word in self._words]
+        is_rare = any(word.diagnoses and word.diagnoses.count < _FEW for word in self._words)
+        by_id = is_rare and self._matches_few(tests[0])
+        if self._verdict:
+            tests.append(f"{self._bound(self._verdict)} IN (verdict, outcome)")  # not shown
+        return self._newest("diagnoses", tests, limit, by_id)
 
     def items(self, kind: type[store.Kind], limit: int) -> list[store.Kind]:
         """Return the newest jobs, specimens, lots or reports that match, newest first."""
-        tests = [f"kind = {self._bound(kind.__name__)}", *([self._candidates[1]] if self._candidates else [])]
-        tests += [f"{holds} OR {_RELATED[kind.__name__].format(holds)}" for holds, _ in self._words]
-        ids = self._newest("items", tests, limit)
-        return store.select(self.database, kind, f"id {store.AMONG}", [store.packed(ids)])[::-1]
+        tests = [f"kind = {self._bound(kind.__name__)}", *(word.item_test(kind) for word in self._words)]
+        return store.with_ids(self.database, kind, self._newest("items", tests, limit))[::-1]
+
+    def _matches_few(self, test: str) -> bool:
+        query = f"SELECT 1 FROM diagnoses NOT INDEXED WHERE {test} LIMIT 1 OFFSET {_FEW}"
+        return not self.database.execute(query, self._values).fetchone()
 
     def _newest(self, table: str, tests: list[str], limit: int, by_id: bool = False) -> list[Any]:
         where = " AND ".join(f"({test})" for test in (*self._dates, *tests)) or "1"
         index = "NOT INDEXED" if by_id else f"INDEXED BY {table}_words"
-        query = f"SELECT id FROM {table} it {index} WHERE {where} ORDER BY at DESC"  # not shown
+        query = f"SELECT id FROM {table} it {index} WHERE {where} ORDER BY at DESC"
         return [id for (id,) in self.database.execute(f"{query} LIMIT {limit:d}", self._values)]
 
     def _bound(self, value: object) -> str:
+        """Return the name of a new parameter that has this value."""
         self._values[name := f"v{len(self._values)}"] = value
         return f":{name}"
 
-    def _among(self, values: Iterable[object]) -> str:
-        return store.AMONG.replace("?", self._bound(store.packed(values)))
+    def _each(self, json_array: str) -> str:
+        return f"SELECT value FROM json_each({self._bound(json_array)})"
 
-    def _tests(self, word: str) -> tuple[str, str]:
-        """Return the tests that `words` hold the word, and that a diagnosis's fingerprint begins with it."""
-        patterns = ("*" + re.sub(r"[*?[]", r"[\g<0>]", each) + "*" for each in _spellings(word))
+    def _word(self, text: str) -> _Word:
+        patterns = ("*" + re.sub(r"[*?[]", r"[\g<0>]", each) + "*" for each in _spellings(text))
         holds = " OR ".join(f"words GLOB {self._bound(each)}" for each in patterns)
-        if not _FINGERPRINT.fullmatch(word):
-            return holds, "0"
-        between = f"{self._bound(word)} AND {self._bound(word + 'g')}"
-        return holds, f"id IN (SELECT id FROM diagnoses WHERE sha256 BETWEEN {between})"  # not shown
+        if not _FINGERPRINT.fullmatch(text):
+            return _Word(holds, holds)
+        between = f"{self._bound(text)} AND {self._bound(text + 'g')}"
+        return _Word(holds, f"{holds} OR id IN (SELECT id FROM diagnoses WHERE sha256 BETWEEN {between})")
 
-    def _narrowed(self, holds: str, has_hash: str) -> tuple[str, str] | None:
-        """Return quick tests that every matching diagnosis and item passes, or None for a common word."""
+    def _list_rows(self, word: _Word) -> None:
+        jobs = f"SELECT id FROM items WHERE kind = 'Job' AND ({word.holds})"
+        word.owners = self._listed("items", f"kind IN {_OWNER_KINDS} AND ({word.holds} OR owner IN ({jobs}))")
+        word.entries = self._listed("items", f"kind IN {_ENTRY_KINDS} AND ({word.holds})")
+        if word.owners and word.entries:
+            word.diagnoses = self._listed("diagnoses", word.in_diagnosis)
 
-        def rare(columns: str, table: str, test: str) -> list[Any] | None:
-            query = f"SELECT {columns} FROM {table} INDEXED BY {table}_words WHERE {test} LIMIT {_RARE}"
-            rows = self.database.execute(query, self._values).fetchall()
-            return rows if len(rows) < _RARE else None
-
-        if (hits := rare("id,kind,owner", "items", holds)) is None:
-            return None
-        jobs = self._among(id for id, kind, _ in hits if kind == Job.__name__)
-        within = self.database.execute(
-            f"SELECT id FROM items WHERE owner {jobs} LIMIT {_RARE}", self._values
-        ).fetchall()
-        if len(within) == _RARE or (own := rare("id,owner", "diagnoses", f"{holds} OR {has_hash}")) is None:
-            return None
-        items = {id for id, *_ in (*hits, *within)}
-        owners = {owner for _, kind, owner in hits if kind != Specimen.__name__} - {""}
-        covering = self._among(id for id, *_ in hits)
-        covered = f"SELECT id FROM links CROSS JOIN diagnoses ON uid = target WHERE item {covering}"
-        filed = f"SELECT id FROM diagnoses WHERE owner {self._among(items | owners)}"
-        listed = f"SELECT value FROM json_each({self._bound(store.packed(id for id, _ in own))})"
-        diagnoses = f"id IN ({listed} UNION ALL {filed} UNION ALL {covered})"
-        holders = self._among(items | owners | {owner for _, owner in own})
-        return diagnoses, f"id {holders} OR owner {self._among(items)}"  # not shown
+    def _listed(self, table: str, test: str) -> _Listed | None:
+        """Return the rows that pass the test, or None if there are too many."""
+        rows = f"SELECT id, owner FROM {table} INDEXED BY {table}_words WHERE {test}"  # not shown
+        query = f"SELECT count(*), json_group_array(id), json_group_array(owner) FROM ({rows} LIMIT {_RARE})"
+        count, ids, owners = self.database.execute(query, self._values).fetchone()
+        return _Listed(self._each(ids), self._each(owners), count) if count < _RARE else None
 
 
 def _spellings(word: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Stores each item as a log of changes to its fields, so that merging two histories is a union of their logs.
 
-The last change to a field stands, and the values that it replaced can still be read and searched. The tables
-`items` and `links` only hold what the logs come to. Call the functions that write inside a transaction.
+The last change to a field counts, and the values that it replaced can still be read and searched. The tables
+`items` and `links` are derived from the logs. Call the functions that write inside a transaction.
 """
 
 import hashlib
@@ -21,7 +21,7 @@ from engine.records.migration import Plain
 Kind = TypeVar("Kind", bound=Item)
 
 AMONG = "IN (SELECT value FROM json_each(?))"  # not shown
-_NAMING = ("name", "customer", "order", "serial", "bearing", "description", "supplier", "number")
+_NAME_FIELDS = ("name", "customer", "order", "serial", "bearing", "description", "supplier", "number")
 
 
 def packed(values: Iterable[object]) -> str:
@@ -46,6 +46,10 @@ def find(database: Connection, kind: type[Kind], id: str) -> Kind | None:
     return next(iter(select(database, kind, "id = ?", [id])), None)
 
 
+def with_ids(database: Connection, kind: type[Kind], ids: Iterable[str]) -> list[Kind]:
+    return select(database, kind, f"id {AMONG}", [packed(ids)])
+
+
 def named(database: Connection, kind: type[Kind], key: str) -> list[Kind]:
     return select(database, kind, "key = ?", [folded(key)]) if key.strip() else []
 
@@ -62,10 +66,10 @@ def save(database: Connection, item: Kind) -> Kind:
     """Log the fields that differ from the stored item's, and return the item with its id."""
     item = replace(item, id=item.id or _unused_id(database, item))
     log = _log(database, item.id)
-    old = _folded_log(log)
+    old = _latest_values(log)
     new = json.decode(to_json(item)).items()
     if changed := {name: value for name, value in new if (old[name] != value if name in old else value)}:
-        # A change follows those that it has seen, even if the clock that made them ran fast.
+        # A change is dated after the earlier ones, even if those came from a computer whose clock ran fast.
         at = max(time.time(), log[-1][0] + 0.001) if log else item.at.timestamp()
         fields = json.encode(changed)
         uid = hashlib.sha256(f"{item.id} {at}".encode() + fields).hexdigest()[:32]
@@ -82,7 +86,7 @@ def rebuild(database: Connection, id: str) -> None:
     if kind not in KINDS:
         raise ValueError(f"there is no kind of item called {kind}")
     log = _log(database, id)
-    item = from_json(body := json.encode(_folded_log(log) | {"id": id}), KINDS[kind])
+    item = from_json(body := json.encode(_latest_values(log) | {"id": id}), KINDS[kind])
     words = searchable([*item.words(), *(value for _, value in _replaced(log))])
     database.execute(
         "INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -105,8 +109,10 @@ def earlier_values(database: Connection, id: str) -> list[tuple[str, str]]:
     return _replaced(_log(database, id))
 
 
-def specimen_in(database: Connection, job: str, serial: str) -> Specimen | None:
-    return next((each for each in named(database, Specimen, serial) if each.owner == job), None)
+def specimen_in(database: Connection, job: str, serial: str, lot: str = "") -> Specimen | None:
+    """Return the specimen with this serial number in the job. Outside a job, each lot has its own."""
+    namesakes = named(database, Specimen, serial)
+    return next((each for each in namesakes if each.owner == job and (job or each.lot == lot)), None)
 
 
 def searchable(texts: Iterable[str]) -> str:
@@ -118,13 +124,13 @@ def _log(database: Connection, id: str) -> list[tuple[float, Plain]]:
     return [(at, json.decode(fields, type=dict)) for at, fields in rows]
 
 
-def _folded_log(log: list[tuple[float, Plain]]) -> Plain:
+def _latest_values(log: list[tuple[float, Plain]]) -> Plain:
     return {name: value for _, fields in log for name, value in fields.items()}
 
 
 def _replaced(log: list[tuple[float, Plain]]) -> list[tuple[str, str]]:
-    now = _folded_log(log)
-    pairs = ((name, str(fields[name])) for _, fields in log for name in _NAMING if fields.get(name))
+    now = _latest_values(log)
+    pairs = ((name, str(fields[name])) for _, fields in log for name in _NAME_FIELDS if fields.get(name))
     return list(dict.fromkeys(pair for pair in pairs if folded(pair[1]) != folded(str(now[pair[0]]))))
 
 
@@ -134,7 +140,7 @@ def _unused_id(database: Connection, item: Item) -> str:
         case Job():
             seed = [item.name, item.customer, item.order]
         case Specimen():
-            seed = [item.owner, item.serial]
+            seed = [item.owner or item.lot, item.serial]
         case _:
             return new_id()
     ids = (hashlib.sha256(to_json([*map(folded, seed), n])).hexdigest()[:32] for n in count())

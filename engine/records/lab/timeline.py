@@ -1,4 +1,4 @@
-"""Reads the record: the jobs with their specimens, and all that happened to one of them."""
+"""The timeline of a specimen or a job: its diagnoses, gradings, notes, teardowns, runs and reports."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -9,16 +9,7 @@ from engine.inspection.grading.lot import Grade, graded
 from engine.records import history
 from engine.records.history_file import history_path, opened
 from engine.records.lab import moved, store
-from engine.records.lab.items import (
-    Decision,
-    Grading,
-    Item,
-    Job,
-    LotHeader,
-    Note,
-    Run,
-    Specimen,
-)
+from engine.records.lab.items import Decision, Grading, Item, Job, LotHeader, Note, Run, Specimen
 
 MOST_DIAGNOSES = 1000  # the newest of one timeline
 
@@ -97,9 +88,7 @@ def timeline(id: str) -> Timeline | None:
             f"WHERE owner {store.AMONG} ORDER BY at DESC LIMIT {MOST_DIAGNOSES})",
             [store.packed(owners)],
         ).fetchall()
-        events: list[Event] = [
-            *history.records_where(database, f"id {store.AMONG}", store.packed(row[0] for row in newest))
-        ]
+        events: list[Event] = [*history.records_with_ids(database, (row[0] for row in newest))]
         linked = store.linking(database, Item, [*owners, *(link for row in newest for link in row[1:])])
         items = {each.id: each for each in (*store.owned(database, Item, owners), *linked)}.values()
         events += [each for each in items if isinstance(each, Note)]
@@ -117,6 +106,6 @@ def _grades(database: Connection, gradings: list[Grading]) -> list[Graded]:
         by_lot.setdefault(each.owner, []).append(each)
     return [
         Graded(by_lot[header.id][-1].at, header, grade)
-        for header in store.select(database, LotHeader, f"id {store.AMONG}", [store.packed(by_lot)])
+        for header in store.with_ids(database, LotHeader, by_lot)
         for grade in graded([each.measured for each in by_lot[header.id]], header.limits).grades
     ]

@@ -96,9 +96,9 @@ def torn_down(ids: Sequence[int] | None) -> list[tuple[history.Record, Teardown]
         teardowns = store.every(database, Teardown)
         last = {uid: teardown for teardown in teardowns for uid in teardown.diagnoses}
         uids = last.keys() if ids is None else last.keys() & history.uids_of(database, ids)
-        among = (f"uid {store.AMONG}", store.packed(uids))
-        of_id = dict(database.execute(f"SELECT id, uid FROM diagnoses WHERE {among[0]}", among[1:]))
-        pairs = [(each, last[of_id[each.id]]) for each in history.records_where(database, *among)]
+        teardown_of = {id: last[uid] for id, uid in history.uids_by_id(database, uids).items()}
+        records = history.records_with_ids(database, teardown_of)
+    pairs = [(each, teardown_of[each.id]) for each in records if each.id]
     return sorted(pairs, key=lambda pair: pair[1].at)
 
 

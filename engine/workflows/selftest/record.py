@@ -33,10 +33,8 @@ def _file_and_find(folder: Path, control: Control) -> ProbeResult:
     with record_in(folder / "sender"):
         filed, _ = history.keep([diagnosis] * 2, ["", ""])
         filing.file_under(Job(name=_JOB, customer=_CUSTOMER), Specimen(serial=_SERIAL), [filed])
-        teardown, signed = (
-            Teardown(damage=(Damage("outer", "wear"),)),
-            SignOff("Zoë", now, "fault", ("outer",), "simulated"),
-        )  # not shown
+        teardown = Teardown(damage=(Damage("outer", "wear"),))
+        signed = SignOff("Zoë", now, "fault", ("outer",), "simulated")  # not shown
         filing.record_teardown(teardown, [Photo(b"simulated", 1)], [filed], signed)
         searches = ["sn0042", "rma 17 轴", "WEAR"]  # not shown
         right = sum(

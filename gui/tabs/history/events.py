@@ -1,7 +1,7 @@
 """A table of events beside the detail of the selected one, and the pages of lots and of issued reports."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QSplitter, QTableView, QVBoxLayout, Q
 
 from engine.core.language.numbers import moment
 from engine.core.language.phrases import Phrase, phrase, plural, tr
-from engine.presentation.reports.grading import DECISIONS, grading_report
+from engine.presentation.reports.grading import DECISIONS
 from engine.presentation.reports.particulars import TITLES
 from engine.presentation.wording.record import FIELD_NAMES, decision_text, event_text
 from engine.records.history import Record
@@ -20,7 +20,7 @@ from engine.records.lab.lots import KeptLot, load_lot
 from engine.records.lab.timeline import Event, ListedLot, time_of
 from gui import theme
 from gui.export.diagnoses import export_diagnoses, rows_of
-from gui.export.dialog import export
+from gui.export.lot import export_lot
 from gui.results.result import Result
 from gui.tabs.history.preview import Preview
 from gui.tasks import Task
@@ -37,7 +37,7 @@ DATED: Columns = {phrase("Date"): lambda event: moment(time_of(event))}
 
 
 def _key(event: Event) -> object:
-    """Return what stays the same when an event is read again."""
+    """Return what identifies an event when the record is read again."""
     return event.id if isinstance(event, Record | Item) else (event.header.id, time_of(event))
 
 
@@ -82,7 +82,8 @@ class EventBrowser(QSplitter):
         """Build the browser. `share` is the fraction of the width that the table takes."""
         super().__init__(childrenCollapsible=False)
         self._workspace = workspace
-        self.table, self.preview, self._deleter = QTableView(), Preview(workspace), Task(self)
+        self.table, self.preview = QTableView(), Preview(workspace)
+        self._reader, self._deleter = Task(self), Task(self)
         self._rows = _Rows(columns, self)
         self.table.setModel(self._rows)
         style_table(self.table)
@@ -102,7 +103,7 @@ class EventBrowser(QSplitter):
         self.table.selectionModel().selectionChanged.connect(self._follow_selection)
         self.table.doubleClicked.connect(self.preview.open_report)
         self._deleter.done.connect(workspace.history_changed)
-        for failed in (self._deleter.failed, self.preview.failed):
+        for failed in (self._reader.failed, self._deleter.failed, self.preview.failed):
             failed.connect(self.failed)
         self.preview.succeeded.connect(self.succeeded)
 
@@ -120,7 +121,7 @@ class EventBrowser(QSplitter):
         return next(iter(self.selected()), None)
 
     def show_events(self, events: Sequence[Event]) -> None:
-        """Show the events. The selection stays, unless one that is new has come to the top."""
+        """Show the events. The selection is kept, unless there is a new event at the top."""
         known, chosen = set(map(_key, self.events)), set(map(_key, self.selected()))
         self._rows.beginResetModel()
         self._rows.events = events
@@ -133,6 +134,11 @@ class EventBrowser(QSplitter):
             return
         same = (at for at, each in enumerate(events) if _key(each) in chosen)
         self.table.selectRow(next(same, 0) if _key(events[0]) in known else 0)
+
+    def tell_exported(self, path: Path | None) -> None:
+        if path:
+            self.succeeded.emit(tr("The report was saved as {path}.", path=path))
+            self._workspace.history_changed.emit()
 
     def _follow_selection(self) -> None:
         self.preview.show_event(self.current())
@@ -163,8 +169,6 @@ class LotsPage(EventBrowser):
             phrase("Decision"): lambda lot: decision_text(lot.decision),
         }
         super().__init__(workspace, columns, 0.43)
-        self._reader = Task(self)
-        self._reader.failed.connect(self.failed)
         self._reader.done.connect(self._export)
 
     def export(self) -> None:
@@ -172,10 +176,8 @@ class LotsPage(EventBrowser):
             self._reader.start(lambda control: load_lot(listed.header.id))
 
     def _export(self, kept: KeptLot | None) -> None:
-        name = f"{tr('Noise grading')} {kept.header.number}".strip() if kept else ""
-        if kept and (path := export(self, name, partial(grading_report, kept), kept.header.id)):
-            self.succeeded.emit(tr("The report was saved as {path}.", path=path))
-            self._workspace.history_changed.emit()
+        if kept:
+            self.tell_exported(export_lot(self, kept))
 
 
 class ReportsPage(EventBrowser):
@@ -189,8 +191,6 @@ class ReportsPage(EventBrowser):
             phrase("File"): lambda report: report.name,
         }
         super().__init__(workspace, columns, 0.6)
-        self._reader = Task(self)
-        self._reader.failed.connect(self.failed)
         self._reader.done.connect(self._revise)
 
     def export(self) -> None:
@@ -199,6 +199,4 @@ class ReportsPage(EventBrowser):
             self._reader.start(lambda control: covered_by(report))
 
     def _revise(self, records: list[Record]) -> None:
-        if path := export_diagnoses(self, rows_of("", [Result(each) for each in records])):
-            self.succeeded.emit(tr("The report was saved as {path}.", path=path))
-            self._workspace.history_changed.emit()
+        self.tell_exported(export_diagnoses(self, rows_of("", [Result(each) for each in records])))

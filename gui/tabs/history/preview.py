@@ -150,9 +150,8 @@ def _lot_blocks(listed: ListedLot) -> list[Block]:
     with opened(to_read=True) as database:
         kept, earlier = lot_under(database, listed.header), store.earlier_values(database, listed.header.id)
     lot = kept.lot
-    answer = decision_answer(lot, kept)
     table = bearings_table(replace(lot, grades=lot.grades[:_MOST_BEARINGS]))
-    blocks = _blocks_of(answer)
+    blocks = _blocks_of(decision_answer(kept))
     blocks += [Text(earlier_text(earlier), muted=True)] if earlier else []
     blocks.append(table.without(len(table.columns) - 1))
     if len(lot.grades) > _MOST_BEARINGS:

@@ -147,7 +147,7 @@ class HistoryTab(QWidget):
             self._search()  # the command line or another copy of the program may have added records
 
     def _search_soon(self) -> None:
-        # A running delay is not restarted by the history, or busy watches would put the search off for ever.
+        # Only typing restarts the delay, or else busy watches would put the search off for ever.
         if self.isVisible() and (self.sender() is self.filters or not self._delay.isActive()):
             self._delay.start()
 
@@ -169,7 +169,7 @@ class HistoryTab(QWidget):
         for at, (count, (title, _, _)) in enumerate(zip(counts[:_TRACK_RECORD], _PAGES, strict=False)):
             shown = number(min(count, found.most[at]), ",") + ("+" if count >= found.most[at] else "")
             self.page_bar.setTabText(at, f"{title}  {shown}" if count else str(title))
-        # Words that match only on another page lead there.
+        # If new words match only on another page, that page is shown.
         if is_new and found.wanted.text and not counts[self.page_bar.currentIndex()] and any(counts):
             with QSignalBlocker(self.page_bar):
                 self.page_bar.setCurrentIndex(next(at for at, count in enumerate(counts) if count))
@@ -247,9 +247,4 @@ def find(wanted: history.Search, most: Sequence[int], with_track_record: bool, c
     checked = (track_records(), model_names()) if with_track_record else ([], {})
     listed = sum(len(specimens) or 1 for _, specimens in found.groups)
     counts = [len(found.records), listed, len(found.lots), len(found.reports), len(checked[0])]
-    return Listed(
-        wanted,
-        most,
-        [results, found.groups, found.lots, found.reports, checked],
-        counts,
-    )
+    return Listed(wanted, most, [results, found.groups, found.lots, found.reports, checked], counts)

@@ -57,16 +57,8 @@ class TimelineView(QWidget):
         self.browser.table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 8)
         self._add_buttons()
         head = QVBoxLayout(top := card())
-        head.addLayout(
-            line := row(
-                self.title,
-                self.note_button,
-                self.teardown_button,
-                self.send_button,
-                self.edit_button,
-                self.more_button,
-            )
-        )
+        buttons = self.note_button, self.teardown_button, self.send_button, self.edit_button, self.more_button
+        head.addLayout(line := row(self.title, *buttons))
         head.addWidget(self.facts)
         line.setStretchFactor(self.title, 1)
         layout = QVBoxLayout(self)
@@ -147,16 +139,14 @@ class TimelineView(QWidget):
         self.sign_button.setEnabled(count > 0)
 
     def export(self) -> None:
-        """Offer the selected diagnoses, the newest or all. The teardown and photos come with each."""
+        """Offer a report on all the diagnoses or on the selected ones, with the teardown and photos."""
         if not self.timeline:
             return
         every, selected = [Result(each) for each in reversed(self.timeline.records)], self._selected()[::-1]
         choices = [rows_of(tr("All {count:,} recordings shown", count=len(every)), every, self._id)]
         if 0 < len(selected) < len(every):
             choices.insert(0 if len(selected) > 1 else 1, rows_of(selection_title(selected), selected))
-        if path := export_diagnoses(self, *choices):
-            self.succeeded.emit(tr("The report was saved as {path}.", path=path))
-            self._workspace.history_changed.emit()
+        self.browser.tell_exported(export_diagnoses(self, *choices))
 
     def _analyse(self) -> None:
         for result in self._selected()[:1]:

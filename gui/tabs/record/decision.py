@@ -26,7 +26,7 @@ class DecisionDialog(SavingDialog):
         self.outcome_box.setCurrentIndex(0 if kept.decision else -1)
         self.reason = BoundedText(tr("Needed if the decision does not follow from the grades"), LONGEST_TEXT)
         self.name = NameField()
-        self.form.addRow(label(decision_answer(kept.lot, kept).subject, "muted", wrap=True))
+        self.form.addRow(label(decision_answer(kept).subject, "muted", wrap=True))
         self.form.addRow(label(lot_answer(kept.lot).headline, "heading"))
         self.form.addRow(tr("Decision"), self.outcome_box)
         self.form.addRow(tr("&Reason"), self.reason)

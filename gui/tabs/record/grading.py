@@ -12,12 +12,11 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 from engine.core.language.phrases import phrase, tr
 from engine.core.recording import BenchProfile, Entry, Source
 from engine.inspection.grading.bands import QUANTITIES
-from engine.inspection.grading.limits import Limits
 from engine.inspection.grading.lot import Grade, Lot, NoiseMeasured
 from engine.presentation.reports.content import named
-from engine.presentation.reports.grading import TITLES, bearings_table, grade_text, grading_report, histogram
+from engine.presentation.reports.grading import TITLES, bearings_table, grade_text, histogram
 from gui import file_dialogs
-from gui.export.dialog import export
+from gui.export.lot import export_lot
 from gui.importing.dialog import ImportDialog
 from gui.lab.figure import FigurePlot
 from gui.preferences import preferences
@@ -108,7 +107,7 @@ class GradingPage(QWidget):
 
     def _connect(self) -> None:
         FileDrop(self).dropped.connect(self.add)
-        self.task.done.connect(self._hold)
+        self.task.done.connect(self._take_files)
         for failed in (self.task.failed, self.open_lot.failed, self.lot_box.failed):
             failed.connect(self.message.show_error)
         for changed in (self.task.started, self.task.ended):
@@ -117,7 +116,7 @@ class GradingPage(QWidget):
         self.open_lot.changed.connect(self._show_lot)
         self._workspace.bench_changed.connect(self._follow_bench)
         self.lot_box.chosen.connect(self.open_lot.open)
-        self.limits_box.chosen.connect(self._use_limits)
+        self.limits_box.chosen.connect(lambda limits: self._set_header(limits=limits))
         self.card.named.connect(lambda number, supplier: self._set_header(number=number, supplier=supplier))
         self.quantity_box.currentIndexChanged.connect(self._show_histogram)
         self.table.selectionModel().selectionChanged.connect(self._show_finding)
@@ -138,7 +137,7 @@ class GradingPage(QWidget):
         self._add_measured([(Source(measured.path), measured)])
         return next(grade for grade in self.lot.grades if measured in grade.recordings)
 
-    def _hold(self, found: tuple[dict[Source, tuple[Entry, NoiseMeasured]], str]) -> None:
+    def _take_files(self, found: tuple[dict[Source, tuple[Entry, NoiseMeasured]], str]) -> None:
         self.message.show_warning(found[1])
         self._add_measured([(source, measured) for source, (_, measured) in found[0].items()])
 
@@ -157,11 +156,8 @@ class GradingPage(QWidget):
         if not (kept := self.open_lot.kept).decision:
             self.open_lot.change(replace(kept, header=replace(kept.header, **fields)))
 
-    def _use_limits(self, limits: Limits | None) -> None:
-        self._set_header(limits=limits)
-
     def _follow_bench(self) -> None:
-        """Take the window's bench. One that is chosen for another tab's work must not change this lot."""
+        """Use the window's bench. The lot is measured again only if the bench was chosen on this page."""
         self._bench = self._workspace.bench
         if self.isVisible():
             self._measure_again()
@@ -243,7 +239,5 @@ class GradingPage(QWidget):
         open_dialog(dialog)
 
     def _export(self) -> None:
-        kept = self.open_lot.kept
-        name = f"{tr('Noise grading')} {kept.header.number}".strip()
-        if path := export(self, name, partial(grading_report, kept), kept.header.id):
+        if path := export_lot(self, self.open_lot.kept):
             self.message.show_success(tr("Saved {name}.", name=path))

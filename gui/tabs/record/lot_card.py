@@ -30,7 +30,7 @@ class LotCard(TonedCard):
         layout.addWidget(self.facts)
 
     def show_lot(self, kept: KeptLot) -> None:
-        answer = decision_answer(kept.lot, kept)
+        answer = decision_answer(kept)
         self.set_tone(answer.tone)
         self.headline.setText(
             answer.headline if kept.decision else named(lot_answer(kept.lot).subject, answer.headline)

@@ -39,12 +39,14 @@ class LotBox(QComboBox):
 
     def show_lot(self, kept: KeptLot) -> None:
         self._shown, id = kept, kept.header.id if kept.gradings else ""
-        title = _title(kept.header) if id else tr("New lot")
-        if id:
-            self._lots = (self._lots if id in self._lots else {id: title} | self._lots) | {id: title}
+        if id:  # a lot that is not listed yet comes first, and a listed one keeps its place
+            self._lots = self._lots if id in self._lots else {id: ""} | self._lots
+            self._lots[id] = _title(kept.header)
         self.clear()
-        for each, text in (self._lots if id else {id: title} | self._lots).items():
-            self.addItem(text, each)
+        if not id:
+            self.addItem(tr("New lot"), "")
+        for each, title in self._lots.items():
+            self.addItem(title, each)
         self.setCurrentIndex(self.findData(id))
 
     def _take(self, lots: list[ListedLot]) -> None:
@@ -56,6 +58,10 @@ def _title(header: LotHeader) -> str:
     return clauses(header.number, header.supplier) or moment(header.at.astimezone())
 
 
+def _saved_limits() -> dict[str, Limits]:
+    return {each.name: each for each in list_limits()}
+
+
 class LimitsBox(QComboBox):
     """The saved limits, and the lot's own copy if they have since been changed or deleted."""
 
@@ -65,7 +71,7 @@ class LimitsBox(QComboBox):
         super().__init__(minimumContentsLength=14)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setAccessibleName(tr("Limits"))
-        self._saved = {each.name: each for each in list_limits()}
+        self._saved = _saved_limits()
         self._offered: list[Limits | None] = []
         self._shown: Limits | None = None
         self.activated.connect(lambda at: self.choose(self._offered[at]))
@@ -75,7 +81,7 @@ class LimitsBox(QComboBox):
         return self._saved.get(str(preferences().value("grading/limits", "")))
 
     def choose(self, limits: Limits | None) -> None:
-        self._saved = {each.name: each for each in list_limits()}
+        self._saved = _saved_limits()
         preferences().setValue("grading/limits", limits.name if limits else "")
         self.chosen.emit(limits)
 
@@ -91,7 +97,7 @@ class LimitsBox(QComboBox):
     def _follow_library(self) -> None:
         """Pass on an edit to the limits in use. A lot keeps limits that were deleted."""
         shown, before = self._shown, self._saved
-        self._saved = {each.name: each for each in list_limits()}
+        self._saved = _saved_limits()
         self.show_limits(shown)
         if shown and before.get(shown.name) == shown and self._saved.get(shown.name, shown) != shown:
             self.chosen.emit(self._saved[shown.name])

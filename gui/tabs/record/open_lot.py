@@ -1,11 +1,9 @@
 """The lot that is open. Every change goes to the history, and the lot is open again at the next start."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QObject, Signal
 
 from engine.inspection.grading.limits import Limits
-from engine.records.lab.lots import KeptLot, LotWriter, load_lot
+from engine.records.lab.lots import KeptLot, LotWriter, load_lot, new_lot
 from gui.preferences import preferences
 from gui.tasks import Task
 from gui.workspace import Workspace
@@ -30,10 +28,9 @@ class OpenLot(QObject):
             self._reader.start(lambda control: load_lot(id))
 
     def begin(self, limits: Limits | None, earlier: str = "") -> None:
-        """Begin a new lot. It gives way to the `earlier` one, once that has been read."""
+        """Begin a new lot. The lot with the id `earlier` replaces it, once that has been read."""
         self._reader.cancel()
-        new = KeptLot()
-        self._replace(KeptLot(replace(new.header, limits=limits)))
+        self._replace(new_lot(limits=limits))
         self.open(earlier)
 
     def change(self, kept: KeptLot) -> None:
@@ -47,7 +44,7 @@ class OpenLot(QObject):
         self.changed.emit()
 
     def _reload(self) -> None:
-        """Take up a restore or a deletion, unless this window has changes that are still to be saved."""
+        """Read the lot again after a restore or a deletion, unless it has unsaved changes."""
         if self.writer.saved is self.kept and self.kept.gradings and not self._reader.running:
             self.open(self.kept.header.id)
 
