@@ -46,10 +46,10 @@ class Arrivals:
     def __init__(self, pace: Pace) -> None:
         self._pace = pace
         self._seen: dict[Path, tuple[Stamp, float]] = {}
-        self._begun = 0.0
+        self._begun = 0.0  # the time of the first poll
         self._arrived: float | None = None  # when the bench last wrote something new
-        self._largest = 0  # the size that the file being written has reached
-        self._calm = 0.0  # when that file last rested, or grew past that size
+        self._largest = 0  # the greatest size of a folder's only file since it was last finished
+        self._progressed = 0.0  # when that file was last finished, or grew past that size
 
     def finished(self, stamps: dict[Path, Stamp], now: float) -> list[Path]:
         """Return the finished files. Call this at every poll with all files; `now` is a POSIX time."""
@@ -68,27 +68,28 @@ class Arrivals:
             if (now - since >= wait and size > 0.9 * usual) or self.given_up(path, now)
         ]
         if finished or len(sizes) != 1 or sizes[0] > self._largest:
-            self._calm, self._largest = now, 0 if finished else max(sizes, default=0)
+            self._progressed = now
+            self._largest = 0 if finished else max(sizes, default=0)
         return finished
 
     def restless(self, now: float) -> Path | None:
         """Return the folder's only file, if it has long been rewritten too often to be read whole."""
-        overdue = now - self._calm > self._pace.patience + self._pace.grace
+        overdue = now - self._progressed > self._pace.patience + self._pace.grace
         return next(iter(self._seen)) if overdue and len(self._seen) == 1 else None
 
     def note_arrival(self, path: Path) -> None:
-        """Note that the file holds something new. A recorder that repeats its last file is not at work."""
+        """Note that the file holds something new. A bench that repeats its last file counts as silent."""
         since = self._seen[path][1]
         if since > self._begun:
             self._arrived = max(self._arrived or since, since)
 
-    def silence(self, now: float, interval_s: float | None, earlier: Iterable[Stamp] = ()) -> float | None:
+    def silence(self, now: float, interval_s: float | None, handled: Iterable[Stamp] = ()) -> float | None:
         """Return the seconds since the last arrival, or None unless the next one is overdue.
 
-        `earlier` holds the stamps of the files handled so far. It gives the pace of a bench that overwrites
+        `handled` holds the stamps of the files taken so far. It gives the pace of a bench that overwrites
         or removes its files.
         """
-        stamps = {*earlier} or {stamp for stamp, _ in self._seen.values()}
+        stamps = set(handled) or {stamp for stamp, _ in self._seen.values()}
         written = sorted(written_ns / 1e9 for _, written_ns, _ in stamps)
         usual = interval_s or usual_interval(written)
         if not written or usual is None:

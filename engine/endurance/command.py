@@ -35,10 +35,9 @@ def parse_command(text: str) -> tuple[str, ...]:
     words = _words(text)
     if not words:
         return ()
+    no_program = phrase("The alarm command “{name}” is not a program that can be run.", name=words[0])
     if not (program := shutil.which(words[0])):
-        raise InputError(
-            phrase("The alarm command “{name}” is not a program that can be run.", name=words[0]), _REMEDY
-        )
+        raise InputError(no_program, _REMEDY)
     with_interpreter = phrase("Use a program, or a script after its interpreter, as in: python stop.py")
     if program.lower().endswith((".bat", ".cmd")):
         raise InputError(
@@ -46,10 +45,7 @@ def parse_command(text: str) -> tuple[str, ...]:
             with_interpreter,
         )
     if not _can_start(Path(program)):
-        raise InputError(
-            phrase("The alarm command “{name}” is not a program that can be run.", name=words[0]),
-            with_interpreter,
-        )
+        raise InputError(no_program, with_interpreter)
     # A script's path is usually relative to the current folder, which may differ at the next start.
     return str(Path(program).absolute()), *map(_located, words[1:])
 
@@ -70,7 +66,7 @@ def _can_start(program: Path) -> bool:
     """Return whether the system can start this file. `shutil.which` accepts any script."""
     if sys.platform == "win32":
         return program.suffix.lower() in (".exe", ".com")
-    with suppress(OSError), program.open("rb") as file:  # a program may be run but not read
+    with suppress(OSError), program.open("rb") as file:  # an unreadable program may still run
         head = file.read(64)
         return head.startswith(b"#!") or b"\0" in head
     return True

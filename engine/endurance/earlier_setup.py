@@ -21,19 +21,21 @@ def carried_over(earlier: Sequence[Point], present: Sequence[Point]) -> list[Poi
     if not present:
         return list(earlier)
     latest = {each.channel: each for each in present}
-    if (
-        len({each.channel for each in earlier})
-        == len({each.identity for each in earlier})
-        == len(earlier)
-        > 1
-    ):
-        latest = {each.channel: present[-1] for each in earlier}  # each file names its only channel anew
-    # Where the speed differs from file to file, the files state it, and the setup has no say.
+    if _each_file_names_its_channel(earlier):
+        latest = {each.channel: present[-1] for each in earlier}
+    # A speed that differs from file to file was stated by the files, so a change of setup leaves it alone.
     one_speed = all(len({each.source.setup.rpm for each in points}) == 1 for points in (earlier, present))
     return [_converted(each, like, one_speed) for each in earlier if (like := latest.get(each.channel))]
 
 
+def _each_file_names_its_channel(points: Sequence[Point]) -> bool:
+    """Return whether there are several files, each with one channel that no other file has."""
+    channels, files = {each.channel for each in points}, {each.identity for each in points}
+    return len(points) > 1 and len(channels) == len(files) == len(points)
+
+
 def _converted(point: Point, like: Point, one_speed: bool) -> Point:
+    """Return `point` as if it had been measured with the setup of `like`."""
     before, now = point.source.setup, like.source.setup
     old, new = (conversion(each.unit, each.sensitivity_mv_per_g)[0] for each in (before, now))
     rpm, gain = now.rpm if one_speed else before.rpm, new / old

@@ -13,6 +13,15 @@ def list_profiles() -> list[BenchProfile]:
     return _SHELF.all()
 
 
+def saved_profile(name: str) -> BenchProfile | None:
+    return next((each for each in list_profiles() if each.name.casefold() == name.casefold()), None)
+
+
+def is_name_taken(name: str, own_name: str) -> bool:
+    """Return whether a profile other than the one called `own_name` has this name."""
+    return name.casefold() != own_name.casefold() and saved_profile(name) is not None
+
+
 def delete_profile(name: str) -> None:
     _SHELF.delete(name)
 

@@ -60,6 +60,10 @@ class Handled:
     def identity(self) -> tuple[str, str]:
         return self.points[0].identity
 
+    @property
+    def arrival(self) -> int:
+        return self.points[0].arrival
+
     def is_unchanged(self) -> bool:
         return self.stamp == stamp_of(self.path)
 
@@ -144,12 +148,14 @@ class Ledger:
     def earlier(self) -> dict[tuple[str, str], Handled]:
         """Return the entries of this run's files that were handled only under other conditions."""
         others = {place.parent for place in self._folder.parent.glob("*/*.json")} - {self._folder}
-        run = own = {key: each for key, each in self.entries().items() if each.release} if others else {}
+        if not others:
+            return {}
+        run = own = _lasting(self.entries())
         for folder in sorted(others, key=os.path.getmtime, reverse=True):
-            found = {key: each for key, each in _entries_in(folder).items() if each.release}
-            places = {each.points[0].arrival: key for key, each in run.items()}
+            found = _lasting(_entries_in(folder))
+            places = {each.arrival: key for key, each in run.items()}
             # A ledger that has other files in the same places belongs to another test.
-            if all(places.get(each.points[0].arrival, key) == key for key, each in found.items()):
+            if all(places.get(each.arrival, key) == key for key, each in found.items()):
                 run = found | run
         return {key: each for key, each in run.items() if key not in own}
 
@@ -162,7 +168,12 @@ def _entries_in(folder: Path) -> dict[tuple[str, str], Handled]:
     for place in folder.glob("*.json"):
         with suppress(InputError):  # at worst a file is diagnosed again
             found += filter(None, [read_versioned(place, Handled, TREND_LEDGER)])
-    return {each.identity: each for each in sorted(found, key=lambda each: each.points[0].arrival)}
+    return {each.identity: each for each in sorted(found, key=lambda each: each.arrival)}
+
+
+def _lasting(entries: dict[tuple[str, str], Handled]) -> dict[tuple[str, str], Handled]:
+    """Return the entries that stay in the run once their files are gone."""
+    return {key: each for key, each in entries.items() if each.release}
 
 
 def forget_removed(folder: Path, wait_s: float = 0) -> None:

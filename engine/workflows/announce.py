@@ -22,8 +22,10 @@ class Announcer:
 
         An event that fails holds up no other, and is tried again at the next call.
         """
+        if not command:
+            return ""
         trouble = ""
-        for channel, row, event in _events(trend) if command else ():
+        for channel, row, event in _events(trend):
             if (key := f"{event} {channel.name} {row.name} {row.point.sha256}") in self._done:
                 continue
             try:
@@ -46,5 +48,7 @@ class Announcer:
 def _events(trend: Trend) -> Iterator[tuple[ChannelTrend, Row, Event]]:
     """Yield every event, since a script may act on one kind only. The stop level counts in any channel."""
     for channel in trend.channels:
-        for row in () if channel.acknowledged else channel.since_onset:
+        if channel.acknowledged:
+            continue
+        for row in channel.since_onset:
             yield from ((channel, row, each) for each in row.events if each == "stop_level" or channel.source)

@@ -11,7 +11,7 @@ from engine.core.errors import InputError
 from engine.core.recording import BenchProfile, Setup
 from engine.endurance.arrivals import Arrivals, Pace
 from engine.endurance.points import Run
-from engine.endurance.result import Row, Trend
+from engine.endurance.result import Trend
 from engine.endurance.running import usual_interval
 from engine.endurance.settings import TrendSettings
 from engine.endurance.whole_run import trend_of
@@ -23,7 +23,7 @@ from engine.workflows.trend import order_question
 from engine.workflows.turns import own_turn
 from engine.workflows.watched_files import WatchedFiles
 
-_GROUP, _LARGEST_GROUP = 8, 200  # files dealt with between two updates
+_SMALLEST_GROUP, _LARGEST_GROUP = 8, 200  # files dealt with between two updates
 
 
 @dataclass(frozen=True)
@@ -33,13 +33,6 @@ class Update:
     settings: TrendSettings  # those that `trend` was computed with
     fresh: frozenset[Path]  # the files dealt with since the last update
     trouble: str = ""  # such as a folder out of reach; watching goes on
-
-    @property
-    def rows(self) -> list[Row]:
-        rows = [row for channel in self.trend.channels for row in channel.rows]
-        return sorted(
-            (row for row in rows if row.point.source.path in self.fresh), key=lambda row: row.number
-        )
 
 
 def watch(
@@ -60,13 +53,13 @@ def watch(
     pace, bench, folder = pace or Pace(), bench_for(model, bench), folder.resolve()
     settings().check()
     arrivals, announcer = Arrivals(pace), Announcer(folder)
-    watcher = WatchedFiles(folder, setup, bench, model, control, arrivals)
+    files = WatchedFiles(folder, setup, bench, model, control, arrivals)
 
     def update(fresh: list[Path], backlog: int, trouble: str, silent_s: float | None = None) -> Update:
         with own_turn(control):
-            run, chosen = replace(watcher.run(), backlog=backlog, silent_s=silent_s), settings()
+            run, chosen = replace(files.run(), backlog=backlog, silent_s=silent_s), settings()
             trend = trend_of(run, chosen)
-            watcher.grade(trend)
+            files.grade(trend)
         if trend.readings:
             trouble = str(order_question(trend))
         if not backlog:  # events from only some of the files could mislead
@@ -76,27 +69,28 @@ def watch(
     # A watcher that has just been cancelled needs a moment to release its lock.
     with sole_watcher(folder, pace.settle), awake():
         with own_turn(control):
-            backlog = watcher.resume()
+            backlog = files.resume()
         yield (last := update([], backlog, ""))
-        told = ""
+        last_trouble = ""
         while True:
             try:
                 with own_turn(control):
-                    due, trouble = watcher.due(settings().dates), ""
+                    due, trouble = files.due(settings().dates), ""
             except InputError as error:  # a network share may come back
                 due, trouble = [], str(error)
-            looked = bool(due)
+            any_due = bool(due)
             while due:
                 # Each update recomputes the whole trend, so a long run gets fewer updates.
-                size = min(max(_GROUP, len(last.run.points) // 20), _LARGEST_GROUP)
-                fresh, due = watcher.handle(due[:size], one_by_one), due[size:]
+                size = min(max(_SMALLEST_GROUP, len(last.run.points) // 20), _LARGEST_GROUP)
+                fresh, due = files.handle(due[:size], one_by_one), due[size:]
                 if fresh:
-                    yield (last := update(fresh, len(due), watcher.trouble))
-            backlog = last.run.backlog if watcher.waiting() and not looked else 0
-            silent_s = None if backlog else arrivals.silence(time.time(), _interval(last), watcher.stamps())
-            changed = (trouble, settings(), backlog) != (told, last.settings, last.run.backlog)
+                    yield (last := update(fresh, len(due), files.trouble))
+            backlog = last.run.backlog if files.waiting() and not any_due else 0
+            silent_s = None if backlog else arrivals.silence(time.time(), _interval(last), files.stamps())
+            changed = (trouble, settings(), backlog) != (last_trouble, last.settings, last.run.backlog)
             if changed or _is_news(silent_s, last.run.silent_s):
-                yield (last := update([], backlog, told := trouble, silent_s))
+                last_trouble = trouble
+                yield (last := update([], backlog, trouble, silent_s))
             control.sleep(pace.poll)
 
 

@@ -1,5 +1,6 @@
 """The files of a watched folder: which are due, their diagnosis, and the ledger that remembers them."""
 
+import threading
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -23,22 +24,18 @@ from engine.endurance.settings import DateOrder
 from engine.learning.model import Model
 from engine.presentation.wording.notices import say
 from engine.records import history
+from engine.records.run_names import specimen_name
 from engine.records.trend import Handled, Ledger
 from engine.workflows.batch import recorded
 from engine.workflows.diagnose import diagnose
-from engine.workflows.trend import (
-    Diagnosing,
-    Measured,
-    conditions_of,
-    measure_files,
-    recordings_in,
-)
+from engine.workflows.trend import Diagnosing, Measured, conditions_of, measure_files, recordings_in
 from engine.workflows.turns import own_turn
 
 _EARLIER_SETUP = phrase(
     "Some were measured with an earlier setup. Their levels are converted, and their fault lines count only "
     "if the bearing, speed and sample rate are the same."
 )
+_FILING = threading.Lock()  # keeps two benches from choosing the same new specimen at once
 
 
 class WatchedFiles:
@@ -61,8 +58,8 @@ class WatchedFiles:
         self._earlier: dict[tuple[str, str], Handled] = {}  # likewise, but measured with another setup
         self._refused: dict[Path, Stamp] = {}  # files that were unreadable, with their stamp then
         self._skipped: dict[Path, Text] = {}
-        self._ungraded: dict[Source, int] = {}  # the ids of faults that the trend has not yet graded
-        self._arrived = 0
+        self._ungraded: dict[Source, int] = {}  # history ids of the faults that await their stage
+        self._last_arrival = 0  # files are numbered in the order in which they were taken
         self.trouble = ""
 
     def run(self) -> Run:
@@ -86,12 +83,12 @@ class WatchedFiles:
         """Reload the ledger, and return how many files are new, changed or measured by another release."""
         self._look()
         self._known, self._earlier = self._ledger.entries(), self._ledger.earlier()
-        self._arrived = max((each.points[0].arrival for each in self._earlier.values()), default=0)
+        seen = [*self._known.values(), *self._earlier.values()]
+        self._last_arrival = max((each.arrival for each in seen), default=0)
         for each in list(self._known.values()):
             self._control.check()
-            self._arrived = max(self._arrived, each.points[0].arrival)
             if each.release == VERSION and each.stamp == self._stamps.get(each.path):
-                self._take(self._made_up(each) if each.begun_at else each)
+                self._take(self._finish_interrupted(each) if each.begun_at else each)
         return len(self._stamps) - len(self._handled)
 
     def _look(self) -> None:
@@ -129,56 +126,67 @@ class WatchedFiles:
         fresh, self.trouble = [], ""
         results: dict[Path, list[Measured] | InputError] = {}
         diagnosing = Diagnosing(self._model)
-        for some in [[path] for path in paths] if one_by_one else [paths]:
+        groups = [[path] for path in paths] if one_by_one else [paths]
+        for group in groups:
             with own_turn(self._control):
-                results |= measure_files(some, self._setup, self._bench, self._control, diagnosing)
+                results |= measure_files(group, self._setup, self._bench, self._control, diagnosing)
         for path, result in results.items():
-            stamp = self._stamps[path]
-            if stamp_of(path) != stamp:
+            if stamp_of(path) != self._stamps[path]:  # the bench wrote to it meanwhile
                 continue
             self._skipped.pop(path, None)
             if isinstance(result, InputError):
-                self._refuse(path, result)
-                if path in self._skipped:
-                    fresh.append(path)
-                continue
-            before = self._known.get(result[0][0].identity)
-            if not (seen := before or self._earlier.get(result[0][0].identity)):
-                self._arrivals.note_arrival(path)
-            arrival = (seen and seen.points[0].arrival) or self._arrived + 1
-            self._arrived = max(self._arrived, arrival)
-            points = [replace(point, arrival=arrival) for point, _ in result]
-            handled, diagnoses = Handled(stamp, points, release=VERSION), [each for _, each in result if each]
-            if before and not before.begun_at:  # the history has it already
-                self._take(self._note(handled))
+                is_news = self._refuse(path, result)
             else:
-                begun = self._note(replace(handled, begun_at=diagnoses[0].diagnosed_at))
-                self._take(self._keep(begun, diagnoses))
-            if not (before and before.release == VERSION):  # else only its date or its folder changed
+                is_news = self._accept(path, result)
+            if is_news:
                 fresh.append(path)
         return fresh
 
     def grade(self, trend: Trend) -> None:
         """Give the latest files' diagnoses the stage that the run's baseline gives them."""
-        for row in (row for channel in trend.channels for row in channel.rows[::-1] if self._ungraded):
-            if (id := self._ungraded.pop(row.point.source, None)) and (growth := row.source.growth):
-                with suppress(InputError):  # it then keeps its own stage, which says that it had no baseline
-                    history.amend(id, partial(with_growth, growth))
+        for channel in trend.channels:
+            for row in reversed(channel.rows):
+                if not self._ungraded:
+                    return
+                if (id := self._ungraded.pop(row.point.source, None)) and (growth := row.source.growth):
+                    with suppress(InputError):  # the diagnosis then keeps the stage that it had alone
+                        history.amend(id, partial(with_growth, growth))
         self._ungraded.clear()
+
+    def _accept(self, path: Path, measured: list[Measured]) -> bool:
+        """Add the file to the run. Return False if only its date or its folder has changed."""
+        identity = measured[0][0].identity
+        before = self._known.get(identity)
+        if not (seen := before or self._earlier.get(identity)):
+            self._arrivals.note_arrival(path)
+        arrival = seen.arrival if seen and seen.arrival else self._last_arrival + 1
+        self._last_arrival = max(self._last_arrival, arrival)
+        points = [replace(point, arrival=arrival) for point, _ in measured]
+        handled = Handled(self._stamps[path], points, release=VERSION)
+        if before and not before.begun_at:  # the history has it already
+            self._take(self._note(handled))
+        else:
+            diagnoses = [diagnosis for _, diagnosis in measured if diagnosis]
+            begun = self._note(replace(handled, begun_at=diagnoses[0].diagnosed_at))
+            self._take(self._keep(begun, diagnoses))
+        return not before or before.release != VERSION
 
     def _take(self, handled: Handled) -> None:
         self._handled[handled.path] = self._known[handled.identity] = handled
 
-    def _refuse(self, path: Path, error: InputError) -> None:
+    def _refuse(self, path: Path, error: InputError) -> bool:
+        """Note that the file is unreadable. Return True once it is left out, since waiting will not help."""
         self._refused[path] = self._stamps[path]
         self._arrivals.note_arrival(path)
-        if self._arrivals.given_up(path, time.time()):
-            if isinstance(error, OpenQuestion) and not self._known:
-                raise error
-            self._skipped[path] = error.explanation
+        if not self._arrivals.given_up(path, time.time()):
+            return False
+        if isinstance(error, OpenQuestion) and not self._known:
+            raise error
+        self._skipped[path] = error.explanation
+        return True
 
-    def _made_up(self, begun: Handled) -> Handled:
-        """Finish an interrupted file, making only the diagnoses that the history does not have yet."""
+    def _finish_interrupted(self, begun: Handled) -> Handled:
+        """Make and store only those of the file's diagnoses that the history does not have yet."""
         records = history.search(history.Search(begun.points[0].sha256, since=begun.begun_at), 10_000)
         kept = list(
             history.recall([record.id for record in records if record.id and record.path == begun.path])
@@ -192,7 +200,8 @@ class WatchedFiles:
         return self._keep(replace(begun, points=points), made)
 
     def _keep(self, begun: Handled, diagnoses: list[Diagnosis]) -> Handled:
-        kept, trouble = recorded(diagnoses, [self._folder.name] * len(diagnoses))
+        with _FILING:
+            kept, trouble = recorded(diagnoses, [specimen_name(self._folder)] * len(diagnoses))
         self._ungraded |= {
             each.source: record.id for record, each in kept if record.id and each.findings.faults
         }

@@ -12,7 +12,7 @@ import pytest
 from engine.core.control import Control
 from engine.core.errors import Cancelled, InputError
 from engine.core.notice import notice
-from engine.core.recording import BenchProfile, Setup
+from engine.core.recording import BenchProfile, Setup, Source
 from engine.endurance.arrivals import Arrivals, Pace
 from engine.endurance.command import command_text, parse_command
 from engine.endurance.levels import Levels
@@ -94,7 +94,7 @@ def test_watching_diagnoses_each_finished_file_once_across_restarts(tmp_path):
     assert update.run.points[1].verdict == "fault"
     assert not update.run.skipped
     (folder / "run3.npy").write_bytes(content)
-    assert [row.name for row in next(updates).rows] == ["run3.npy"]
+    assert [path.name for path in next(updates).fresh] == ["run3.npy"]
     with pytest.raises(InputError, match="Another BearingLab"):
         next(watching(folder))
     updates.close()
@@ -192,6 +192,27 @@ def test_changed_settings_are_judged_without_a_new_file(tmp_path):
     assert not until(updates, 2).trend.leading.alarm
     chosen.append(TrendSettings(typed={"": {"rms": Levels(0.01, 0.02)}}))
     assert next(updates).trend.leading.alarm
+
+
+def test_benches_whose_folders_share_a_name_get_a_specimen_each(tmp_path):
+    for count in (1, 2):  # the second round is a restart, with one more file
+        for seed, (parent, name) in enumerate((("a", "data"), ("b", "Data"))):
+            (tmp_path / parent).mkdir(exist_ok=True)
+            signals = [snapshot(10 * seed + number) for number in range(count)]
+            updates = watching(write_run(tmp_path / parent / name, signals))
+            until(updates, count)
+            updates.close()
+    records = history.search(history.Search(), 100)
+    filed = sorted((each.path.parts[-3], each.specimen) for each in records)
+    assert filed == [("a", "data")] * 2 + [("b", f"b{os.sep}Data")] * 2
+
+
+def test_a_run_joins_the_specimen_that_was_recorded_under_its_name(tmp_path):
+    np.save(single := tmp_path / "0001.npy", snapshot(9))
+    history.keep([diagnosing.diagnose(Source(single, SETUP), None, None, Control())], ["0001"])
+    until(watching(write_run(tmp_path / "0001", [snapshot(0)])), 1)
+    first, second = history.search(history.Search(), 100)
+    assert first.owner == second.owner
 
 
 def test_an_alarm_runs_the_command_once_with_facts_and_no_shell(tmp_path):
