@@ -83,11 +83,9 @@ class MainWindow(TabbedWindow):
             tab.setAccessibleName(str(title))
             at = self.pages.addTab(tab, f"{step}  {title}" if step <= _STEPS else str(title))
             self.pages.setTabToolTip(at, tooltip(tip))
-        self._trend = cast(TrendTab, self.tabs["trend"])
-        self.alarm_bar = AlarmBar(self._trend.runs)
+        self.alarm_bar = AlarmBar(cast(TrendTab, self.tabs["trend"]).runs)
         self.bench_choice = BenchChoice(self.workspace)
         self.pages.setCornerWidget(self.bench_choice)
-        cast(RecordTab, self.tabs["record"]).recorder.form.follow(self.workspace)
         self._state = ElidedLabel(role="muted")
         self._sorter = Task(self)
         self._lay_out()
@@ -116,8 +114,8 @@ class MainWindow(TabbedWindow):
         workspace.tab_requested.connect(self.show_tab)
         workspace.diagnosis_requested.connect(lambda _: self.show_tab("diagnosis"))
         workspace.dataset_requested.connect(lambda _: self.show_tab("dataset"))
-        workspace.trend_requested.connect(lambda folder: self._open_run(folder, watching=True))
-        workspace.run_requested.connect(self._open_run)
+        workspace.trend_requested.connect(lambda _: self.show_tab("trend"))
+        workspace.run_requested.connect(lambda _: self.show_tab("trend"))
         self.alarm_bar.show_requested.connect(self._show_alarm)
         workspace.status_requested.connect(lambda text: self.statusBar().showMessage(text, 8000))
         workspace.model_loader.failed.connect(self.model_message.show_error)
@@ -156,10 +154,6 @@ class MainWindow(TabbedWindow):
             self.workspace.dataset_requested.emit(manifests)
         if recordings:
             self.workspace.diagnosis_requested.emit(recordings)
-
-    def _open_run(self, folder: Path, watching: bool = False) -> None:
-        self._trend.open_folder(folder, watching)
-        self.show_tab("trend")
 
     def _show_alarm(self) -> None:
         self.show_tab("trend")

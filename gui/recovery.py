@@ -18,7 +18,7 @@ from engine.core.errors import InputError
 from engine.core.language.phrases import together, tr
 from engine.core.recording import BenchProfile, Entry
 from engine.records import model_list, session
-from engine.records.profiles import list_profiles
+from engine.records.profiles import saved_profile
 from engine.records.session import Session
 from gui.preferences import preferences
 from gui.tasks import Task
@@ -79,7 +79,7 @@ class Recovery(QObject):
 
     def _show(self, stored: Session) -> None:
         workspace = self._workspace
-        # A dataset keeps its own bench, or its lack of one.
+        # A stored dataset that had no bench gets none, since a bench would fill in its open values.
         workspace.set_bench(stored.bench or (None if stored.entries else _last_bench()))
         workspace.refresh_bench()
         if stored.entries or workspace.entries:
@@ -215,7 +215,7 @@ def _last_bench() -> BenchProfile | None:
     """Return the bench that was chosen last. Earlier releases kept one for each of two tabs."""
     stored = preferences()
     name = stored.value("bench", stored.value("record/bench") or stored.value("diagnosis/bench"))
-    return next((each for each in list_profiles() if each.name == name), None)
+    return saved_profile(str(name)) if name else None
 
 
 def _lock_of(slot: int) -> QLockFile:

@@ -12,7 +12,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from engine.core.control import Control
 from engine.core.language.phrases import Text, phrase_as
 from engine.core.recording import BenchProfile, Entry
-from engine.records.profiles import list_profiles
+from engine.records.profiles import saved_profile
 from engine.records.session import is_unsaved_model
 from gui.tasks import Task
 
@@ -79,9 +79,8 @@ class Workspace(QObject):
 
     def refresh_bench(self) -> None:
         """Take up any change to the chosen bench's saved profile."""
-        if bench := self.bench:
-            saved = (each for each in list_profiles() if each.name.casefold() == bench.name.casefold())
-            self.set_bench(next(saved, bench))
+        if self.bench and (saved := saved_profile(self.bench.name)):
+            self.set_bench(saved)
 
     def use_model(self, model: Model | None, path: Path | None = None) -> None:
         """Make `model` current, also for the next start. Call after training (no path) and after saving."""

@@ -37,7 +37,7 @@ class AnswersForm(QWidget):
     def __init__(self, bench: BenchProfile | None) -> None:
         super().__init__()
         self._open: frozenset[str] = frozenset()
-        self._whole = False
+        self._asks_everything = False
         self.bench_box = BenchBox()
         self.channel = QComboBox(placeholderText=tr("Choose…"))
         self.rate = QLineEdit(placeholderText=tr("Required, such as 25600 or 25.6 kHz"))
@@ -110,8 +110,8 @@ class AnswersForm(QWidget):
         self._follow()
 
     def ask_everything(self) -> None:
-        """Show every field of a setup, and nothing else. With no files at hand, channels are typed."""
-        self._open, self._whole = frozenset(_TITLES), True
+        """Show every field of a bench. Channels are typed, since there are no files to list them."""
+        self._open, self._asks_everything = frozenset(_TITLES), True
         for field in (self.bench_box, self.profile_name):
             self._form.setRowVisible(field, False)
         _offer(self.channel, [ALL_CHANNELS])
@@ -160,7 +160,7 @@ class AnswersForm(QWidget):
             self._form.setRowVisible(field, name in self._open)
         if "unit" in self._open and self.unit.currentData() in ("V", "mV"):
             self._form.setRowVisible(self.sensitivity, True)
-        self._form.setRowVisible(self.sensor, bool(self.profile_name.text().strip()) or self._whole)
+        self._form.setRowVisible(self.sensor, bool(self.profile_name.text().strip()) or self._asks_everything)
         self.changed.emit()
 
 

@@ -34,6 +34,15 @@ class Answered:
     readings: dict[Source, Reading]  # keyed by the original source, without the answers
 
 
+def entries_at(path: Path, control: Control, passed_over: PassedOver) -> list[Entry]:
+    """Return a manifest's entries, or else one entry for each recording at the path."""
+    from engine.records.manifest import is_manifest, read_manifest
+
+    if path.is_file() and is_manifest(path):
+        return read_manifest(path)
+    return [Entry(Source(each)) for each in find_recordings([path.absolute()], control, passed_over)]
+
+
 def read_batch(files: Sequence[Path | Source], control: Control) -> ScannedFiles:
     control.progress(tr("Looking for recordings"), 0)
     sources: list[Source] = []

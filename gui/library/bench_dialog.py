@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLineEdit, QVBoxL
 from engine.core.errors import InputError
 from engine.core.language.phrases import tr
 from engine.core.recording import BenchProfile
-from engine.records.profiles import list_profiles, save_profile
+from engine.records.profiles import is_name_taken, save_profile
 from gui.importing.answers import AnswersForm
 from gui.library.wiring_form import WiringForm
 from gui.widgets.controls import button, card, label, row
@@ -19,10 +19,10 @@ class BenchDialog(QDialog):
     def __init__(self, parent: QWidget, bench: BenchProfile | None) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Bench"))
-        self._opened = bench.name if bench else ""
+        self._own_name = bench.name if bench else ""
         self.form, self.wiring, self.message = AnswersForm(bench), WiringForm(), MessageBar()
         self.form.ask_everything()
-        self.name = QLineEdit(self._opened, placeholderText=tr("Name of the bench"), maxLength=80)
+        self.name = QLineEdit(self._own_name, placeholderText=tr("Name of the bench"), maxLength=80)
         self.wiring.show_wiring(bench.wiring if bench else None)
         self.wiring.failed.connect(self.message.show_warning)
         self.speeds_box = QCheckBox(tr("A bare number in a file's name is its speed"))
@@ -55,19 +55,14 @@ class BenchDialog(QDialog):
     def _save(self) -> None:
         name = " ".join(self.name.text().split())
         try:
-            if name.casefold() in {each.name.casefold() for each in list_profiles()} - {
-                self._opened.casefold()
-            }:
+            if is_name_taken(name, self._own_name):
                 raise InputError(
                     tr("There is a bench called “{name}”.", name=name), tr("Choose another name.")
                 )
             wiring = self.wiring.wiring() if self.records_box.isChecked() else None
-            if self.records_box.isChecked() and not wiring:
-                raise InputError(
-                    tr("No device is chosen."), tr("Choose one, or the simulated rig to try it.")
-                )
-            sensor, by_name = self.form.sensor.text().strip(), self.speeds_box.isChecked()
-            save_profile(bench := BenchProfile(name, self.form.answers(), sensor, wiring, by_name))
+            sensor = self.form.sensor.text().strip()
+            bench = BenchProfile(name, self.form.answers(), sensor, wiring, self.speeds_box.isChecked())
+            save_profile(bench)
         except InputError as error:
             self.message.show_error(error)
         else:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QHeaderView, QTabWidget, QVBoxLayout, QWi
 
 from engine.core.errors import InputError
 from engine.core.language.phrases import paragraph, tr
+from engine.core.recording import BenchProfile
 from gui.library.kinds import BEARINGS, BENCHES, LIMITS, Kind
 from gui.widgets.controls import button, confirm, label, open_dialog, row
 from gui.widgets.message import MessageBar
@@ -22,9 +23,8 @@ class LibraryDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Benches, bearings and limits"))
         self._workspace, self.pages = workspace, QTabWidget()
-        self.benches, self.bearings, self.limits = pages = [
-            _Page(kind) for kind in (BENCHES, BEARINGS, LIMITS)
-        ]
+        self.benches, self.bearings, self.limits = _Page(BENCHES), _Page(BEARINGS), _Page(LIMITS)
+        pages = (self.benches, self.bearings, self.limits)
         self.benches.changed.connect(self._follow_bench)
         for page in pages:
             self.pages.addTab(page, str(page.kind.title))
@@ -36,8 +36,10 @@ class LibraryDialog(QDialog):
         layout.addLayout(row(None, button(tr("Close"), self.accept)))
         self.resize(1000, 520)
 
-    def _follow_bench(self, name: str, edited: Any) -> None:
-        if name and self._workspace.bench and self._workspace.bench.name.casefold() == name.casefold():
+    def _follow_bench(self, former_name: str, edited: BenchProfile | None) -> None:
+        """Follow the window's bench through an edit, a new name or its deletion."""
+        chosen = self._workspace.bench
+        if former_name and chosen and chosen.name.casefold() == former_name.casefold():
             self._workspace.set_bench(edited)
 
 
@@ -87,7 +89,8 @@ class _Page(QWidget):
             each.setEnabled(item is not None and self.kind.is_own(item.name))
 
     def _edit(self) -> None:
-        self._open(item := self._selected(), item.name)
+        item = self._selected()
+        self._open(item, item.name)
 
     def _copy(self) -> None:
         item, taken = self._selected(), {each.name.casefold() for each in self._items}
@@ -102,11 +105,12 @@ class _Page(QWidget):
 
     def _delete(self) -> None:
         name = self._selected().name
-        if confirm(self, paragraph([tr("Delete “{name}”?", name=name), self.kind.loss(name)]), tr("Delete")):
+        question = paragraph([tr("Delete “{name}”?", name=name), self.kind.warning(name)])
+        if confirm(self, question, tr("Delete")):
             self._take(name, None)
 
     def _take(self, former_name: str, item: Any) -> None:
-        """Finish a change. A renamed item has been saved already, so a crash cannot lose it."""
+        """Delete what was renamed or removed. The new name is saved first, so a crash loses nothing."""
         try:
             if former_name and not (item and item.name.casefold() == former_name.casefold()):
                 self.kind.delete(former_name)

@@ -31,10 +31,10 @@ class Kind:
     columns: Sequence[Text]  # after the name
     cells: Callable[[Any], Sequence[Text]]
     all: Callable[[], Sequence[Any]]
-    editor: Callable[[QWidget, Any], Any]  # a dialog for an item or for None, which emits `saved`
+    editor: Callable[[QWidget, Any], Any]  # makes a dialog that emits `saved`; None is a new item
     delete: Callable[[str], None]
     is_own: Callable[[str], bool] = lambda name: True
-    loss: Callable[[str], str] = lambda name: ""  # what else would miss it
+    warning: Callable[[str], str] = lambda name: ""  # shown before the named item is deleted
 
 
 def _shown(value: float | None, spec: str = ",.6g") -> str:
@@ -58,7 +58,7 @@ def _bearing_cells(bearing: Bearing) -> list[Text]:
     ]
 
 
-def _bearing_loss(name: str) -> str:
+def _bearing_warning(name: str) -> str:
     benches = [
         each.name for each in list_profiles() if (each.setup.bearing or "").casefold() == name.casefold()
     ]
@@ -98,7 +98,7 @@ BEARINGS = Kind(
     BearingDialog,
     catalogue.delete_bearing,
     catalogue.is_users_own,
-    _bearing_loss,
+    _bearing_warning,
 )
 LIMITS = Kind(
     phrase("Noise limits"),

@@ -68,10 +68,10 @@ class WiringForm(QFrame):
         if not (self._devices or self.lister.running):
             self.lister.start(lambda control: list_devices())
 
-    def wiring(self) -> Wiring | None:
-        """Return the wiring as entered, or None with no device. Raise InputError for an unreadable field."""
+    def wiring(self) -> Wiring:
+        """Return the wiring as entered. Raise InputError for a missing device or an unreadable field."""
         if not (device := self._device_name()):
-            return None
+            raise InputError(tr("No device is chosen."), tr("Choose one, or the simulated rig to try it."))
         rate, volts = self.number("sample_rate_hz"), self.number("full_scale_v")
         inputs, tacho = inputs_in(self.inputs.text()), self.tacho.value() or None
         return Wiring(device, round(rate) if rate else None, inputs, tacho, volts)
@@ -113,7 +113,9 @@ class WiringForm(QFrame):
         self.changed.emit()
 
     def _describe(self) -> None:
-        fitting = devices_called(name, self._devices) if (name := self._device_name()) else []
+        """Describe the chosen device, and disable the fields that do not apply to it."""
+        chosen = self._device_name()
+        fitting = devices_called(chosen, self._devices) if chosen else []
         device = fitting[0] if len(fitting) == 1 else None
         in_volts = bool(device and device.calibration and device.calibration.unit == "V")
         own_scale = bool(device and (device.calibration or device.simulates))

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit
 
 from engine.core.bearings.bearing import Bearing
 from engine.core.errors import InputError
@@ -15,7 +15,6 @@ from gui.widgets.bearing_dialog import BearingDialog
 from gui.widgets.controls import open_dialog, tooltip
 
 _NOT_STATED = phrase("Not stated")
-_COMMAND = Qt.ItemDataRole.UserRole + 1  # set on the item that adds a bearing
 
 
 class BearingBox(QComboBox):
@@ -23,8 +22,8 @@ class BearingBox(QComboBox):
 
     changed = Signal()
 
-    def __init__(self, parent: QWidget | None = None, blank: Text = _NOT_STATED) -> None:
-        super().__init__(parent)
+    def __init__(self, blank: Text = _NOT_STATED) -> None:
+        super().__init__()
         self._name: str | None = None
         self._line = QLineEdit(placeholderText=str(blank))
         self.setLineEdit(self._line)
@@ -80,7 +79,6 @@ class BearingBox(QComboBox):
             self.setItemData(self.count() - 1, tooltip(_described(bearing)), Qt.ItemDataRole.ToolTipRole)
         self.insertSeparator(self.count())
         self.addItem(tr("New bearing…"))
-        self.setItemData(self.count() - 1, True, _COMMAND)
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
 
     def _found(self) -> Bearing | InputError | None:
@@ -106,7 +104,7 @@ class BearingBox(QComboBox):
     def _follow_text(self, text: str) -> None:
         at = self.findText(text)  # choosing from the list also puts the item's text into the line
         name = None if at == 0 else text.strip() or None
-        if name != self._name and not self.itemData(at, _COMMAND):
+        if name != self._name and at != self.count() - 1:  # the last item is "New bearing…"
             self._name = name
             self._show_state()
             self.changed.emit()
@@ -114,7 +112,7 @@ class BearingBox(QComboBox):
     def _choose(self, index: int) -> None:
         if index == 0:
             self.setEditText("")
-        elif self.itemData(index, _COMMAND):
+        elif index == self.count() - 1:
             dialog = BearingDialog(self)
             dialog.saved.connect(self._take)
             self.set_name(self._name)

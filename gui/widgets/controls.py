@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QPushButton,
     QSizePolicy,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
@@ -125,6 +126,16 @@ def row(*widgets: QWidget | None) -> QHBoxLayout:
         else:
             layout.addWidget(widget)
     return layout
+
+
+def splitter(name: str, direction: Qt.Orientation, sizes: Mapping[QWidget, int]) -> QSplitter:
+    """Return a splitter of the widgets in these proportions. The window remembers its sizes by `name`."""
+    made = QSplitter(direction, childrenCollapsible=False)
+    made.setObjectName(name)
+    for widget in sizes:
+        made.addWidget(widget)
+    made.setSizes(list(sizes.values()))
+    return made
 
 
 def confirm(parent: QWidget, text: Text, verb: Text) -> bool:

@@ -15,8 +15,8 @@ _MOST_CHARACTERS = 900
 class MessageBar(QWidget):
     """A bar that is hidden while it has no message. Each `show_` method takes text or an InputError."""
 
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self._role = "accent"
         self._icon = IconView("info", self._role, 18)
         self._label = label(wrap=True)

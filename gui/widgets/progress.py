@@ -15,8 +15,8 @@ _STEPS = 1000
 class ProgressPanel(QWidget):
     """A panel that appears while its task runs. The caller need not connect any signals."""
 
-    def __init__(self, task: Task, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, task: Task) -> None:
+        super().__init__()
         self.stage = ElidedLabel()
         self.time_left = label(role="muted")
         self.bar = QProgressBar(textVisible=False)

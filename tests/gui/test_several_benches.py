@@ -129,6 +129,18 @@ def test_a_second_window_leaves_the_watch_to_the_first_and_takes_over(open_windo
     qtbot.waitUntil(lambda: "Watching, 3 files" in listed(tab)[0], **WAIT)
 
 
+def test_closing_a_run_in_a_second_window_does_not_end_the_watch_of_the_first(open_window, qtbot, tmp_path):
+    tab = watch(open_window(), gone := tmp_path / "gone")
+    qtbot.waitUntil(lambda: "Trying again" in listed(tab)[0], **WAIT)
+    second = open_window().tabs["trend"].runs
+    qtbot.waitUntil(lambda: bool(second.all))
+    second.close(second.current)
+    sound(gone)
+    tab.follower.retry.start(0)
+    qtbot.waitUntil(lambda: "Watching, 3 files" in listed(tab)[0], **WAIT)
+    assert any(key.startswith("trend/watched") for key in preferences().allKeys())
+
+
 def test_why_is_never_cut_off(window, qtbot, tmp_path):
     window.resize(1000, 700)
     window.show_tab("trend")

@@ -248,6 +248,13 @@ def test_the_alarm_command_is_tested_from_the_options(qtbot, open_tab):
     assert "status 3" in str(failure.args[0]) and dialog.parent() is tab
 
 
+def test_the_options_keep_the_names_of_channels_that_are_not_listed(qtbot, open_tab):
+    dialog = OptionsDialog(TrendSettings(names={"1": "Drive end"}), (), tab := open_tab())
+    with qtbot.waitSignal(dialog.chosen) as chosen:
+        qtbot.mouseClick(dialog.ok_button, Qt.MouseButton.LeftButton)
+    assert chosen.args[0].names == {"1": "Drive end"} and dialog.parent() is tab
+
+
 def test_a_new_run_is_not_offered_the_last_answers(qtbot, open_tab, workspace, tmp_path):
     workspace.set_bench(BenchProfile("", SETUP))
     (tab := open_tab()).open_folder(write_run(tmp_path / "run", [snapshot(0)]))

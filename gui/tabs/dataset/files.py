@@ -108,7 +108,7 @@ class DatasetFiles(QObject):
 
         def show(rig: Any) -> None:
             # The dataset gets no path, since the rig's own manifest is overwritten each time.
-            if not self._open(rig.training, None, foreign=True):
+            if not self._open(rig.training, None, is_example=True):
                 return
             self._message.show_info(
                 tr(
@@ -126,7 +126,7 @@ class DatasetFiles(QObject):
             return open_manifest(download_cwru(data_folder() / "CWRU", control))
 
         def show(downloaded: OpenedManifest) -> None:
-            if not self._open(*downloaded, foreign=True):
+            if not self._open(*downloaded, is_example=True):
                 return
             self._message.show_info(
                 tr("Recorded and labelled by the Case Western Reserve University Bearing Data Center.")
@@ -145,7 +145,7 @@ class DatasetFiles(QObject):
         self.task.start(job)
 
     def _open(
-        self, entries: Sequence[Entry], path: Path | None, digest: str | None = None, foreign: bool = False
+        self, entries: Sequence[Entry], path: Path | None, digest: str | None = None, is_example: bool = False
     ) -> bool:
         unsaved = self._workspace.entries and not self._workspace.undo_stack.isClean()
         if unsaved and not confirm(
@@ -154,8 +154,8 @@ class DatasetFiles(QObject):
             return False
         self._checker.forget()
         self._message.clear()
-        # The bench would fill in what the new files leave open, though they may come from another.
-        if (bench := self._workspace.bench) and (self._workspace.entries or foreign):
+        # The new files may come from another bench, so the chosen one must not fill in what they leave open.
+        if (bench := self._workspace.bench) and (self._workspace.entries or is_example):
             self._workspace.set_bench(None)
             self._message.show_info(
                 tr(

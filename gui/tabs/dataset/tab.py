@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QVBoxLayout, QWidget
 
 from engine.core.language.phrases import Text, phrase, phrase_as, plural, tr
 from engine.core.recording import Entry, Source
@@ -19,7 +19,7 @@ from gui.plots.signals import SpectrumPlot
 from gui.tabs.dataset.checker import Checker
 from gui.tabs.dataset.files import DatasetFiles
 from gui.tabs.dataset.overview import Overview
-from gui.widgets.controls import action, button, menu_button, row
+from gui.widgets.controls import action, button, menu_button, row, splitter
 from gui.widgets.empty_state import EmptyState
 from gui.widgets.file_drop import FileDrop
 from gui.widgets.message import MessageBar
@@ -147,8 +147,8 @@ class DatasetTab(QWidget):
         self.next_button = button(
             tr("Go to Tuning"), lambda: self._workspace.tab_requested.emit("tuning"), primary=True
         )
-        plots = _splitter("plots", Qt.Orientation.Horizontal, {self.preview: 600, self.spectrum: 400})
-        left = _splitter("rows", Qt.Orientation.Vertical, {self.table: 600, plots: 400})
+        plots = splitter("plots", Qt.Orientation.Horizontal, {self.preview: 600, self.spectrum: 400})
+        left = splitter("rows", Qt.Orientation.Vertical, {self.table: 600, plots: 400})
         page = QWidget()
         layout = QVBoxLayout(page)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -160,7 +160,7 @@ class DatasetTab(QWidget):
             self.find_button,
         )
         layout.addLayout(row(*editing, None, self.save_button, self.next_button))
-        layout.addWidget(_splitter("sides", Qt.Orientation.Horizontal, {left: 980, self.overview: 360}), 1)
+        layout.addWidget(splitter("sides", Qt.Orientation.Horizontal, {left: 980, self.overview: 360}), 1)
         return page
 
     def _connect(self) -> None:
@@ -245,12 +245,3 @@ class DatasetTab(QWidget):
         self._apply(
             sorted(self._workspace.entries, key=key, reverse=backwards), phrase_as("after Undo", "sort")
         )
-
-
-def _splitter(name: str, direction: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
-    splitter = QSplitter(direction, childrenCollapsible=False)
-    splitter.setObjectName(name)
-    for widget in sizes:
-        splitter.addWidget(widget)
-    splitter.setSizes(list(sizes.values()))
-    return splitter

@@ -11,9 +11,9 @@ from engine.core.folders import data_folder
 from engine.core.language.phrases import tr
 from engine.core.recording import BenchProfile, Entry, Setup, Source
 from engine.presentation.wording.notices import say, sentences
-from engine.reading.datasets.discovery import PassedOver, find_recordings
+from engine.reading.datasets.discovery import PassedOver
 from engine.reading.precedence import outranking, with_overrides
-from gui.importing.jobs import no_recordings
+from gui.importing.jobs import entries_at, no_recordings
 from gui.results.result import Result
 from gui.tabs.diagnosis.settings_bar import Settings
 
@@ -108,19 +108,15 @@ def diagnose(batch: Batch, control: Control) -> Batch:
 
 
 def _entries(item: Item, control: Control, passed_over: PassedOver) -> list[Entry]:
-    from engine.records.manifest import is_manifest, read_manifest
-
     control.check()
     if isinstance(item, SimulatedBearings):
         from engine.workflows.simulate import write_simulated_rig
 
         rig = write_simulated_rig(data_folder() / "simulated rig", control)  # not shown
         return rig.fresh + rig.run_ups
-    if not isinstance(item, Path):
-        return [item if isinstance(item, Entry) else Entry(item)]
-    if item.is_file() and is_manifest(item):
-        return read_manifest(item)
-    return [Entry(Source(path)) for path in find_recordings([item.absolute()], control, passed_over)]
+    if isinstance(item, Path):
+        return entries_at(item, control, passed_over)
+    return [item if isinstance(item, Entry) else Entry(item)]
 
 
 def _leaves_open(source: Source, settings: Settings, control: Control) -> bool:

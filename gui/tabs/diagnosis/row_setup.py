@@ -33,11 +33,8 @@ class RowSetup(QWidget):
         fit_width(self.speed)
         for line in filter(None, (self.speed, self.bearing_box.lineEdit())):
             line.returnPressed.connect(self.apply_button.click)
-        self.setLayout(
-            layout := row(
-                label(tr("Selected rows"), "muted"), self.speed, self.bearing_box, self.apply_button
-            )
-        )
+        layout = row(label(tr("Selected rows"), "muted"), self.speed, self.bearing_box, self.apply_button)
+        self.setLayout(layout)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setStretch(2, 1)
 

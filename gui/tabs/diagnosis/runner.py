@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -19,6 +20,13 @@ from gui.tabs.diagnosis.settings_bar import SettingsBar
 from gui.tasks import Task
 from gui.widgets.controls import open_dialog
 from gui.workspace import Workspace
+
+
+class _Given(NamedTuple):
+    """What a row on screen was diagnosed from."""
+
+    origin: Source
+    own: Setup
 
 
 class Runner(QObject):
@@ -43,7 +51,7 @@ class Runner(QObject):
         self._answered_as: dict[Source, Source] = {}  # this batch's sources, with the user's answers
         self._own: dict[Source, Setup] = {}  # the speed and bearing that the user gave single rows
         self._results: dict[Source, Result] = {}
-        self._rows: dict[tuple[object, ...], tuple[Source, Setup]] = {}  # the origin, and what it was given
+        self._given: dict[tuple[object, ...], _Given] = {}  # by `_key`
         self.task = Task(self)
         self.task.emitted.connect(self._deliver)
         self.task.done.connect(self._proceed)
@@ -69,12 +77,13 @@ class Runner(QObject):
 
     def own_setup(self, record: Record) -> Setup:
         """Return the speed and bearing that this row alone was given."""
-        return self._rows[key][1] if (key := _key(record)) in self._rows else Setup()
+        given = self._given.get(_key(record))
+        return given.own if given else Setup()
 
     def set_rows(self, results: Sequence[Result], setup: Setup) -> None:
         """Diagnose these rows again with a speed and bearing of their own. The other rows stay."""
         for each in results:
-            origin = self._rows[_key(each.record)][0]
+            origin = self._given[_key(each.record)].origin
             self._own[origin] = setup
             self._queued.append(Entry(origin, specimen=each.record.specimen))
         self.fresh = False
@@ -97,15 +106,8 @@ class Runner(QObject):
         elif not self._workspace.model_loader.running:
             self._taken, self._queued = self._queued, []
             try:
-                self.task.start(
-                    partial(
-                        jobs.gather,
-                        self._taken,
-                        self._bar.settings(),
-                        dict(self._answered_as),
-                        dict(self._own),
-                    )
-                )
+                settings, answered, own = self._bar.settings(), dict(self._answered_as), dict(self._own)
+                self.task.start(partial(jobs.gather, self._taken, settings, answered, own))
             except InputError as error:
                 self._fail(error)
 
@@ -139,8 +141,9 @@ class Runner(QObject):
 
     def _diagnose(self, batch: Batch) -> None:
         if self.fresh:
-            self.fresh, self.items, self._results, self._rows = False, [], {}, {}
+            self.fresh, self.items, self._results, self._given = False, [], {}, {}
             self.began.emit()
+        # A row that is diagnosed again is among the items already.
         self.items += [
             each for each in self._taken if not (isinstance(each, Entry) and each.source in self._results)
         ]
@@ -156,10 +159,8 @@ class Runner(QObject):
                 replaced[self._results[origin]] = result
             else:
                 new.append(result)
-            self._results[origin], self._rows[_key(result.record)] = (
-                result,
-                (origin, self._own.get(origin, Setup())),
-            )
+            self._results[origin] = result
+            self._given[_key(result.record)] = _Given(origin, self._own.get(origin, Setup()))
         if new:
             self.produced.emit(new)
         if replaced:

@@ -11,7 +11,7 @@ from engine.core.language.phrases import tr
 from engine.core.recording import BenchProfile, Setup
 from engine.inspection.acquisition.devices import list_devices
 from engine.reading.setup_text import field_text
-from engine.records.profiles import list_profiles, save_profile
+from engine.records.profiles import is_name_taken, save_profile
 from gui.library.wiring_form import WiringForm
 from gui.widgets.bearing_box import BearingBox
 from gui.widgets.controls import button, confirm, row
@@ -25,8 +25,9 @@ class BenchForm(WiringForm):
     saved = Signal(str)
     looking = Signal()  # devices are about to be listed again, so the open one must be released
 
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
+        self._workspace = workspace
         self._base, self.bearing_box = _NO_BENCH, BearingBox()
         self.look_button = button(
             tr("Look again"), self._look_again, tr("For a device that has just been plugged in.")
@@ -46,11 +47,7 @@ class BenchForm(WiringForm):
         self.setFixedWidth(
             max(self.fontMetrics().horizontalAdvance("0" * 46), self.minimumSizeHint().width())
         )
-
-    def follow(self, workspace: Workspace) -> None:
-        """Show the window's bench from now on. A bench that is saved here becomes the window's."""
         workspace.bench_changed.connect(lambda: self.show_bench(workspace.bench))
-        self.saved.connect(lambda _: workspace.set_bench(self._base))
         self.show_bench(workspace.bench)
 
     def bench(self) -> BenchProfile:
@@ -58,8 +55,7 @@ class BenchForm(WiringForm):
 
         The bench keeps the saved profile's name only while it equals that profile.
         """
-        if not (wiring := self.wiring()):
-            raise InputError(tr("No device is chosen."), tr("Choose one, or the simulated rig to try it."))
+        wiring = self.wiring()
         values: dict[str, Any] = {name: self.number(name) for name in _SETUP_FIELDS}
         setup = replace(self._base.setup, bearing=self.bearing_box.name(), **values)
         bench = replace(self._base, setup=setup, wiring=wiring)
@@ -79,10 +75,9 @@ class BenchForm(WiringForm):
 
     def _save(self) -> None:
         name = " ".join(self.name.text().split())
-        others = {each.name.casefold() for each in list_profiles()} - {self._base.name.casefold()}
         try:
             bench = replace(self.bench(), name=name)
-            if name.casefold() in others and not confirm(
+            if is_name_taken(name, self._base.name) and not confirm(
                 self, tr("There is a bench called “{name}”.", name=name), tr("Replace it")
             ):
                 return
@@ -91,4 +86,5 @@ class BenchForm(WiringForm):
             self.failed.emit(error)
         else:
             self.show_bench(bench)
+            self._workspace.set_bench(bench)
             self.saved.emit(tr("The bench “{name}” is saved.", name=name))

@@ -17,7 +17,8 @@ from engine.inspection.acquisition.naming import free_path, safe_name
 from engine.inspection.acquisition.plan import Plan
 from engine.inspection.grading.lot import NoiseMeasured
 from engine.presentation.wording.notices import say
-from engine.reading.datasets.discovery import PassedOver, find_recordings
+from engine.reading.datasets.discovery import PassedOver
+from gui.importing.jobs import entries_at
 
 if TYPE_CHECKING:
     from engine.learning.model import Model
@@ -71,19 +72,11 @@ def measure_lot(
     items: Sequence[Path | Entry], bench: BenchProfile | None, control: Control
 ) -> tuple[dict[Source, tuple[Entry, NoiseMeasured]], str]:
     """Return each recording's entry and noise by source, and a sentence about any skipped files."""
-    from engine.records.manifest import is_manifest, read_manifest
     from engine.workflows.grade import measure_all
 
     entries, passed_over = list[Entry](), PassedOver()
     for item in items:
-        if isinstance(item, Entry):
-            entries.append(item)
-        elif item.is_file() and is_manifest(item):
-            entries += read_manifest(item)
-        else:
-            entries += (
-                Entry(Source(path)) for path in find_recordings([item.absolute()], control, passed_over)
-            )
+        entries += [item] if isinstance(item, Entry) else entries_at(item, control, passed_over)
     if not entries:
         raise InputError(tr("No recordings were found."), say(*passed_over.notices()) or tr("Choose others."))
     pairs = zip(entries, measure_all(entries, bench, control), strict=True)

@@ -51,7 +51,7 @@ class RecorderPage(QWidget):
         stored = preferences()
         documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         self.folder = Path(str(stored.value("record/folder", str(Path(documents, _FOLDER_NAME)))))
-        self.form, self.meters = BenchForm(), Meters()
+        self.form, self.meters = BenchForm(workspace), Meters()
         self.serial = QLineEdit(str(stored.value("record/serial", "0001")))
         self.serial.setToolTip(
             tooltip(tr("Names the file and the specimen. Its last number goes up by itself."))
@@ -109,8 +109,8 @@ class RecorderPage(QWidget):
             changed.connect(self._show_state)
         self.task.done.connect(self._conclude)
         self.task.cancelled.connect(self._say_cancelled)
-        for deafening in (self.form.changed, self.form.looking):
-            deafening.connect(self._stop_listening)
+        self.form.changed.connect(self._stop_listening)
+        self.form.looking.connect(self._stop_listening)
         self.form.failed.connect(self.message.show_error)
         self.form.saved.connect(self.message.show_success)
 

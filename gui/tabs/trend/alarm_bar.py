@@ -24,12 +24,9 @@ class AlarmBar(QWidget):
         super().__init__()
         self._runs, self._tone = runs, "danger"
         self._raised: list[tuple[RunFollower, Alert]] = []  # damage first
-        self._notified: dict[Path, int | str] = {}
-        self.headline, self.advice, self.others = (
-            ElidedLabel(role="heading"),
-            ElidedLabel(),
-            ElidedLabel(role="heading"),
-        )
+        self._notified: dict[Path, int | str] = {}  # the key of each run's latest notification
+        self.headline, self.others = ElidedLabel(role="heading"), ElidedLabel(role="heading")
+        self.advice = ElidedLabel()
         self.show_button = button(tr("Show"), self._show_run)
         self.acknowledge_button = button(tr("Acknowledge"), self._acknowledge)
         self.acknowledge_button.installEventFilter(self)
@@ -72,7 +69,7 @@ class AlarmBar(QWidget):
     def _notify(self, raised: list[tuple[RunFollower, Alert]]) -> None:
         before, self._notified = self._notified, {run.folder: alert.key for run, alert in raised}
         for run, alert in raised:
-            if run.backlog and run.folder in before:  # once is enough for the events that it catches up with
+            if run.backlog and run.folder in before:  # a run that is catching up notifies only once
                 self._notified[run.folder] = before[run.folder]
             elif alert.key != before.get(run.folder):
                 kind = QSystemTrayIcon.MessageIcon.Critical
@@ -80,12 +77,14 @@ class AlarmBar(QWidget):
                 QApplication.alert(self.window())
 
     def _show_run(self) -> None:
-        for run, _ in self._raised[:1]:
+        if self._raised:
+            run, _ = self._raised[0]
             self._runs.select(run)
         self.show_requested.emit()
 
     def _acknowledge(self) -> None:
-        for run, alert in self._raised[:1]:
+        if self._raised:
+            run, alert = self._raised[0]
             run.acknowledge(alert)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

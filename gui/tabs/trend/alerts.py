@@ -1,4 +1,4 @@
-"""What a watched run needs its technician for: damage, or anything that leaves the bearing unwatched."""
+"""The alerts of a watched run: damage, and anything that leaves the bearing unwatched."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -25,8 +25,8 @@ def alerts_of(trend: Trend | None, trouble: str, failure: str) -> Iterator[Alert
     channels = trend.channels if trend else ()
     if trend and trend.unacknowledged and trend.leading:
         summary = summary_of(trend.leading)
-        told = max(row.number for channel in channels for row in channel.rows if row.events)
-        yield Alert(told, summary.headline, summary.action)
+        latest_event = max(row.number for channel in channels for row in channel.rows if row.events)
+        yield Alert(latest_event, summary.headline, summary.action)
     if failure:
         yield Alert("failed", tr("Not being watched"), failure)
     if trend and trend.readings:
@@ -34,7 +34,7 @@ def alerts_of(trend: Trend | None, trouble: str, failure: str) -> Iterator[Alert
     elif trouble:
         yield Alert(trouble, tr("Trouble while watching"), trouble)
     for channel in channels:
-        # A channel's own state would hide these behind an alarm, even an acknowledged one.
+        # `channel.state` is not used, since there even an acknowledged alarm hides these states.
         state = "silent" if channel.silent_s else "unreadable" if channel.unread else channel.rows[-1].state
         if state in ("silent", "unreadable", "stopped", "bad_signal") and not channel.backlog:
             yield Alert(state, say(notice(f"trend_{state}")), say(notice(f"trend_{state}_remedy")))

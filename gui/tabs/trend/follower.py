@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from engine.workflows.watch import Update
 
 _SAMPLE_FILES = 6  # enough to learn what the bench's files leave open
-_LETTING_GO_S = 10  # how long to wait for a cancelled watcher to release the folder
+_RELEASE_WAIT_S = 10  # how long to wait for a cancelled watcher to release the folder
 _RETRY_MS = 10_000
 
 
@@ -51,8 +51,11 @@ class RunFollower(QObject):
         self._acknowledged: set[int | str] = set()
         self._run: Run | None = None
         self._watchers_trend_is_shown = False
-        self._tasks = [Task(self) for _ in range(5)]
-        self._lister, self.measurer, self.watcher, self._judge, self._forgetter = self._tasks
+        self.measurer, self.watcher = Task(self), Task(self)
+        self._lister = Task(self)  # finds the first files, to ask about their setup
+        self._judge = Task(self)  # computes the trend when the watcher does not
+        self._forgetter = Task(self)  # drops the removed files for a new run
+        self._tasks = (self.measurer, self.watcher, self._lister, self._judge, self._forgetter)
         self._forgetter.done.connect(self._start)
         self._lister.done.connect(self._ask_about)
         self.measurer.done.connect(self._take_run)
@@ -70,6 +73,15 @@ class RunFollower(QObject):
         return BenchProfile("", self.choices.answers)
 
     @property
+    def file_count(self) -> int:
+        channels = self.trend.channels if self.trend else ()
+        return max((each.rows[-1].number for each in channels), default=0)
+
+    @property
+    def watched_elsewhere(self) -> bool:
+        return isinstance(self.error, WatchedElsewhere)
+
+    @property
     def unacknowledged(self) -> Alert | None:
         return next((each for each in self.alerts if each.key not in self._acknowledged), None)
 
@@ -83,7 +95,7 @@ class RunFollower(QObject):
         # An unnamed bench holds answers for other files, which Enter would accept unread, so it is ignored.
         self.choices = known or Choices(bench.setup if bench and bench.name else Setup())
         self.is_file = not watching and self.folder.is_file()
-        self._want(watching)
+        self._set_watching_flag(watching)
         if known:
             self._start()
         else:
@@ -92,10 +104,10 @@ class RunFollower(QObject):
                     tr("The run's setup is not known yet."), tr("Click Setup… to give it.")
                 )
             self.ask()
-            self._announce()
+            self._update_alerts()
 
     def close(self) -> None:
-        self._want(False)
+        self._set_watching_flag(False)
         self._cancel()
         self.deleteLater()
 
@@ -118,10 +130,10 @@ class RunFollower(QObject):
         self._cancel()
         self._run = self.trend = None
         self.set_settings(replace(self.choices.settings, acknowledged=()))
-        self._forgetter.start(lambda control: forget_removed(self.folder, _LETTING_GO_S))
+        self._forgetter.start(lambda control: forget_removed(self.folder, _RELEASE_WAIT_S))
 
     def set_watching(self, watching: bool) -> None:
-        self._want(watching)
+        self._set_watching_flag(watching)
         self.error, self.trouble = None, ""
         self._start()
 
@@ -129,21 +141,22 @@ class RunFollower(QObject):
         self._remember(replace(self.choices, settings=settings))
         if self._run and not (self._watchers_trend_is_shown and self.watcher.running):
             self._take_run(self._run)
-        self._announce()
+        self._update_alerts()
 
-    def acknowledge(self, alert: Alert | None = None) -> None:
-        """Acknowledge the alert, or else the damage. Only that of damage is remembered after a restart."""
-        alerts = [alert] if alert else [each for each in self.alerts if each.is_damage]
-        self._acknowledged |= {each.key for each in alerts}
-        if self.trend and (alert is None or alert.is_damage):
-            latest, settings = (
-                max(each.rows[-1].number for each in self.trend.channels),
-                self.choices.settings,
-            )
-            self.set_settings(replace(settings, acknowledged=(*settings.acknowledged, latest)))
-        self._announce()
+    def acknowledge(self, alert: Alert) -> None:
+        if alert.is_damage:
+            self.acknowledge_damage()
+        else:
+            self._acknowledged.add(alert.key)
+            self._update_alerts()
 
-    def _want(self, watching: bool) -> None:
+    def acknowledge_damage(self) -> None:
+        """Acknowledge every event so far. Unlike other acknowledgements, this one outlasts a restart."""
+        self._acknowledged |= {each.key for each in self.alerts if each.is_damage}
+        settings = self.choices.settings
+        self.set_settings(replace(settings, acknowledged=(*settings.acknowledged, self.file_count)))
+
+    def _set_watching_flag(self, watching: bool) -> None:
         if watching != self.watching:
             self.watching = watching
             self.watching_changed.emit()
@@ -157,7 +170,7 @@ class RunFollower(QObject):
         if paths:
             self.asked.emit(paths)
         else:  # no files yet, so watch; any question is asked when the first one arrives
-            self._want(True)
+            self._set_watching_flag(True)
             self.answer(self.choices.answers)
 
     def _remember(self, choices: Choices) -> None:
@@ -194,7 +207,7 @@ class RunFollower(QObject):
             self.measurer.start(measure)
         else:
             self._take_run(replace(self._run, silent_s=None))
-        self._announce()
+        self._update_alerts()
 
     def _resume(self) -> None:
         if self.watching and not self._forgetter.running:
@@ -211,7 +224,7 @@ class RunFollower(QObject):
         if len(update.run.points) >= shown or not update.run.backlog:
             self._judge.cancel()
             self._run, self.trend, self._watchers_trend_is_shown = update.run, update.trend, True
-        self._announce()
+        self._update_alerts()
 
     def _take_run(self, run: Run) -> None:
         self._run, settings = run, self.choices.settings
@@ -219,7 +232,7 @@ class RunFollower(QObject):
 
     def _take_trend(self, trend: Trend) -> None:
         self.trend = trend
-        self._announce()
+        self._update_alerts()
 
     def _fail(self, error: InputError) -> None:
         self.error = error
@@ -227,11 +240,12 @@ class RunFollower(QObject):
             self.ask()
         elif self.watching:  # a network share may come back, and another window may be closed
             self.retry.start()
-        self._announce()
+        self._update_alerts()
 
-    def _announce(self) -> None:
-        failure = "" if isinstance(self.error, WatchedElsewhere) else str(self.error or "")
+    def _update_alerts(self) -> None:
+        """Work out the summary and the alerts from the present state, and emit `changed`."""
+        failure = "" if self.watched_elsewhere else str(self.error or "")
         self.summary = summary_of(leading) if self.trend and (leading := self.trend.leading) else None
         self.alerts = list(alerts_of(self.trend, self.trouble, failure)) if self.watching else []
-        self._acknowledged &= {each.key for each in self.alerts}  # trouble that comes back is news again
+        self._acknowledged &= {each.key for each in self.alerts}  # trouble that returns alerts again
         self.changed.emit()

@@ -85,6 +85,8 @@ class OptionsDialog(QDialog):
         self.trial.start(lambda control: try_command(parse_command(text)))
 
     def _take(self) -> None:
+        # Channels that are not listed, as while the run is still being measured, keep their names.
+        names = self._settings.names | {name: field.text().strip() for name, field in self.names.items()}
         try:
             settings = replace(
                 self._settings,
@@ -93,7 +95,7 @@ class OptionsDialog(QDialog):
                 command=parse_command(self.command.text()),
                 interval_s=number_in(self.interval),
                 dates=self.dates.currentData(),
-                names={name: text for name, field in self.names.items() if (text := field.text().strip())},
+                names={name: text for name, text in names.items() if text},
             )
             settings.check()
         except InputError as error:

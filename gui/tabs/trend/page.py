@@ -33,11 +33,8 @@ class RunPage(QWidget):
         super().__init__()
         self._runs = runs
         self._remarked: tuple[RunFollower | None, str] = None, ""
-        self.message, self.view, self.empty = (
-            MessageBar(),
-            TrendView(),
-            EmptyState(*_INVITATION, *invitations),
-        )
+        self.message, self.view = MessageBar(), TrendView()
+        self.empty = EmptyState(*_INVITATION, *invitations)
         self.date_buttons = {
             order: button(title, partial(self._take_dates, order)) for order, title in DATE_ORDERS.items()
         }
@@ -54,7 +51,7 @@ class RunPage(QWidget):
         runs.opened.connect(self._add_progress)
         runs.changed.connect(self._show_run)
         self.view.settings_changed.connect(self.set_settings)
-        self.view.acknowledged.connect(lambda: runs.shown.acknowledge())
+        self.view.acknowledged.connect(lambda: runs.shown.acknowledge_damage())
         self.view.all_channels_requested.connect(
             lambda: runs.shown.answer(replace(runs.shown.choices.answers, channel=None))
         )
@@ -83,8 +80,11 @@ class RunPage(QWidget):
         self.view.settings = run.choices.settings if run else TrendSettings()
         if trend is not self.view.trend:
             self.view.show_trend(trend, one_channel_chosen=bool(run and run.choices.answers.channel))
-        ready, readings = bool(trend and trend.channels), trend.readings if trend else ()
-        self._pages.setCurrentWidget(self.view if ready else self.date_question if readings else self.empty)
+        readings = trend.readings if trend else ()
+        if trend and trend.channels:
+            self._pages.setCurrentWidget(self.view)
+        else:
+            self._pages.setCurrentWidget(self.date_question if readings else self.empty)
         for order, each in self.date_buttons.items():
             each.setVisible(order in readings)
         if run and run.watching:

@@ -1,11 +1,13 @@
 """The list of open runs, each with its state."""
 
+from pathlib import Path
+from typing import NamedTuple
+
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListWidget
 
 from engine.core.language.counts import counted
 from engine.core.language.phrases import clauses, tr
-from engine.records.trend import WatchedElsewhere
 from gui import theme
 from gui.icons import icon
 from gui.tabs.trend.follower import RunFollower
@@ -14,11 +16,17 @@ from gui.tabs.trend.table import TONE_ICONS
 from gui.widgets.controls import tooltip
 
 
+class _Item(NamedTuple):
+    text: str
+    tone: str
+    folder: Path
+
+
 class RunList(QListWidget):
     def __init__(self, runs: Runs) -> None:
         super().__init__()
         self._runs = runs
-        self._shown: list[tuple[str, str, str]] = []
+        self._shown: list[_Item] = []
         self.setAccessibleName(tr("Runs"))
         self.setWordWrap(True)
         self.setIconSize(QSize(20, 20))
@@ -27,27 +35,32 @@ class RunList(QListWidget):
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 29))
         self.currentRowChanged.connect(lambda at: runs.select(runs.all[at]))
         runs.changed.connect(self._fill)
-        theme.notifier.changed.connect(self._fill)
+        theme.notifier.changed.connect(self._restyle)
 
     def _fill(self) -> None:
-        runs, rows = self._runs, []
-        for run in runs.all:
-            tone, state = _state(run)
-            colour = theme.colour(tone).name()  # part of the row, so that a change of theme redraws it
-            rows.append((f"{runs.name_of(run)}\n{state}\n{_activity(run)}", tone, f"{run.folder}{colour}"))
+        """Show each run's state. Only the items that have changed are touched, since this is called often."""
+        runs = self._runs
+        items = [_item(run, runs.name_of(run)) for run in runs.all]
         with QSignalBlocker(self):
-            while self.count() > len(rows):
-                self.takeItem(0)
-            for at, (row, run) in enumerate(zip(rows, runs.all, strict=True)):
-                if at == self.count():
-                    self.addItem(QListWidgetItem())
-                if len(rows) != len(self._shown) or row != self._shown[at]:
-                    (text, tone, _), item = row, self.item(at)
-                    item.setText(text)
-                    item.setIcon(icon(TONE_ICONS[tone], tone))
-                    item.setToolTip(tooltip(f"{run.folder}\n{text}"))
-            self._shown = rows
+            if len(items) != len(self._shown):
+                self.clear()
+                self.addItems([""] * len(items))
+            for at, item in enumerate(items):
+                if len(items) != len(self._shown) or item != self._shown[at]:
+                    self.item(at).setText(item.text)
+                    self.item(at).setIcon(icon(TONE_ICONS[item.tone], item.tone))
+                    self.item(at).setToolTip(tooltip(f"{item.folder}\n{item.text}"))
+            self._shown = items
             self.setCurrentRow(runs.all.index(runs.current) if runs.current else -1)
+
+    def _restyle(self) -> None:
+        self._shown = []
+        self._fill()
+
+
+def _item(run: RunFollower, name: str) -> _Item:
+    tone, state = _state(run)
+    return _Item(f"{name}\n{state}\n{_activity(run)}", tone, run.folder)
 
 
 def _state(run: RunFollower) -> tuple[str, str]:
@@ -60,13 +73,14 @@ def _state(run: RunFollower) -> tuple[str, str]:
 
 
 def _activity(run: RunFollower) -> str:
-    if isinstance(run.error, WatchedElsewhere):
+    if run.watched_elsewhere:
         return tr("Watched by another window")
-    files = max((each.rows[-1].number for each in run.trend.channels), default=0) if run.trend else 0
-    doing = tr("Watching")
-    if run.error:
-        doing = tr("Trying again") if run.retry.isActive() or run.watcher.running else tr("Needs its setup")
-    return clauses(
-        doing if run.watching else tr("Not watched"),
-        counted(files, "file") if files else None,
-    )
+    if not run.watching:
+        doing = tr("Not watched")
+    elif not run.error:
+        doing = tr("Watching")
+    elif run.retry.isActive() or run.watcher.running:
+        doing = tr("Trying again")
+    else:
+        doing = tr("Needs its setup")
+    return clauses(doing, counted(run.file_count, "file") if run.file_count else None)

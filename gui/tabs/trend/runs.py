@@ -6,11 +6,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from engine.records.run_names import names_of
 from gui.preferences import preferences
 from gui.tabs.trend.follower import RunFollower
 from gui.workspace import Workspace
 
-_WATCHED = "trend/watched"  # one key for each folder, so that two windows keep each other's
+_WATCHED = "trend/watched"  # a key for each folder, so that no window overwrites another's watches
 
 
 class Runs(QObject):
@@ -22,9 +23,9 @@ class Runs(QObject):
         self._workspace = workspace
         self.all: list[RunFollower] = []
         self.current: RunFollower | None = None
-        # The history is searched again at each announcement, so those of several benches are gathered.
-        self._diagnosed = QTimer(self, singleShot=True, interval=3000)
-        self._diagnosed.timeout.connect(workspace.history_changed)
+        # Each `history_changed` makes the History tab search again, so the benches' diagnoses share one.
+        self._history_timer = QTimer(self, singleShot=True, interval=3000)
+        self._history_timer.timeout.connect(workspace.history_changed)
 
     @property
     def watched(self) -> list[RunFollower]:
@@ -38,19 +39,18 @@ class Runs(QObject):
 
     def name_of(self, run: RunFollower) -> str:
         """Return the folder's name, with as many of its parents as tell it from the other runs."""
-        parts, others = run.folder.parts, [each.folder.parts for each in self.all if each is not run]
-        depth = next((n for n in range(1, len(parts)) if all(o[-n:] != parts[-n:] for o in others)), 0)
-        return str(Path(*parts[-depth:]))
+        taken = {name for each in self.all if each is not run for name in names_of(each.folder)}
+        return next((name for name in names_of(run.folder) if name not in taken), str(run.folder))
 
     def resume(self) -> None:
         """Watch again every folder that was being watched when the program last ended, however it ended."""
         stored = preferences()
-        if stored.value("trend/watching") == "yes":  # as releases with a single watch kept it
+        if stored.value("trend/watching") == "yes":  # left by a release that watched only one folder
             _note_watch(Path(str(stored.value("trend/folder"))), True)
             stored.remove("trend/watching")
         stored.beginGroup(_WATCHED)
         for folder in sorted(Path(str(stored.value(key))) for key in stored.childKeys()):
-            if all(each.folder != folder for each in self.all):
+            if not self._find(folder):
                 self._add(folder, watching=True)
 
     def open(self, folder: Path, watching: bool) -> None:
@@ -59,9 +59,7 @@ class Runs(QObject):
         preferences().setValue("trend/folder", str(folder))
         for each in [each for each in self.all if not each.watching]:
             self.close(each)
-        self.select(
-            next((each for each in self.all if each.folder == folder), None) or self._add(folder, watching)
-        )
+        self.select(self._find(folder) or self._add(folder, watching))
 
     def select(self, run: RunFollower) -> None:
         self.current = run
@@ -74,11 +72,21 @@ class Runs(QObject):
         run.close()
         self.changed.emit()
 
+    def _find(self, folder: Path) -> RunFollower | None:
+        return next((each for each in self.all if each.folder == folder), None)
+
+    def _note_diagnosis(self, run: RunFollower) -> None:
+        if not self._history_timer.isActive():
+            self._history_timer.start()
+        # Closing the run in a second window removes its key, though this window goes on watching.
+        if run.watching and not preferences().contains(_key(run.folder)):
+            _note_watch(run.folder, True)
+
     def _add(self, folder: Path, watching: bool) -> RunFollower:
         self.all.append(run := RunFollower(folder, self._workspace, self))
         self.current = self.current or run
         run.changed.connect(self.changed)
-        run.diagnosed.connect(lambda: self._diagnosed.isActive() or self._diagnosed.start())
+        run.diagnosed.connect(partial(self._note_diagnosis, run))
         run.watching_changed.connect(lambda: _note_watch(folder, run.watching))
         run.retry.timeout.connect(partial(_follow_other_window, run))
         self.opened.emit(run)
@@ -101,5 +109,5 @@ def _note_watch(folder: Path, watching: bool) -> None:
 
 def _follow_other_window(run: RunFollower) -> None:
     """Stop waiting for a folder whose watch the user has ended in the window that held it."""
-    if not preferences().contains(_key(run.folder)):
+    if run.watched_elsewhere and not preferences().contains(_key(run.folder)):
         run.set_watching(False)

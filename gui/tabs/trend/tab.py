@@ -143,6 +143,8 @@ class TrendTab(QWidget):
             lambda paths: self.open_folder(paths[0] if paths[0].is_dir() else paths[0].parent)
         )
         self.runs.opened.connect(lambda run: run.asked.connect(partial(self._ask_about, run)))
+        self.workspace.trend_requested.connect(lambda folder: self.open_folder(folder, watching=True))
+        self.workspace.run_requested.connect(self.open_folder)
         self.runs.changed.connect(self._show_state)
         self.watch_box.clicked.connect(lambda watching: self.follower.set_watching(watching))
         self.view.opened.connect(lambda found: self.workspace.diagnosis_requested.emit([found.source]))

@@ -17,14 +17,14 @@ from gui.widgets.tables import TextTable
 
 TONE_ICONS = {"danger": "fault", "warning": "inconclusive", "good": "healthy", "muted": "info"}
 _TITLES = (phrase_as("number", "No."), phrase("File"), phrase("State"), phrase("Diagnosis"), phrase("Why"))
-_STATE, _VERDICT, _WHY = 2, 3, 4
+_FILE, _STATE, _VERDICT, _WHY = 1, 2, 3, 4
 _ROWS_MEASURED = 30
 
 
 class FileTable(TextTable):
     """A table that fills a row only when it comes into sight, since a run may have thousands.
 
-    A model written in Python would be called for every cell at each repaint, and so wait for the watchers.
+    A model written in Python would have to win the GIL from the watchers for each cell of each repaint.
     """
 
     opened = Signal(object)  # a Row
@@ -54,10 +54,8 @@ class FileTable(TextTable):
         self._filled = {at: cells for at, cells in self._filled.items() if at < len(rows)}
         self.setRowCount(len(rows))
         self.setColumnHidden(_VERDICT, not any(row.point.verdict for row in rows))
-        width, latest = self.fontMetrics().horizontalAdvance, list(map(_cells, rows[-_ROWS_MEASURED:]))
-        for column in range(_WHY if rows else 0):
-            widest = max(map(width, {str(_TITLES[column]), *(cells[column] for cells in latest)}))
-            self.setColumnWidth(column, min(280, widest + (44 if column == _STATE else 20)))
+        if rows:
+            self._fit_columns()
         if self.currentRow() >= 0 or not rows:
             self._announce()
         if following:
@@ -70,6 +68,14 @@ class FileTable(TextTable):
         if following:
             self.scrollToBottom()
         self._fill_in_sight()
+
+    def _fit_columns(self) -> None:
+        """Fit the columns to the newest rows. "Why" takes the width that is left."""
+        width = self.fontMetrics().horizontalAdvance
+        latest = [_cells(row) for row in self._rows[-_ROWS_MEASURED:]]
+        for column in range(_WHY):
+            widest = max(map(width, {str(_TITLES[column]), *(cells[column] for cells in latest)}))
+            self.setColumnWidth(column, min(280, widest + (44 if column == _STATE else 20)))
 
     def _is_at_end(self) -> bool:
         return self.verticalScrollBar().value() == self.verticalScrollBar().maximum()
@@ -93,9 +99,10 @@ class FileTable(TextTable):
             self.scrollToBottom()
 
     def _fill(self, at: int, cells: tuple[str, ...]) -> None:
-        row, items, self._filled[at] = self._rows[at], list(map(QTableWidgetItem, cells)), cells
+        self._filled[at] = cells
+        row, items = self._rows[at], [QTableWidgetItem(text) for text in cells]
         tone = STATE_TONES.get(row.state, "muted")
-        items[1].setToolTip(tooltip(f"{row.point.source.path}\n{tr('Double-click to open.')}"))
+        items[_FILE].setToolTip(tooltip(f"{row.point.source.path}\n{tr('Double-click to open.')}"))
         items[_STATE].setIcon(icon(TONE_ICONS[tone] if row.usable else "bad_signal", tone))
         items[_STATE].setForeground(theme.colour(tone))
         for column, item in enumerate(items):

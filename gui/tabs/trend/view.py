@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QGridLayout,
     QSpinBox,
-    QSplitter,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -26,7 +25,17 @@ from gui.icons import icon
 from gui.tabs.trend.plots import MetricPlot
 from gui.tabs.trend.table import TONE_ICONS, FileTable
 from gui.tabs.trend.waterfall import WaterfallPlot
-from gui.widgets.controls import ElidedLabel, IconView, TonedCard, button, label, row, spaced, tooltip
+from gui.widgets.controls import (
+    ElidedLabel,
+    IconView,
+    TonedCard,
+    button,
+    label,
+    row,
+    spaced,
+    splitter,
+    tooltip,
+)
 
 
 class TrendView(QWidget):
@@ -99,6 +108,10 @@ class TrendView(QWidget):
             return None
         return next((each for each in self.trend.channels if each.name == self._picked), self.trend.leading)
 
+    @property
+    def _shows_waterfall(self) -> bool:
+        return self.pages.currentIndex() == 1
+
     def show_trend(self, trend: Trend | None, one_channel_chosen: bool) -> None:
         before, self.trend, self._to_draw = self.trend, trend, []
         if not trend:
@@ -154,16 +167,8 @@ class TrendView(QWidget):
         self.pages.tabBar().setStyleSheet("QTabBar::tab { padding: 8px 12px; }")  # as tall as the controls
         corner = QWidget()
         corner.setLayout(controls)
-        quantities, rows = QSplitter(), QSplitter(Qt.Orientation.Vertical)
-        for splitter, name, sizes in (
-            (quantities, "quantities", dict.fromkeys(self.plots, 1000)),
-            (rows, "rows", {quantities: 1300, self.table: 700}),
-        ):
-            splitter.setObjectName(name)
-            splitter.setChildrenCollapsible(False)
-            for widget in sizes:
-                splitter.addWidget(widget)
-            splitter.setSizes(list(sizes.values()))
+        quantities = splitter("quantities", Qt.Orientation.Horizontal, dict.fromkeys(self.plots, 1000))
+        rows = splitter("rows", Qt.Orientation.Vertical, {quantities: 1300, self.table: 700})
         self.pages.addTab(spaced(rows), tr("Trend"))
         self.pages.addTab(spaced(self.waterfall), tr("Waterfall"))
         self.pages.setCornerWidget(corner)
@@ -195,7 +200,7 @@ class TrendView(QWidget):
         self.axis_box.setCurrentIndex(self.axis_box.findData(axis))
         overlaid = self.trend.channels if self.trend and self.overlay_box.isChecked() else ()
         behind = [each for each in overlaid if each is not channel and each.unit == channel.unit]
-        if self.pages.currentIndex():
+        if self._shows_waterfall:
             self._to_draw = [partial(self.waterfall.show_channel, channel, axis)]
         else:
             plotted = zip(self.plots, channel.telling, strict=False)
@@ -221,7 +226,7 @@ class TrendView(QWidget):
 
     def _analyse(self) -> None:
         if channel := self.channel:
-            at = -1 if self.pages.currentIndex() else self.table.currentIndex().row()  # -1 is the newest
+            at = -1 if self._shows_waterfall else self.table.currentIndex().row()  # -1 is the newest
             self.analysed.emit(channel.rows[at])
 
     def _forget_baseline(self) -> None:
