@@ -135,7 +135,7 @@ def _with_the_watched(
     earlier, own = ledger.earlier(), {key: each for key, each in ledger.entries().items() if each.release}
     if not (watched := earlier | own):
         return points, []
-    arrivals = {key: each.points[0].arrival for key, each in watched.items()}
+    arrivals = {key: each.arrival for key, each in watched.items()}
     latest, present, home = max(arrivals.values()) + 1, {each.identity for each in points}, folder.resolve()
 
     def left(entries: dict[tuple[str, str], Handled]) -> list[Point]:

@@ -58,7 +58,7 @@ def watch(
     def update(fresh: list[Path], backlog: int, trouble: str, silent_s: float | None = None) -> Update:
         with own_turn(control):
             run, chosen = replace(files.run(), backlog=backlog, silent_s=silent_s), settings()
-            trend = trend_of(run, chosen)
+            trend = trend_of(run, chosen, control)
             files.grade(trend)
         if trend.readings:
             trouble = str(order_question(trend))

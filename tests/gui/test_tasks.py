@@ -1,5 +1,6 @@
 import gc
 import threading
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import QObject
@@ -119,3 +120,22 @@ def test_qt_objects_in_cycles_are_freed_on_the_gui_thread(qtbot, task):
 )
 def test_time_left_is_rounded(seconds, text):
     assert time_left_text(seconds) == text
+
+
+def test_an_unhurried_job_waits_while_the_window_is_busy(qtbot, monkeypatch):
+    task, naps, now = tasks.Task(), [], [100.0]
+
+    def nap(seconds):
+        naps.append(seconds)
+        now[0] += seconds
+
+    monkeypatch.setattr(tasks, "time", SimpleNamespace(monotonic=lambda: now[0], sleep=nap))
+    task._beat()
+    task._give_way()
+    assert not naps
+    now[0] += 0.05
+    task._give_way()
+    assert 0.1 < sum(naps) < 0.2  # a window that stays blocked does not hold the job up for good
+    with qtbot.waitSignal(task.done) as finished:
+        task.start_unhurried(lambda control: control.part(0, 1).give_way == task._give_way)
+    assert finished.args == [True]

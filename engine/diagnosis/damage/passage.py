@@ -46,6 +46,8 @@ def passage_of(signal: Signal, speed: Speed, order: float, raceway: Raceway) -> 
     knots = np.arange(0, count, points)
     passed = np.cumsum(speed.at((first + knots) / signal.sample_rate_hz)) * (points / period / speed.mean_rpm)
     steps = (np.interp(np.arange(passed[0], passed[-1], 1 / points), passed, knots) + 0.5).astype(int)
+    if len(steps) < _FEWEST_PASSAGES * points // 2:  # the shaft nearly stands still in this part
+        return None
     spikes = _unpredicted(spectrum, count, int(min(_RINGING_SAMPLES, period / 10)))
     envelope = gaussian_filter1d(np.abs(spikes), max(1, period / 300))[steps]
     if not len(windows := _aligned(envelope, points)):
@@ -60,7 +62,7 @@ def passage_of(signal: Signal, speed: Speed, order: float, raceway: Raceway) -> 
         entry, exit_ = events
         # A weaker impact before the stronger may be the echo of the previous passage.
         source, copy = (entry, exit_) if levels[entry] > levels[exit_] else (exit_, entry + points)
-        pair = steps[windows[:, :1] + (source, copy)].T
+        pair = steps.take(windows[:, :1] + (source, copy), mode="clip").T
         if abs(levels[entry] - levels[exit_]) < _ECHO_DB or not _is_echo(spikes, *pair):
             return replace(passage, marks=(float(degrees[entry]), float(degrees[exit_])))
     if levels.max() < _WEAKER_DB + _QUIET_DB:  # the weaker impact could be lost in the noise

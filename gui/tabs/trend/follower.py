@@ -201,7 +201,7 @@ class RunFollower(QObject):
         self._watchers_trend_is_shown, self.backlog = False, 0
         if self.watching:
             if not self._workspace.model_loader.running:
-                self.watcher.start(follow)
+                self.watcher.start_unhurried(follow)
         elif self._run is None or self._run.backlog:
             self.error = None
             self.measurer.start(measure)
