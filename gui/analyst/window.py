@@ -22,8 +22,8 @@ from gui.analyst.plots.maps import CoherencePlot, TimeMapPlot
 from gui.analyst.plots.spectra import BandPlot, EnvelopeLinesPlot
 from gui.analyst.plots.waveform import StretchPlot
 from gui.analyst.session import AnalystSession
-from gui.export.diagnoses import Rows, export_diagnoses
-from gui.results.result import Diagnoses, Result
+from gui.export.diagnoses import export_diagnoses, rows_of
+from gui.results.result import Result
 from gui.results.sign_off import SignOffDialog
 from gui.tasks import Task
 from gui.widgets.controls import button, label, open_dialog, row, spaced
@@ -196,7 +196,7 @@ class AnalystWindow(QWidget):
         self.own.propose(hz)
 
     def _sign_off(self) -> None:
-        dialog = SignOffDialog(self._result, self, self._workspace)
+        dialog = SignOffDialog([self._result], self, self._workspace)
         dialog.signed.connect(self._amended)
         open_dialog(dialog)
 
@@ -210,9 +210,7 @@ class AnalystWindow(QWidget):
         self._workspace.history_changed.emit()
 
     def _export(self) -> None:
-        if path := export_diagnoses(
-            self, Rows("", Diagnoses([self._result]), [self._result.record.specimen])
-        ):
+        if path := export_diagnoses(self, rows_of("", [self._result])):
             self.message.show_success(tr("The report was saved as {path}.", path=path))
 
 

@@ -39,14 +39,14 @@ class SignOffDialog(SavingDialog):
 
     def __init__(
         self,
-        results: Result | Sequence[Result],
+        results: Sequence[Result],
         parent: QWidget,
         workspace: Workspace,
         owner: str = "",
         labeller: Labeller | None = None,
     ) -> None:
         super().__init__(parent, tr("Sign off"))
-        self._results = results = [results] if isinstance(results, Result) else results
+        self._results = results
         self._workspace, self._owner, self._labeller = workspace, owner, labeller
         self._edited = False  # whether the user has chosen a verdict or a place
         self._earlier: Teardown | None = None
