@@ -73,6 +73,7 @@ def diagnoses(least):
 def export(desktop, path):
     desktop.click("Export report…")
     dialog = desktop.window("^Export report")
+    time.sleep(2)  # the button is disabled until the dialog has read the record
     desktop.click("Export…")
     desktop.choose_path("^Save the report", path)
     desktop.wait_until_closed(dialog)
