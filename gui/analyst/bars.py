@@ -167,7 +167,7 @@ class BandBar(QWidget):
             self.best_button,
         )
         self.setLayout(layout := row(*widgets))
-        layout.setContentsMargins(24, 0, 0, 2)
+        layout.setContentsMargins(0, 0, 0, 2)
         for edge, name in (
             (self.low, tr("Lower edge of the band")),
             (self.high, tr("Upper edge of the band")),

@@ -53,7 +53,7 @@ def _finding(record: Record) -> str:
     if findings.verdict not in ("fault", "healthy"):
         return brief_reason_text(findings)
     length = length_in(findings)
-    extent = clauses(length_text(length) if length and length.deg else None, stage_text(findings))
+    extent = clauses(stage_text(findings), length_text(length) if length and length.deg else None)
     return f"{found_text(findings)}\n{extent}".strip()
 
 
