@@ -95,6 +95,7 @@ class Typeface:
             font.setPixelSize(round(size * SCALE))
             font.setBold(bold)
             font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-            font.setFeature(QFont.Tag("liga"), 0)  # a ligature such as "fi" could not be searched for
+            # Shaping is slow, and its ligatures could not be searched for. Scripts that need it keep it.
+            font.setStyleStrategy(QFont.StyleStrategy.PreferNoShaping)
             self._fonts[size, bold] = font, QFontMetricsF(font, self._device)
         return self._fonts[size, bold]

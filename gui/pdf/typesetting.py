@@ -17,7 +17,7 @@ from engine.presentation.reports.content import (
     Text,
     Toned,
 )
-from engine.presentation.reports.shapes import Box, Label, Picture, Shape
+from engine.presentation.reports.shapes import Anchor, Box, Label, Picture, Shape
 from engine.presentation.reports.style import ACCENT, GRID, INK, MUTED, RULE, SHADE, colour_of, tint_of
 from engine.presentation.reports.writing import fact_lines, signature_captions
 from gui.pdf.typeface import Typeface
@@ -33,7 +33,7 @@ _PHOTO_HEIGHT = 185
 _SHORT_TABLE = 6  # rows
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class PageRow:
     height: float
     shapes: Sequence[Shape] = ()
@@ -82,12 +82,8 @@ class Typesetter:
             case Heading():
                 *first, last = self.row([Field(block.text, 0, self.width, 10, ACCENT, True)], 1.5)
                 yield from first
-                yield replace(
-                    underlined(last, self.width, RULE),
-                    height=last.height + 3,
-                    gap=11,
-                    keep=True,
-                    opens_section=True,
+                yield PageRow(
+                    last.height + 3, self._underlined(last, RULE), gap=11, keep=True, opens_section=True
                 )
             case Text():
                 size, colour = (SMALL, MUTED) if block.muted else (BODY, INK)
@@ -116,12 +112,11 @@ class Typesetter:
             for each, lines in zip(fields, texts, strict=True):
                 if each.fill:
                     shapes.append(Box(each.x - _PADDING, 0, each.width + 2 * _PADDING, height, each.fill))
+                x = each.x + each.width * each.right
+                anchor: Anchor = "end" if each.right else "start"
                 for number, line in enumerate(lines[start : start + most_lines]):
-                    x = each.x + (
-                        each.width - self.face.width(line, each.size, each.bold) if each.right else 0
-                    )
                     y = padding + size * (1.03 + number * _LEADING)
-                    shapes.append(Label(x, y, line, each.size, each.colour, each.bold))
+                    shapes.append(Label(x, y, line, each.size, each.colour, each.bold, anchor))
             yield PageRow(height, shapes)
 
     def signature(self, role: str, signer: str) -> PageRow:
@@ -177,10 +172,10 @@ class Typesetter:
 
     def _table(self, table: Table) -> Iterator[PageRow]:
         size = 8.0 if len(table.columns) <= 8 else 7.0
-        numeric = table.numeric()
+        numeric, texts = table.numeric(), [table.texts(row) for row in table.rows]
         # A right-aligned number would run into left-aligned text in the next column, so a gutter is added.
         gutters = [_GUTTER * (this and not after) for this, after in pairwise([*numeric, True])]
-        widths = self._column_widths(table, size, gutters)
+        widths = self._column_widths(table, texts, size, gutters)
         cells = [
             Field(
                 "", sum(widths[:at]) + _PADDING, width - 2 * _PADDING - gutters[at], size, right=numeric[at]
@@ -197,7 +192,7 @@ class Typesetter:
         )
         yield replace(header, gap=4)
         for number, row in enumerate(table.rows):
-            fields = [cell._replace(text=text) for cell, text in zip(cells, table.texts(row), strict=True)]
+            fields = [Field(text, *cell[1:]) for cell, text in zip(cells, texts[number], strict=True)]
             for at, value in enumerate(row):
                 if isinstance(value, Toned):
                     tone = value.tone
@@ -207,16 +202,18 @@ class Typesetter:
                 number in (0, len(table.rows) - 2) or len(table.rows) <= _SHORT_TABLE
             )
             for page_row in self.row(fields, 2):
-                yield replace(underlined(page_row, self.width, GRID), header=header, keep=keep)
+                yield PageRow(page_row.height, self._underlined(page_row, GRID), keep=keep, header=header)
 
-    def _column_widths(self, table: Table, size: float, gutters: list[int]) -> list[float]:
+    def _column_widths(
+        self, table: Table, texts: list[list[str]], size: float, gutters: list[int]
+    ) -> list[float]:
         """Return the column widths. Each fits its content; if room is short, the widest columns wrap."""
         needs = [
             max((self.face.width(word, size, True) for word in column.title.split()), default=0)
             for column in table.columns
         ]
-        for row in table.rows:
-            for at, text in enumerate(table.texts(row)):
+        for row, shown in zip(table.rows, texts, strict=True):
+            for at, text in enumerate(shown):
                 needs[at] = max(needs[at], self.face.width(text, size, isinstance(row[at], Toned)))
         wishes = [
             max(need, self.face.width(column.title, size, True))
@@ -225,9 +222,8 @@ class Typesetter:
         margins = [gutter + 2 * _PADDING + 0.5 for gutter in gutters]
         return list(map(add, margins, _shared_out(self.width - sum(margins), needs, wishes)))
 
-
-def underlined(page_row: PageRow, width: float, colour: str) -> PageRow:
-    return replace(page_row, shapes=[*page_row.shapes, Box(0, page_row.height - 0.5, width, 0.5, colour)])
+    def _underlined(self, page_row: PageRow, colour: str) -> list[Shape]:
+        return [*page_row.shapes, Box(0, page_row.height - 0.5, self.width, 0.5, colour)]
 
 
 def _fact(name: str, value: str, x: float, room: float, name_width: float) -> list[Field]:

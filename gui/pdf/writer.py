@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QPen, QPolygonF
 from shiboken6 import VoidPtr
 
@@ -131,22 +131,23 @@ class _Canvas:
         if self._ink != label.colour:
             painter.setPen(QColor(label.colour))
         self._font, self._ink = font, label.colour
-        back = 0.0
+        back = 0
         if label.anchor != "start":
-            back = _ANCHORS[label.anchor] * self._face.width(text, label.size, label.bold)
-        x, y = (_SIDE + label.x) * SCALE, (_TOP + top + label.y) * SCALE
+            back = round(_ANCHORS[label.anchor] * self._face.width(text, label.size, label.bold) * SCALE)
+        x, y = round((_SIDE + label.x) * SCALE), round((_TOP + top + label.y) * SCALE)
         if label.upright:
             painter.translate(x, y)
             painter.rotate(-90)
-            painter.drawText(QPointF(-back * SCALE, 0), text)
+            painter.drawText(-back, 0, text)
             painter.resetTransform()
         else:
-            painter.drawText(QPointF(x - back * SCALE, y), text)
+            painter.drawText(x - back, y, text)
 
     def _points(self, shape: Stroke | Dots, top: float) -> None:
         # Rounding to whole device pixels (a tenth of a point) halves the room that points take in the file.
-        scaled = np.round((shape.points + np.array([_SIDE, _TOP + top])) * SCALE)
-        points, pen, self._ink = _polygon(scaled), QPen(QColor(shape.colour)), None
+        points = _polygon(np.rint(shape.points * SCALE))
+        points.translate(_SIDE * SCALE, round((_TOP + top) * SCALE))
+        pen, self._ink = QPen(QColor(shape.colour)), None
         if isinstance(shape, Dots):
             pen.setWidthF(shape.size * SCALE)
             pen.setCapStyle(Qt.PenCapStyle.RoundCap)

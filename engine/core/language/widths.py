@@ -4,6 +4,8 @@ import unicodedata
 
 
 def columns_taken(text: str) -> int:
+    if text.isascii():
+        return len(text)
     spacing = (letter for letter in text if not unicodedata.combining(letter))
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in spacing)
 

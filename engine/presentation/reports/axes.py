@@ -19,7 +19,7 @@ class Axis:
 
     def share(self, values: Array | float) -> Array:
         """Return each value's position along the axis, from 0 to 1. Values beyond the ends are clipped."""
-        held = np.clip(np.asarray(values, float), self.low, self.high)
+        held = np.minimum(np.maximum(values, self.low, dtype=float), self.high)
         if self.log:
             return np.log(held / self.low) / math.log(self.high / self.low)
         return (held - self.low) / (self.high - self.low)

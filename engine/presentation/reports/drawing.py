@@ -1,6 +1,6 @@
 """A figure as plain shapes, which HTML writes as SVG and PDF paints. It needs no GUI thread."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -144,21 +144,28 @@ def _spans(figure: Figure, frame: _Frame) -> Iterator[Shape]:
 
 def _grid(figure: Figure, frame: _Frame, y_ticks: Sequence[tuple[float, str]]) -> Iterator[Shape]:
     left, top, right, bottom = frame.left, frame.top, frame.right, frame.bottom
-    for value, text in frame.across.ticks:
-        x = float(frame.x(value))
-        yield _line(x, bottom if figure.marks else top, x, bottom + 2, GRID)
+    start = bottom if figure.marks else top
+    for x, text in _placed(frame.across.ticks, frame.x):
+        yield Box(x - 0.25, start, 0.5, bottom + 2 - start, GRID)
         yield Label(
             min(x, right - rough_width(text, _SMALL) / 2), bottom + 10, text, _SMALL, MUTED, anchor="middle"
         )
-    for value, text in y_ticks:
-        y = float(frame.y(value))
-        yield _line(left - 2, y, right, y, GRID)
+    for y, text in _placed(y_ticks, frame.y):
+        yield Box(left - 2, y - 0.25, right - left + 2, 0.5, GRID)
         yield Label(left - 4, y + 2.4, text, _SMALL, MUTED, anchor="end")
     yield Stroke(np.array([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]), RULE)
     yield Label((left + right) / 2, bottom + 21, figure.x_label, _SMALL, INK, anchor="middle")
     y_label = shortened(figure.y_label, _SMALL, figure.height - 14)
     middle = max((top + bottom) / 2, 14 + rough_width(y_label, _SMALL) / 2)  # clear of the title
     yield Label(7, middle, y_label, _SMALL, INK, anchor="middle", upright=True)
+
+
+def _placed(
+    ticks: Sequence[tuple[float, str]], place: Callable[[Array], Array]
+) -> Iterator[tuple[float, str]]:
+    return zip(
+        place(np.array([value for value, _ in ticks])).tolist(), (text for _, text in ticks), strict=True
+    )
 
 
 def _cursor_labels(marks: Sequence[Mark], frame: _Frame) -> Iterator[tuple[Mark, float, int]]:
@@ -180,7 +187,7 @@ def _cursors(marks: Sequence[Mark], labels: list[tuple[Mark, float, int]], frame
     for mark in marks:
         if frame.across.holds(mark.at):
             x, top = float(frame.x(mark.at)), frame.top - rows.get(mark, 0) * _ROW
-            yield _line(x, top, x, frame.bottom, colour_of(mark.colour), _dashes(mark))
+            yield _line(x, top, x, frame.bottom, mark)
     for mark, middle, row in labels:
         y, room = frame.top - row * _ROW - 2.5, rough_width(str(mark.label), _SMALL)
         yield Box(middle - room / 2, y - 6.5, room, 8, PAPER)
@@ -191,7 +198,7 @@ def _levels(levels: Sequence[Mark], frame: _Frame) -> Iterator[Shape]:
     for level in levels:
         if frame.up.holds(level.at):
             y = float(frame.y(level.at))
-            yield _line(frame.left, y, frame.right, y, colour_of(level.colour), _dashes(level))
+            yield _line(frame.left, y, frame.right, y, level)
 
 
 def _dashes(mark: Mark) -> tuple[float, float]:
@@ -200,13 +207,13 @@ def _dashes(mark: Mark) -> tuple[float, float]:
 
 def _curve(series: Series, colour: str, frame: _Frame) -> Iterator[Shape]:
     points = np.column_stack([frame.x(series.x), frame.y(series.y)])
-    present = np.isfinite(points).all(axis=1)
+    present = np.isfinite(points[:, 0] + points[:, 1])
     if series.style != "dots":
-        for run in np.split(np.arange(len(points)), np.flatnonzero(np.diff(present)) + 1):
-            if len(run) == 1 and present[run[0]]:
-                yield Dots(points[run], colour, 2)
-            elif len(run) and present[run[0]]:
-                yield Stroke(_outline(points[run]), colour, 0.9 if len(points) < 400 else 0.55)
+        for first, end in np.flatnonzero(np.diff(present, prepend=False, append=False)).reshape(-1, 2):
+            if end - first == 1:
+                yield Dots(points[first:end], colour, 2)
+            else:
+                yield Stroke(_outline(points[first:end]), colour, 0.9 if len(points) < 400 else 0.55)
     if series.style != "line":
         yield Dots(np.unique(points[present].round(1), axis=0), colour, 3 if len(points) < 150 else 1.8)
 
@@ -221,12 +228,12 @@ def _bars(series: Series, colour: str, frame: _Frame) -> Iterator[Shape]:
 def _outline(points: Array) -> Array:
     """Return the highest and the lowest point in each narrow column of the plot."""
     columns = (points[:, 0] * _COLUMNS_PER_POINT).astype(int)
-    order = np.argsort(columns * 1e4 + points[:, 1], kind="stable")
-    firsts = np.flatnonzero(np.diff(columns[order], prepend=-1))
-    return points[np.union1d(order[firsts], order[np.append(firsts[1:], len(order)) - 1])]
+    order = np.argsort(columns * 1e4 + points[:, 1])
+    lasts = np.flatnonzero(np.diff(columns[order]))
+    kept = np.zeros(len(points), bool)
+    kept[order[np.r_[0, lasts, lasts + 1, -1]]] = True
+    return points.compress(kept, axis=0)
 
 
-def _line(
-    x: float, y: float, to_x: float, to_y: float, colour: str, dashes: tuple[float, ...] = ()
-) -> Stroke:
-    return Stroke(np.array([(x, y), (to_x, to_y)]), colour, 0.6 if dashes else 0.5, dashes)
+def _line(x: float, y: float, to_x: float, to_y: float, mark: Mark) -> Stroke:
+    return Stroke(np.array([(x, y), (to_x, to_y)]), colour_of(mark.colour), 0.6, _dashes(mark))

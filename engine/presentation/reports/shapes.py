@@ -1,4 +1,7 @@
-"""The few shapes that pages and figures are drawn with. Lengths are in points, with y downward."""
+"""The few shapes that pages and figures are drawn with. Lengths are in points, with y downward.
+
+They are not frozen, since a batch makes them by the hundred thousand, and a frozen one is slow to make.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -11,7 +14,7 @@ Anchor = Literal["start", "middle", "end"]
 LETTER_WIDTH = 0.62  # as a fraction of the font size
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Stroke:
     points: Array  # one (x, y) row for each point
     colour: str
@@ -19,14 +22,14 @@ class Stroke:
     dashes: tuple[float, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Dots:
     points: Array
     colour: str
     size: float
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Box:
     x: float
     y: float
@@ -35,7 +38,7 @@ class Box:
     colour: str
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Label:
     x: float
     y: float  # of the baseline
@@ -47,7 +50,7 @@ class Label:
     upright: bool = False  # reads from bottom to top
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Picture:
     x: float
     y: float

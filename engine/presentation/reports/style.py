@@ -1,5 +1,7 @@
 """The look that PDF and HTML share. Lengths are in points."""
 
+from functools import cache
+
 from engine.core.chart import Colour
 
 FONTS = ("Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "Arial", "DejaVu Sans")  # not shown
@@ -34,6 +36,7 @@ def colour_of(colour: Colour) -> str:
     return SERIES[colour % len(SERIES)] if isinstance(colour, int) else TONES[colour]
 
 
+@cache
 def tint_of(colour: Colour) -> str:
     """Return a pale tint of a colour, for a background."""
     return (

@@ -41,5 +41,5 @@ def write_html(report: Report, path: Path, control: Control) -> None:
             stream.write(printable(piece).encode())
 
 
-def _points(points: Array, spelling: str = "{:.1f},{:.1f} ") -> str:
-    return (spelling * len(points)).format(*points.ravel().tolist())
+def _points(points: Array, spelling: str = "%.1f,%.1f ") -> str:
+    return spelling * len(points) % tuple(points.ravel().tolist())
