@@ -28,10 +28,14 @@ _OVERLAPPING = 3  # frames on each side that overlap a given frame
 _SLOPE_COST, _JUMP_COST = 0.08, 8.0
 
 
-def frames(views: Array, turn: float, revolutions: float, control: Control) -> tuple[Array, Array]:
+def frames(
+    views: Array, turn: float, revolutions: float, control: Control, overlapping: bool = True
+) -> tuple[Array, Array]:
     """Return the lines in each short frame along a logarithmic axis, and the middle of each frame."""
     length = min(views.shape[1], round(revolutions * turn))
-    starts = np.arange(0, views.shape[1] - length + 1, length // 4)
+    last = views.shape[1] - length
+    hop = length // 4 if overlapping else max(1, last // max(1, round(last / length)))
+    starts = np.arange(0, last + 1, hop)
     size = next_fast_len(2 * length, real=True)
     orders = np.exp(np.arange(math.log(1.5), math.log(min(ORDERS, turn / 2.1)), STEP))
     places, width = orders * size / turn, round(_FLOOR_ORDERS * size / turn) | 1
@@ -39,7 +43,7 @@ def frames(views: Array, turn: float, revolutions: float, control: Control) -> t
     together = max(1, BATCH_SAMPLES // (len(starts) * size))
     for first in range(0, len(views), together):
         control.check()
-        framed = frames_at(views[first : first + together], slice(None, None, length // 4), length)
+        framed = frames_at(views[first : first + together], slice(None, None, hop), length)
         parts = [framed[:, some] for some in _batches(len(starts), size)]
         power = np.hstack([power_spectra(each, hann(length), size, int(places[-1]) + 4) for each in parts])
         lines += interpolated(_heights(power, width), places)

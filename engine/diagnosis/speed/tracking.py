@@ -23,6 +23,7 @@ from engine.dsp.statistics import median
 from engine.dsp.tapers import hann
 
 _WIDEST = 1.2  # largest log ratio between any speed and the speed in the search's seed frame
+_REACH = round(_WIDEST / STEP)
 _FEWEST_REVOLUTIONS = 16
 _STEADY = 0.02  # a smaller change is no more than the elements' slip
 _LARGE = 0.1
@@ -89,17 +90,13 @@ def _views(spectra: Spectra) -> tuple[Array, float]:
 
 def _coarse(views: Array, turn: float, control: Control) -> tuple[Array | None, bool]:
     """Return each sample's speed over the mean (None if steady fits as well), and whether that is proven."""
-    lines, middles = frames(views, turn, 6, control)
-    reach = round(_WIDEST / STEP)
-    control.check()
-    matcher, half = Matcher(lines, reach), (len(lines) + 1) // 2
-    # Each half is matched to the other, since each side of a step in speed would match itself.
-    halves = np.repeat(
-        [lines[half:].sum(axis=0), lines[:half].sum(axis=0)], [half, len(lines) - half], axis=0
-    )
-    if np.count_nonzero(np.abs(matcher.to(halves).argmax(axis=1) - reach) <= 2) > 0.93 * len(lines):
-        return None, False
-    still = matcher.to_others()[:, reach].sum()
+    # Frames that do not overlap are a quarter of the work, and mostly enough to show a steady speed.
+    for overlapping in (False, True):
+        lines, middles = frames(views, turn, 6, control, overlapping)
+        if _stand_still(lines):
+            return None, False
+    matcher = Matcher(lines, _REACH)
+    still = matcher.to_others()[:, _REACH].sum()
     best, most = None, still
     for seed in np.linspace(0, len(lines) - 1, 7).astype(int)[1::2]:
         path, gain = likeliest(matcher.to(lines[seed : seed + 1]))
@@ -115,6 +112,15 @@ def _coarse(views: Array, turn: float, control: Control) -> tuple[Array | None, 
         return None, False
     pace = np.exp(np.interp(np.arange(views.shape[1]), middles, smoothed(best) * STEP))
     return pace / pace.mean(), most > max(1.03 * still, 5 * len(lines))
+
+
+def _stand_still(lines: Array) -> bool:
+    # Each half is matched to the other, since each side of a step in speed would match itself.
+    half = (len(lines) + 1) // 2
+    halves = np.repeat(
+        [lines[half:].sum(axis=0), lines[:half].sum(axis=0)], [half, len(lines) - half], axis=0
+    )
+    return bool(np.mean(np.abs(Matcher(lines, _REACH).to(halves).argmax(axis=1) - _REACH) <= 2) > 0.93)
 
 
 def _in_angle(views: Array, pace: Array) -> Array:

@@ -1,6 +1,7 @@
 """Kernel arithmetic in NumPy. SciPy's solvers hold the GIL, so threads could not share a search with them."""
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy.linalg.lapack import dpotrf, dtrtri
 
 from engine.core.curve import Array
@@ -9,8 +10,8 @@ CHUNK_ROWS = 512
 _SMALL = 64  # SciPy inverts this many rows too quickly to hold up other threads
 
 
-def squared_distances(rows: Array, others: Array) -> Array:
-    rows, others = np.asarray(rows, np.float64), np.asarray(others, np.float64)
+def squared_distances(rows: Array, others: Array, precision: DTypeLike = np.float64) -> Array:
+    rows, others = np.asarray(rows, precision), np.asarray(others, precision)
     distances = (-2 * rows) @ others.T
     distances += np.einsum("ij,ij->i", rows, rows)[:, None]
     distances += np.einsum("ij,ij->i", others, others)
@@ -19,7 +20,7 @@ def squared_distances(rows: Array, others: Array) -> Array:
 
 def rbf(distances: Array, g: float) -> Array:
     # The cap keeps products of kernel values out of the denormal range, where arithmetic crawls.
-    exponents = np.maximum(distances * -g, -60.0)
+    exponents = np.maximum(distances * -float(g), -20.0 if distances.dtype == np.float32 else -60.0)
     return np.exp(exponents, out=exponents)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from engine.core.control import Control
 from engine.core.curve import Array
@@ -19,6 +20,7 @@ from engine.learning.windows import Fold
 
 EXACT_ROWS = 3000  # beyond this the cubic solve gives way to a low-rank fit
 _LANDMARKS = 1500
+_WELL_CONDITIONED = 3e5  # C times the rows; up to here, float32 changes an output by less than 0.005
 
 
 class KernelElm(Classifier):
@@ -31,7 +33,7 @@ class KernelElm(Classifier):
     def cross_validate(
         self, distances: Array, labels: Array, folds: Sequence[Fold], control: Control
     ) -> tuple[Array, float]:
-        targets = np.eye(labels.max() + 1)[labels]
+        targets = np.eye(labels.max() + 1, dtype=np.float32)[labels]
         outputs = np.vstack(
             held_out_outputs(distances, targets, folds, self.penalty, self.width, self.biased)
         )
@@ -53,8 +55,10 @@ def fit_least_squares(
         return KernelWeights(
             centres, *_low_rank(features, targets, centres, C, g, biased, control), g, classes
         )
-    system = _system(squared_distances(features, features), C, g)
-    solution = solve_positive(system, np.column_stack([targets, np.ones(len(targets))]))
+    precision = _precision(features, C)
+    system = _system(squared_distances(features, features, precision), C, g)
+    right = np.column_stack([targets, np.ones(len(targets))]).astype(precision)
+    solution = solve_positive(system, right).astype(float)
     weights, level = solution[:, :-1], solution[:, -1]
     bias = biased * weights.sum(axis=0) / level.sum()
     return KernelWeights(features, weights - np.outer(level, bias), bias, g, classes)
@@ -67,7 +71,7 @@ def held_out_outputs(
 
     With G the inverse of the whole system, the residuals of any rows left out are G[out, out]^-1 (G T)[out].
     """
-    factor = inverse_factor(_system(distances, C, 0.5 / gamma**2))
+    factor = inverse_factor(_system(distances.astype(_precision(targets, C), copy=False), C, 0.5 / gamma**2))
     if biased:
         direction = factor.sum(axis=0) / np.linalg.norm(factor.sum(axis=0))
         factor -= np.outer(factor @ direction, direction)
@@ -80,9 +84,14 @@ def held_out_outputs(
     return outputs
 
 
+def _precision(rows: Array, C: float) -> DTypeLike:
+    """Return float32, which is twice as fast, if the rows are no more exact than that and it is safe."""
+    return np.float32 if rows.dtype == np.float32 and C * len(rows) <= _WELL_CONDITIONED else np.float64
+
+
 def _system(distances: Array, C: float, g: float) -> Array:
     """Return the upper triangle of K + I / C, which is all the solvers read, built in cache-sized blocks."""
-    system = np.zeros(distances.shape)
+    system = np.zeros_like(distances)
     for start in range(0, len(system), 64):
         system[start : start + 64, start:] = rbf(distances[start : start + 64, start:], g)
     system.flat[:: len(system) + 1] += 1 / C
