@@ -9,7 +9,7 @@ from engine.core.recording import Signal
 from engine.core.speed import Speed
 from engine.core.spill import in_turn
 from engine.dsp.framing import even_starts
-from engine.dsp.indicators import TO_VELOCITY
+from engine.dsp.indicators import TO_VELOCITY, velocity_of
 from engine.dsp.statistics import median
 
 _BLOCK_REVOLUTIONS, _STEPS_PER_TURN = 8, 32
@@ -35,8 +35,7 @@ def shaft_faults(signals: tuple[Signal, ...], speed: Speed, impacts: Impacts | N
 
 def _if_strong(signal: Signal, rms: float, hz: float, code: str) -> tuple[float, Notice] | None:
     if signal.unit in TO_VELOCITY:
-        scale, exponent = TO_VELOCITY[signal.unit]
-        velocity = rms * scale * (2 * np.pi * hz) ** exponent
+        velocity = velocity_of(rms**2, hz, signal.unit)
         return (velocity / _STRONG_MM_S, notice(code, mm_s=velocity)) if velocity > _STRONG_MM_S else None
     share = min(1.0, rms**2 / float(signal.samples[:: len(signal.samples) // 100_000 + 1].var() or 1))
     return (share / _STRONG_SHARE, notice(f"{code}_by_share", share=share)) if share > _STRONG_SHARE else None

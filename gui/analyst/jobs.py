@@ -60,6 +60,7 @@ def channel_of(diagnosis: Diagnosis, channel: str | None, unit: str | None, cont
         signal, offered = recording.signals[0], candidates(file.channels, file.path)
         stated = any(each.metadata.unit for each in file.channels if each.name == signal.name)
         names = tuple(dict.fromkeys([*(each.name for each in offered), signal.name]))
+        del file, offered  # the samples as stored would otherwise be a third copy in memory
         return _track(signal.name, recording, unit, names, unjudged and bool(signal.unit) and not stated)
 
 

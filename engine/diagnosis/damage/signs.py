@@ -6,8 +6,8 @@ from engine.core.bearings.bearing import Bearing
 from engine.core.curve import Array
 from engine.core.recording import Signal
 from engine.diagnosis.damage.severity import Sign
-from engine.dsp.indicators import HANN_BINS, TO_VELOCITY
-from engine.dsp.spectrum import amplitude_spectrum
+from engine.dsp.indicators import TO_VELOCITY, velocity_of
+from engine.dsp.spectrum import HANN_BINS, amplitude_spectrum
 from engine.dsp.statistics import median
 
 _IMPACTS_FROM_HZ = 500  # above unbalance and misalignment
@@ -44,9 +44,7 @@ def signs_of(
     centres = hz * np.arange(1, _HARMONICS + 1)
     excess = np.array([_line_power(frequencies, power, each, shaft_hz) for each in centres])
     if signal.unit in TO_VELOCITY:
-        factor, exponent = TO_VELOCITY[signal.unit]
-        velocity = factor * float(np.sqrt(excess @ (2 * np.pi * centres) ** (2 * exponent)))
-        signs.append(Sign("line_velocity", velocity, *_LINES_MM_S))
+        signs.append(Sign("line_velocity", velocity_of(excess, centres, signal.unit), *_LINES_MM_S))
     if signal.unit not in ("mm/s", "µm"):  # in these, low lines dominate even a sound bearing's spectrum
         signs.append(Sign("line_share", float(np.sqrt(excess.sum() / (power.sum() or 1))), *_LINES_SHARE))
     return tuple(signs)

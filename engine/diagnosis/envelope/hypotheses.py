@@ -164,10 +164,10 @@ def humps(spectra: Spectra, rates: Array, bands: Array) -> Array:
 
     A ball's axis of spin wanders, so its damage may strike in short bursts, which leave humps and no lines.
     """
-    blocks = rates[..., None, None] * np.arange(1, 8)[:, None] / (2 * spectra.block) + (-0.5, 0.5)
-    blocks = np.minimum(blocks.astype(np.intp), spectra.floors.shape[-1] - 1)
-    floors = np.log(spectra.floors[:, bands[..., None, None], blocks])
-    floors = (floors[..., 0] + floors[..., 1]) / 2
+    edges = rates[..., None] * np.arange(1, 8) / (2 * spectra.block) + 0.5
+    count = spectra.log_floors.shape[-1]
+    at = bands[..., None] * count + np.minimum(edges.astype(np.intp), count - 1)
+    floors = spectra.log_floors.reshape(2, -1).take(at, axis=1)
     return floors[..., 1::2] - (floors[..., :-1:2] + floors[..., 2::2]) / 2
 
 

@@ -7,6 +7,7 @@ Frequencies are then those that the mean speed would give.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -58,6 +59,12 @@ class Spectra:
     @property
     def bins(self) -> int:
         return self.levels.shape[-1]
+
+    @cached_property
+    def log_floors(self) -> Array:
+        """Return the logarithms of `floors` at the edges of their blocks."""
+        logs = np.log(np.concatenate([self.floors[..., :1], self.floors, self.floors[..., -1:]], axis=-1))
+        return (logs[..., :-1] + logs[..., 1:]) / 2
 
     def band_hz(self, band: int) -> Range:
         low, high = (self.edges[band] * self.sample_rate_hz / 2).round(6).tolist()

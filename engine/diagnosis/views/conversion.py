@@ -14,7 +14,7 @@ from engine.dsp.interpolation import interpolated
 
 _INTEGRATED_FROM_HZ = (1.0, 3.0)  # high-pass ramp; below it, sensor drift would swamp the integral
 _FADE_S, _FADE_SHARE = 0.2, 0.04
-_PIECE, _SETTLING_S = 2**21, 5
+_PIECE, _SETTLING_S = 2**20, 5
 _BLOCK, _MARGIN, _FINER = 2**16, 512, 4
 _MOST_GROWTH = 3  # most growth in sample count; below a third of the mean speed, high frequencies alias
 _COURSE_POINTS = 20_000

@@ -11,7 +11,7 @@ from engine.core.recording import Signal
 from engine.dsp.framing import frames_at
 from engine.dsp.tapers import hann
 
-LONGEST = 2**21  # samples in one transform; a longer signal is averaged
+LONGEST = 2**20  # samples in one transform; a longer signal is averaged
 
 
 def line_spectrum(signal: Signal, control: Control, resolution_hz: float = 0) -> tuple[Curve, int]:

@@ -4,14 +4,13 @@ import math
 
 import numpy as np
 from scipy.fft import irfft, next_fast_len, rfft, rfftfreq
-from scipy.signal import periodogram
 
 from engine.core.control import Control
-from engine.core.curve import Array
 from engine.core.notice import Notice, notice
 from engine.core.recording import Signal
-from engine.dsp.indicators import TO_VELOCITY
+from engine.dsp.indicators import TO_VELOCITY, velocity_of
 from engine.dsp.resample import USABLE_BAND
+from engine.dsp.spectrum import HANN_BINS, mean_power
 from engine.dsp.tapers import tukey
 from engine.inspection.grading.bands import BANDS_HZ, SHORTEST_S
 
@@ -31,29 +30,17 @@ def velocities(signal: Signal, control: Control, scale: float = 1) -> tuple[dict
         return {}, [notice("grade_too_short", seconds=signal.seconds, needed=SHORTEST_S)]
     bands = {name: (scale * low, scale * high) for name, (low, high) in BANDS_HZ.items()}
     held = {name: band for name, band in bands.items() if _RATE_TOLERANCE * band[1] <= USABLE_BAND * rate}
-    hz, power = _velocity_power(signal, control)
-    values = {name: math.sqrt(power[(hz >= low) & (hz < high)].sum()) for name, (low, high) in held.items()}
+    length = int(_SEGMENT_S * rate)
+    # The segments overlap by 75 %, so that every moment weighs the same.
+    power = mean_power(signal.samples, length, 4 * len(signal.samples) // length - 3) / HANN_BINS
+    hz, values = rfftfreq(length, 1 / rate), {}
+    for name, (low, high) in held.items():
+        inside = (hz >= low) & (hz < high)
+        values[name] = 1000 * velocity_of(power[inside], hz[inside], signal.unit)
     if len(held) < len(bands):
         high, needed = [*bands.values()][len(held)][1], bands["high"][1] / USABLE_BAND
         return values, [notice("grade_rate_too_low", rate=rate, high=high, needed=needed)]
     return values | _peak_and_crest(signal, bands["low"][0], bands["high"][1], control), []
-
-
-def _to_um_s(hz: Array, unit: str | None) -> Array:
-    scale, exponent = TO_VELOCITY[str(unit)]
-    return 1000 * scale * (2j * np.pi * np.maximum(hz, 1)) ** exponent
-
-
-def _velocity_power(signal: Signal, control: Control) -> tuple[Array, Array]:
-    """Return each bin's frequency and velocity power. Hann segments overlap 75 % to weight time evenly."""
-    samples, length = signal.samples, int(_SEGMENT_S * signal.sample_rate_hz)
-    starts = np.linspace(0, len(samples) - length, 4 * len(samples) // length - 3).astype(int)
-    density = np.zeros(length // 2 + 1)
-    for start in starts:
-        control.check()
-        hz, own = periodogram(samples[start : start + length], signal.sample_rate_hz, "hann")
-        density += own / len(starts)
-    return hz, density * hz[1] * np.abs(_to_um_s(hz, signal.unit)) ** 2
 
 
 def _peak_and_crest(signal: Signal, low: float, high: float, control: Control) -> dict[str, float]:
@@ -66,7 +53,9 @@ def _peak_and_crest(signal: Signal, low: float, high: float, control: Control) -
     size, taper = next_fast_len(length, real=True), tukey(length, 2 * fade / length)
     hz = rfftfreq(size, 1 / rate)
     ramp = np.interp(hz, (_STOP_BELOW * low, low, high, _STOP_ABOVE * high), (0, 1, 1, 0))
-    gain = np.sin(np.pi / 2 * ramp) ** 2 * _to_um_s(hz, signal.unit) * _OVERSAMPLING
+    scale, exponent = TO_VELOCITY[str(signal.unit)]
+    to_um_s = 1000 * scale * (2j * np.pi * np.maximum(hz, 1)) ** exponent
+    gain = np.sin(np.pi / 2 * ramp) ** 2 * to_um_s * _OVERSAMPLING
     count = math.ceil((len(samples) - 2 * fade) / (length - 2 * fade))
     peak = power = 0.0
     for start in np.linspace(0, len(samples) - length, count).astype(int):
