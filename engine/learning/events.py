@@ -28,4 +28,3 @@ class BestModes:
     sample_rate_hz: float
     parameters: dict[str, float]
     modes: Array  # K x N, by rising centre frequency
-    centres_hz: Array

@@ -154,8 +154,7 @@ class Tuner:
             return vmd_objective(name, samples, self.windows.where(probes), self.settings.seed, control)
 
         def show(best: dict[str, float]) -> None:
-            result = vmd(window, int(best["K"]), best["alpha"])
-            control.emit(BestModes(label, rate, best, result.modes, result.centres * rate))
+            control.emit(BestModes(label, rate, best, vmd(window, int(best["K"]), best["alpha"]).modes))
 
         return _search(self.settings, "VMD", VMD_OBJECTIVES[name], ("K", "alpha"), objective, control, show)
 

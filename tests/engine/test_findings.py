@@ -8,10 +8,10 @@ from engine.core.recording import BenchProfile, Setup, Source
 from engine.presentation.json_output.diagnosis import diagnosis_json
 from engine.presentation.wording.findings import action_text, headline_text, reason_text
 from engine.records.catalogue import find_bearing
-from engine.simulation.machinery import drive_pickup
 from engine.simulation.signal import SIMULATED_BEARING, Specimen, simulate
 from engine.workflows.diagnose import diagnose
 from tests.in_memory import analysed, codes, judged, recorded
+from tests.simulator.machinery import drive_pickup
 
 SOUND = simulate(Specimen("healthy"), 1730)
 

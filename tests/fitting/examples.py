@@ -22,7 +22,7 @@ from engine.diagnosis.envelope.hypotheses import (
     places_of,
 )
 from engine.diagnosis.envelope.spectra import envelope_spectra
-from engine.simulation.bench import (
+from tests.simulator.bench import (
     Bench,
     damaged,
     disturbed,
@@ -31,10 +31,10 @@ from engine.simulation.bench import (
     recorded,
     slipped_orders,
 )
-from engine.simulation.defects import swelling
-from engine.simulation.machinery import shaft
-from engine.simulation.parts import Dice, Parts, unit
-from engine.simulation.statements import random_statement
+from tests.simulator.defects import swelling
+from tests.simulator.machinery import shaft
+from tests.simulator.parts import Dice, Parts, unit
+from tests.simulator.statements import random_statement
 
 UNKNOWN = -1  # a truth that teaches nothing
 _VISIBLE, _HUMPS = 3.0, 0.4  # the least comb and humps on which an analyst would name a fault

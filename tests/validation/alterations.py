@@ -6,7 +6,7 @@ import numpy as np
 from scipy.signal import resample
 
 from engine.core.recording import Signal
-from engine.simulation.machinery import drive_pickup
+from tests.simulator.machinery import drive_pickup
 
 
 def _changed(case, change):

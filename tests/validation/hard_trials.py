@@ -7,10 +7,10 @@ import numpy as np
 
 from engine.core.bearings.bearing import Bearing, Geometry
 from engine.records.catalogue import find_bearing
-from engine.simulation.bench import random_bearing
-from engine.simulation.parts import Dice
 from engine.simulation.signal import Specimen, simulate
 from tests.in_memory import recorded
+from tests.simulator.bench import random_bearing
+from tests.simulator.parts import Dice
 from tests.validation.alterations import mixed, swelling, with_noise, with_pickup
 from tests.validation.cases import Case, cases_of, clear_faults, judged_all, phone_cases, run_files
 from tests.validation.scoring import Result

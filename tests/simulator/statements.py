@@ -6,8 +6,8 @@ from engine.core.bearings import designs
 from engine.core.bearings.bearing import Bearing, Geometry
 from engine.core.bearings.estimate import estimate
 from engine.core.bearings.places import Place
-from engine.simulation.bench import Bench, random_bearing
-from engine.simulation.parts import Dice
+from tests.simulator.bench import Bench, random_bearing
+from tests.simulator.parts import Dice
 
 _MISTAKEN_FOR: tuple[Place, ...] = ("outer", "outer", "inner", "element")
 

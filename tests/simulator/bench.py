@@ -11,9 +11,9 @@ from scipy import fft
 from engine.core.bearings.bearing import Bearing, Geometry
 from engine.core.bearings.places import Place
 from engine.core.curve import Array
-from engine.simulation import machinery
-from engine.simulation.defects import Kind, bursts, defect
-from engine.simulation.parts import Dice, Parts, over, unit
+from tests.simulator import machinery
+from tests.simulator.defects import Kind, bursts, defect
+from tests.simulator.parts import Dice, Parts, over, unit
 
 _PLACES: tuple[Place, ...] = ("outer", "inner", "element", "cage")
 _WEAKEST_DAMAGE_DB = -4

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import fft
 
 from engine.core.curve import Array
-from engine.simulation.parts import Parts, unit
+from tests.simulator.parts import Parts, unit
 
 
 def background(parts: Parts, orders: dict[float, float]) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from engine.core.curve import Array
-from engine.simulation.parts import Parts
+from tests.simulator.parts import Parts
 
 # What matters to the vibration is not which ring is damaged, but whether that ring turns against the load.
 Kind = Literal["fixed", "turning", "element", "cage"]
