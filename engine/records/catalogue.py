@@ -1,6 +1,5 @@
 """The catalogue of bearings, in which the user's own take precedence over the built-in ones."""
 
-import hashlib
 import math
 from contextlib import suppress
 from pathlib import Path
@@ -10,33 +9,34 @@ from engine.core.bearings.identify import identify
 from engine.core.bearings.names import name_key, plain_text
 from engine.core.bearings.published import built_in_bearings, published_named
 from engine.core.errors import InputError
-from engine.core.folders import data_folder
 from engine.core.language.phrases import phrase, together
 from engine.core.recording import Setup
-from engine.records.atomic import write_error
 from engine.records.formats import BEARING
+from engine.records.shelf import Shelf
 from engine.records.versioned import read_versioned, write_versioned
 
 MOST_ELEMENTS = 200
+_SHELF = Shelf("bearings", Bearing, BEARING, name_key)
+delete_bearing = _SHELF.delete
 
 
 def list_bearings() -> list[Bearing]:
     """Return the bearings sorted by name. An unreadable one is left out; `find_bearing` says why."""
     bearings = {name_key(bearing.name): bearing for bearing in built_in_bearings()}
-    for path in _folder().glob("*.json"):
+    for bearing in _SHELF.all():
         with suppress(InputError):
-            if bearing := read_bearing(path):
-                bearings[name_key(bearing.name)] = bearing
+            check_bearing(bearing)
+            bearings[name_key(bearing.name)] = bearing
     return [bearings[key] for key in sorted(bearings)]
 
 
 def find_bearing(name: str) -> Bearing:
     """Return the user's own bearing, else published geometry, else an estimate from designation or size."""
-    if own := read_bearing(_path(name)) or read_bearing(_path(plain_text(name))):
+    if own := read_bearing(_SHELF.path(name)) or read_bearing(_SHELF.path(plain_text(name))):
         return own
     if bearing := identify(name):
         # The name found here gets stored, so looking it up later must give the same bearing.
-        return read_bearing(_path(bearing.name)) or bearing
+        return read_bearing(_SHELF.path(bearing.name)) or bearing
     own_names = [bearing.name for bearing in list_bearings() if is_users_own(bearing.name)]
     remedy = phrase(
         "Give a designation such as 6308-2RS or NU205, or bore and outside diameter such as 25x52, "
@@ -67,14 +67,7 @@ def save_bearing(bearing: Bearing) -> None:
             phrase("The catalogue already has a bearing called '{name}'.", name=bearing.name),
             phrase("Add the maker or the machine to the name."),
         )
-    write_versioned(_path(bearing.name), bearing, BEARING)
-
-
-def delete_bearing(name: str) -> None:
-    try:
-        _path(name).unlink(missing_ok=True)
-    except OSError as error:
-        raise write_error(_path(name), error) from error
+    write_versioned(_SHELF.path(bearing.name), bearing, BEARING)
 
 
 def read_bearing(path: Path) -> Bearing | None:
@@ -124,13 +117,4 @@ def _check_geometry(geometry: Geometry) -> None:
 
 
 def is_users_own(name: str) -> bool:
-    return _path(name).is_file()
-
-
-def _folder() -> Path:
-    return data_folder() / "bearings"
-
-
-def _path(name: str) -> Path:
-    # Each bearing has its own file, so two running copies of the program never overwrite each other's.
-    return _folder() / f"{hashlib.sha256(name_key(name).encode(errors='replace')).hexdigest()[:16]}.json"
+    return _SHELF.path(name).is_file()

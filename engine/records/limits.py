@@ -7,14 +7,7 @@ from engine.records.formats import LIMITS
 from engine.records.shelf import Shelf
 
 _SHELF = Shelf("limits", Limits, LIMITS)
-
-
-def list_limits() -> list[Limits]:
-    return _SHELF.all()
-
-
-def delete_limits(name: str) -> None:
-    _SHELF.delete(name)
+list_limits, delete_limits = _SHELF.all, _SHELF.delete
 
 
 def find_limits(name: str) -> Limits:
@@ -26,7 +19,7 @@ def find_limits(name: str) -> Limits:
 def save_limits(limits: Limits, overwrite: bool) -> Limits:
     """Check and save the limits, and return them as they were saved."""
     limits.check()
-    if not overwrite and _SHELF.holds(limits.name):
+    if not overwrite and _SHELF.path(limits.name).exists():
         raise InputError(
             phrase("There are limits called “{name}” already.", name=limits.name),
             phrase("Choose another name."),

@@ -35,7 +35,7 @@ def add_models(paths: list[Path], current: Path | None) -> Path | None:
 
 
 def forget_model(path: Path) -> None:
-    """Takes `path` off the list. The file stays."""
+    """Take `path` off the list. The file stays."""
     listed = load_model_list()
     paths = tuple(each for each in listed.paths if each != path)
     write_versioned(

@@ -7,10 +7,7 @@ from engine.records.formats import PROFILE
 from engine.records.shelf import Shelf
 
 _SHELF = Shelf("profiles", BenchProfile, PROFILE)
-
-
-def list_profiles() -> list[BenchProfile]:
-    return _SHELF.all()
+list_profiles, delete_profile = _SHELF.all, _SHELF.delete
 
 
 def saved_profile(name: str) -> BenchProfile | None:
@@ -22,16 +19,12 @@ def is_name_taken(name: str, own_name: str) -> bool:
     return name.casefold() != own_name.casefold() and saved_profile(name) is not None
 
 
-def delete_profile(name: str) -> None:
-    _SHELF.delete(name)
-
-
 def find_profile(name: str) -> BenchProfile:
     return _SHELF.find(name, phrase("Add one in the window, under Tools > Benches, bearings and limits."))
 
 
 def save_profile(profile: BenchProfile, overwrite: bool = True) -> None:
-    if not overwrite and _SHELF.holds(profile.name):
+    if not overwrite and _SHELF.path(profile.name).exists():
         raise InputError(
             phrase("There is a bench profile called “{name}” already.", name=profile.name),
             phrase("Choose another name, or add --overwrite to replace it."),

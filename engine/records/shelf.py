@@ -1,11 +1,13 @@
 """Things that users name, kept as one small JSON file each in a folder of their data folder."""
 
 import hashlib
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from engine.core.bearings.bearing import Bearing
 from engine.core.errors import InputError
 from engine.core.folders import data_folder
 from engine.core.language.phrases import Text, phrase
@@ -15,7 +17,7 @@ from engine.records.atomic import write_error
 from engine.records.migration import Format
 from engine.records.versioned import read_versioned, write_versioned
 
-Named = TypeVar("Named", BenchProfile, Limits)
+Named = TypeVar("Named", Bearing, BenchProfile, Limits)
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Shelf(Generic[Named]):
     folder: str
     kind: type[Named]
     form: Format
+    key: Callable[[str], str] = lambda name: " ".join(name.casefold().split())  # names that count as one
 
     def all(self) -> list[Named]:
         """Return all the items sorted by name. An unreadable one is left out; `find` says why."""
@@ -34,7 +37,7 @@ class Shelf(Generic[Named]):
         return sorted(found, key=lambda each: each.name.casefold())
 
     def find(self, name: str, how_to_make_one: Text) -> Named:
-        if found := read_versioned(self._path(name), self.kind, self.form):
+        if found := read_versioned(self.path(name), self.kind, self.form):
             return found
         names = [each.name for each in self.all()]
         remedy = phrase("Choose one of: {names:list}.", names=names) if names else how_to_make_one
@@ -42,24 +45,21 @@ class Shelf(Generic[Named]):
             phrase("There is no {kind} called “{name}”.", kind=self.form.name, name=name), remedy
         )
 
-    def holds(self, name: str) -> bool:
-        return self._path(name).exists()
-
     def save(self, thing: Named) -> Named:
         """Save and return the item, replacing any with the same name in any letter case."""
         thing = replace(thing, name=" ".join(thing.name.split()))
         if not thing.name:
             raise InputError(phrase("A {kind} needs a name.", kind=self.form.name), phrase("Type one."))
-        write_versioned(self._path(thing.name), thing, self.form)
+        write_versioned(self.path(thing.name), thing, self.form)
         return thing
 
     def delete(self, name: str) -> None:
         try:
-            self._path(name).unlink(missing_ok=True)
+            self.path(name).unlink(missing_ok=True)
         except OSError as error:
-            raise write_error(self._path(name), error) from error
+            raise write_error(self.path(name), error) from error
 
-    def _path(self, name: str) -> Path:
-        # The file is named by a digest, because a name may hold characters that a file name cannot.
-        digest = hashlib.sha256(" ".join(name.casefold().split()).encode(errors="replace")).hexdigest()
+    def path(self, name: str) -> Path:
+        """Return the item's own file, so that two running programs never overwrite each other's items."""
+        digest = hashlib.sha256(self.key(name).encode(errors="replace")).hexdigest()  # safe as a file name
         return data_folder() / self.folder / f"{digest[:16]}.json"
