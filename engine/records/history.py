@@ -20,7 +20,7 @@ from engine.diagnosis.sign_off import check_sign_off, standing
 from engine.learning.card import ModelCard
 from engine.records import history_schema as schema
 from engine.records.encoding import from_json, to_json
-from engine.records.history_file import history_path, opened, writing
+from engine.records.history_file import opened, writing
 from engine.records.lab import moved, store
 from engine.records.lab.items import Grading, Specimen, folded, new_id
 from engine.records.lab.search import Matcher
@@ -56,8 +56,6 @@ def keep(diagnoses: Sequence[Diagnosis], specimens: Sequence[str], job: str = ""
 
 def search(wanted: Search, limit: int) -> list[Record]:
     """Return the newest `limit` matching records, newest first."""
-    if not history_path().exists():
-        return []
     with opened(to_read=True) as database:
         return records_with_ids(database, Matcher(database, wanted).diagnoses(limit))
 

@@ -21,6 +21,8 @@ from engine.records.history_upgrade import stored_version, upgrade
 
 _WAIT_S = 10  # for another copy of the program to finish writing
 _READ_ONLY = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
+_EMPTY = Path(":memory:")  # SQLite's name for a new database that is never stored
+_COLUMNS = "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'"
 _elsewhere: ContextVar[Path | None] = ContextVar("elsewhere", default=None)
 
 
@@ -51,16 +53,12 @@ def transaction(database: sqlite3.Connection) -> Iterator[None]:
 
 @contextmanager
 def opened(to_read: bool = False) -> Iterator[sqlite3.Connection]:
+    """Open the history. One that is opened only `to_read` need not exist, nor be writable."""
     path = history_path()
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            database = _connected(path)
-        except sqlite3.OperationalError as error:
-            if not (to_read and error.sqlite_errorcode & 0xFF in (*_READ_ONLY, sqlite3.SQLITE_FULL)):
-                raise
-            database = _connected(Path(_private_copy(path, path.stat().st_mtime_ns).name, path.name))
-        with closing(database):
+        if not to_read:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(_readable(path) if to_read else _connected(path)) as database:
             yield database
     except OSError as error:
         raise write_error(path, error) from error
@@ -77,6 +75,20 @@ def writing() -> Iterator[sqlite3.Connection]:
     """Open the history for changes that are all made, or else none."""
     with opened() as database, transaction(database):
         yield database
+
+
+def has_all_tables(database: sqlite3.Connection) -> bool:
+    with closing(_connected(_EMPTY)) as new:
+        return set(new.execute(_COLUMNS)) <= set(database.execute(_COLUMNS))
+
+
+def _readable(path: Path) -> sqlite3.Connection:
+    try:
+        return _connected(path if path.exists() else _EMPTY)
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF not in (*_READ_ONLY, sqlite3.SQLITE_FULL):
+            raise
+        return _connected(Path(_private_copy(path, path.stat().st_mtime_ns).name, path.name))
 
 
 def _connected(path: Path) -> sqlite3.Connection:

@@ -2,9 +2,8 @@
 
 import hashlib
 import zlib
-from contextlib import closing
 from dataclasses import replace
-from sqlite3 import Connection, connect
+from sqlite3 import Connection
 
 from engine.diagnosis.result import Diagnosis
 from engine.diagnosis.sign_off import standing
@@ -12,10 +11,6 @@ from engine.records.encoding import from_json, to_json
 from engine.records.lab.store import searchable
 
 _LARGEST_BODY = 256 << 20  # bytes; twelve pinned maps take a twentieth of this
-_COLUMNS = (
-    "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c "
-    "WHERE t.type = 'table'"
-)  # not shown
 
 # The curves have a table of their own, so that a search reads none of them.
 FIRST_TABLES = (
@@ -61,13 +56,6 @@ RECORD_TABLES = (
     "CREATE INDEX links_target ON links (target)",
     "CREATE TABLE moved (sha256 TEXT, file TEXT, found TEXT NOT NULL, PRIMARY KEY (sha256, file))",
 )  # not shown
-
-
-def has_all_tables(database: Connection) -> bool:
-    with closing(connect(":memory:")) as new:
-        for statement in (*FIRST_TABLES, *RECORD_TABLES):
-            new.execute(statement)
-        return set(new.execute(_COLUMNS)) <= set(database.execute(_COLUMNS))
 
 
 def part_of(diagnosis: Diagnosis) -> str:

@@ -5,19 +5,26 @@ import sys
 import zipfile
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pytest
 from msgspec import json
 
+from engine.core.bearings.raceway import Raceway
 from engine.core.control import Control, Progress
+from engine.core.curve import Curve
 from engine.core.errors import Cancelled, InputError
 from engine.core.recording import BenchProfile, Entry, Setup, Source
+from engine.diagnosis.damage.grading import with_passage
+from engine.diagnosis.damage.length import Passage
 from engine.endurance.settings import TrendSettings
 from engine.records import history, session
 from engine.records.backup import archive
 from engine.records.backup.pack import back_up
 from engine.records.backup.restore import restore
+from engine.records.catalogue import find_bearing
 from engine.records.history import Search
 from engine.records.lab import filing, lots, timeline
 from engine.records.lab.attachments import read_attachment
@@ -141,6 +148,28 @@ def test_edits_on_both_sides_all_survive_in_either_order(backup, go_to, tmp_path
         assert not restore(tmp_path / f"{other}.zip", Control()).counts.total() and held(home) == state
 
 
+def test_marks_on_a_defect_are_restored_and_a_conflict_is_reported(go_to, tmp_path):
+    def mark(exit_deg):
+        passage = Passage(raceway, Curve(np.arange(2.0), np.zeros(2)), 9, 0.5, (0, exit_deg), by_analyst=True)
+        history.amend(1, partial(with_passage, passage))
+        return f"{passage.length.mm:.1f} mm"
+
+    def marks():
+        return [each.marks for each in next(history.recall([1])).passages]
+
+    raceway = Raceway.of(find_bearing("6205"), "outer")
+    diagnose(recording(tmp_path, "simulated"))
+    back_up(tmp_path / "unmarked.zip", Control())
+    theirs = mark(4)
+    back_up(marked := tmp_path / "marked.zip", Control())
+    go_to("second")
+    restore(tmp_path / "unmarked.zip", Control())
+    assert restore(marked, Control()).remarks == [] and marks() == [(0, 4)]
+    ours = mark(9)
+    (remark,) = restore(marked, Control()).remarks
+    assert marks() == [(0, 9)] and all(each in str(remark) for each in ("simulated.npy", theirs, ours))
+
+
 def test_an_old_backup_undoes_no_later_edit_and_brings_back_what_was_deleted(backup):
     (record,) = history.search(Search(), 9)
     filing.file_under(Job(name="RMA 17"), replace(timeline.timeline(record.owner).specimen, serial="SN-0043"))
@@ -256,15 +285,15 @@ def test_bad_backups_are_refused_and_change_nothing(backup, go_to, tmp_path, mon
             json.decode(good.read("backup.json")),
             Path(good.extract("history.sqlite", tmp_path)),
         )
-    partial = Path(shutil.copy(database, tmp_path / "partial"))
-    for path, change in ((database, "CREATE VIEW more AS SELECT 1"), (partial, "DROP TABLE details")):
+    lacking = Path(shutil.copy(database, tmp_path / "partial"))
+    for path, change in ((database, "CREATE VIEW more AS SELECT 1"), (lacking, "DROP TABLE details")):
         with closing(sqlite3.connect(path)) as connection:
             connection.execute(change)
     misplaced = contents | {"models": [{"member": "history.sqlite", "sha256": "0" * 64}]}
     cases = [
         ("backup.json", json.encode(contents | {"format": 99}), "newer"),
         ("backup.json", json.encode(misplaced), "damaged"),
-        ("history.sqlite", partial.read_bytes(), "lacks tables"),
+        ("history.sqlite", lacking.read_bytes(), "lacks tables"),
         ("history.sqlite", b"no database" * 99, "damaged"),
         ("history.sqlite", database.read_bytes(), "more than tables"),
         (f"attachments/{PHOTO.file}", b"another photo", "fingerprint"),

@@ -4,7 +4,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from sqlite3 import Connection
@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from engine import VERSION
 from engine.core.control import Control
-from engine.core.errors import Cancelled, InputError
+from engine.core.errors import InputError
 from engine.core.language.phrases import phrase
 from engine.reading.datasets.discovery import find_recordings
 from engine.records import history, session
@@ -26,7 +26,7 @@ from engine.records.backup.archive import (
     PackedFile,
     member_name,
 )
-from engine.records.backup.merge import DIAGNOSIS, merge
+from engine.records.backup.merge import DIAGNOSIS, Merger
 from engine.records.catalogue import read_bearing
 from engine.records.digest import digest_of
 from engine.records.encoding import to_json
@@ -38,23 +38,22 @@ from engine.records.model_file import read_card
 from engine.records.model_list import ModelList, load_model_list
 
 
-@dataclass
+@dataclass(frozen=True)
 class Packed:
     """What a backup holds."""
 
-    # The keys are the kinds of item, "Diagnosis", "model" and "recording".
-    counts: Counter[str] = field(default_factory=Counter)
-    missing: list[Path] = field(default_factory=list)  # files that are gone or changed, and so left out
+    counts: Counter[str]  # by kind of item, or as "Diagnosis", "model" or "recording"
+    missing: list[Path]  # files that are gone or changed, and so left out
 
 
 def back_up(path: Path, control: Control, recordings: bool = False, job: str = "") -> Packed:
     """Write everything, or only the job with this id, to one file. A cancel or error leaves `path` intact."""
-    packed, packer = Packed(), _Packer(control)
+    counts, packer = Counter[str](), _Packer(control)
     with TemporaryDirectory(prefix="bearinglab-", ignore_cleanup_errors=True) as scratch:
         name = _snapshot(Path(scratch), job, control.part(0, 0.2))
         with opened(to_read=True) as live, record_in(Path(scratch)), opened() as database:
-            packed.counts.update(dict(database.execute("SELECT kind, count(*) FROM items GROUP BY kind")))
-            (packed.counts[DIAGNOSIS],) = database.execute("SELECT count(*) FROM diagnoses").fetchone()
+            counts.update(dict(database.execute("SELECT kind, count(*) FROM items GROUP BY kind")))
+            (counts[DIAGNOSIS],) = database.execute("SELECT count(*) FROM diagnoses").fetchone()
             links = [link for (link,) in database.execute("SELECT DISTINCT target FROM links")]
             models = {
                 history.card_in(card).identity for (card,) in database.execute("SELECT card FROM models")
@@ -81,9 +80,8 @@ def back_up(path: Path, control: Control, recordings: bool = False, job: str = "
             packer.recordings,
         )
         packer.write(path, contents, control.part(0.2, 1))
-    packed.counts.update(model=len(packer.models), recording=len(packer.recordings))
-    packed.missing = packer.missing
-    return packed
+    counts.update(model=len(packer.models), recording=len(packer.recordings))
+    return Packed(counts, packer.missing)
 
 
 def _snapshot(folder: Path, job: str, control: Control) -> str:
@@ -91,7 +89,7 @@ def _snapshot(folder: Path, job: str, control: Control) -> str:
     control.progress(phrase("Copying the history"), 0)
     with opened(to_read=True) as database:
         if not job:
-            database.set_progress_handler(lambda: _is_cancelled(control), 10_000)
+            database.set_progress_handler(control.check, 10_000)  # an exception interrupts the copy
             try:
                 database.execute("VACUUM INTO ?", [str(folder / HISTORY_FILE)])
             finally:
@@ -101,15 +99,8 @@ def _snapshot(folder: Path, job: str, control: Control) -> str:
         if not (found := store.find(database, Job, job)):
             raise InputError(phrase("This job was deleted."), phrase("Choose another."))
         with record_in(folder), opened() as copy:
-            merge(database, copy, *_parts_of(database, job), control)
+            Merger(database, copy).merge(*_parts_of(database, job), control)
         return found.name
-
-
-def _is_cancelled(control: Control) -> bool:
-    with suppress(Cancelled):
-        control.check()
-        return False
-    return True
 
 
 def _parts_of(database: Connection, job: str) -> tuple[list[str], list[int]]:
@@ -166,10 +157,10 @@ class _Packer:
         """Add the listed and unsaved models, or only those given. Return the name of the one in use."""
         if identities == set():
             return ""
+        listed, current = ModelList(), ""
         try:
-            listed, current = load_model_list(), ""
+            listed = load_model_list()
         except InputError as error:  # a damaged list of models must not stop the backup
-            listed, current = ModelList(), ""
             self.missing += filter(None, [error.path])
         unsaved = (path for path in map(session.unsaved_model_path, session.used_slots()) if path.is_file())
         for path in dict.fromkeys([*listed.paths, *unsaved]):

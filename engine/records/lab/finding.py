@@ -1,10 +1,10 @@
 """What a search finds: diagnoses, jobs with their specimens, lots and issued reports."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from engine.records import history
-from engine.records.history_file import history_path, opened
+from engine.records.history_file import opened
 from engine.records.lab import store
 from engine.records.lab.items import Decision, IssuedReport, Job, LotHeader, Specimen
 from engine.records.lab.lots import in_force
@@ -19,10 +19,10 @@ _SPECIMENS_OF_A_JOB = 4  # a list of n jobs adds at most this many times n of th
 class Found:
     """The matches of each kind, newest first."""
 
-    records: list[history.Record] = field(default_factory=list)
-    groups: Groups = field(default_factory=list)  # the specimens in no job come last
-    lots: list[ListedLot] = field(default_factory=list)
-    reports: list[IssuedReport] = field(default_factory=list)
+    records: list[history.Record]
+    groups: Groups  # the specimens in no job come last
+    lots: list[ListedLot]
+    reports: list[IssuedReport]
 
 
 def find(
@@ -34,8 +34,6 @@ def find(
     early: Callable[[list[history.Record]], None] = lambda records: None,
 ) -> Found:
     """Return up to so many of each kind. `early` gets the diagnoses before the rest is searched."""
-    if not history_path().exists():
-        return Found()
     with opened(to_read=True) as database:
         matcher = Matcher(database, wanted)
         records = history.records_with_ids(database, matcher.diagnoses(diagnoses))

@@ -8,7 +8,7 @@ from sqlite3 import Connection
 from engine.core.errors import InputError
 from engine.core.language.phrases import phrase
 from engine.records import history
-from engine.records.history_file import history_path, opened, writing
+from engine.records.history_file import opened, writing
 from engine.records.lab import store
 from engine.records.lab.attachments import Photo, attach, keep_photos, load_photos
 from engine.records.lab.items import IssuedReport, Job, Note, Specimen, Teardown
@@ -85,8 +85,6 @@ def covered_by(report: IssuedReport) -> list[history.Record]:
 
 def revision_for(subject: Subject, number: str, content: str) -> int:
     """Return the revision of a new report. It rises only if the content differs from the last one's."""
-    if not history_path().exists():
-        return 1
     with opened(to_read=True) as database:
         if number.strip():
             issued = store.named(database, IssuedReport, number)

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 
 from engine.inspection.grading.lot import Grade, graded
 from engine.records import history
-from engine.records.history_file import history_path, opened
+from engine.records.history_file import opened
 from engine.records.lab import moved, store
 from engine.records.lab.items import Decision, Grading, Item, Job, LotHeader, Note, Run, Specimen
 
@@ -41,9 +41,10 @@ class Timeline:
     serials: dict[str, str]  # of a job's specimens, by id
 
     def serial_of(self, event: Event) -> str:
-        if isinstance(event, Graded):
-            return event.grade.name
-        return "" if isinstance(event, ListedLot) else self.serials.get(event.owner, "")
+        """Return which of a job's specimens the event belongs to. A specimen's own timeline needs none."""
+        if self.specimen or isinstance(event, ListedLot):
+            return ""
+        return event.grade.name if isinstance(event, Graded) else self.serials.get(event.owner, "")
 
     @property
     def subject(self) -> Item:
@@ -64,8 +65,6 @@ def time_of(event: Event) -> datetime:
 
 def jobs_of(owners: Iterable[str]) -> dict[str, Job]:
     """Return the job of each specimen or job in `owners` that has one."""
-    if not history_path().exists():
-        return {}
     with opened(to_read=True) as database:
         return {owner: job for owner in owners if (job := job_and_specimen(database, owner)[0])}
 
