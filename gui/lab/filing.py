@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from engine.core.control import Control
+from engine.core.errors import InputError
 from engine.core.language.counts import counted
 from engine.core.language.phrases import Text, tr
 from engine.presentation.wording.record import FIELD_NAMES
@@ -15,12 +15,12 @@ from engine.records import history
 from engine.records.history_file import opened
 from engine.records.lab import filing, timeline
 from engine.records.lab.finding import Groups, find
-from engine.records.lab.items import LONGEST_FIELD, LONGEST_NOTE, Job, Note, Specimen, folded
+from engine.records.lab.items import LONGEST_FIELD, LONGEST_NOTE, Item, Job, Note, Specimen, folded
 from gui import tasks
 from gui.export.pictures import PhotoList
 from gui.lab.saving import NameField, SavingDialog
 from gui.results.result import Result
-from gui.widgets.controls import BoundedText, label
+from gui.widgets.controls import BoundedText, confirm, label
 
 _JOB, _SPECIMEN = ("name", "customer", "order"), ("serial", "bearing", "description")
 _JOBS_OFFERED = 500
@@ -77,17 +77,31 @@ class FilingDialog(SavingDialog):
 
     def typed(self) -> tuple[Job, Specimen | None]:
         name, customer, order, *others = (field.text() for field in self.fields.values())
-        job = replace(self._job, name=name, customer=customer, order=order)
-        if not self._specimen:
+        # An item with no id only filled the fields, so one that is created from them is dated now.
+        job = replace(self._job if self._job.id else Job(), name=name, customer=customer, order=order)
+        if not (shown := self._specimen):
             return job, None
         serial, bearing, description = others
-        return job, replace(self._specimen, serial=serial, bearing=bearing, description=description)
+        specimen = shown if shown.id else Specimen(lot=shown.lot)
+        return job, replace(specimen, serial=serial, bearing=bearing, description=description)
 
     def job(self) -> tasks.Job:
         job, specimen = self.typed()
         if not (specimen.serial if specimen else job.name + job.customer + job.order).strip():
             raise filing.nameless_error(specimen or job)
         return lambda control: filing.file_under(job, specimen)
+
+    def refuse(self, error: InputError) -> None:
+        """Offer to merge the specimen with the one whose serial number it was given."""
+        question = tr(
+            "Merge the two into one specimen? It then holds the diagnoses, notes, teardowns and reports of "
+            "both. This cannot be undone."
+        )
+        if isinstance(error, filing.SerialTaken) and confirm(self, f"{error.cause}\n{question}", tr("Merge")):
+            job, specimen = self.typed()
+            self.task.start(lambda control: filing.file_under(job, specimen, merge=True))
+        else:
+            super().refuse(error)
 
 
 class FileDiagnosesDialog(FilingDialog):
@@ -110,31 +124,29 @@ class FileDiagnosesDialog(FilingDialog):
 def read_filing(results: Sequence[Result], control: Control) -> tuple[Sequence[Result], Job, Specimen]:
     """Return the results with the job and specimen that they share, as fields for `FileDiagnosesDialog`."""
     owners, measured = {each.record.owner for each in results}, results[0].diagnosis().measurement
-    jobs = timeline.jobs_of(owners)
-    shared = len(jobs) == len(owners) and len({each.id for each in jobs.values()}) == 1
     with opened(to_read=True) as database:
-        specimen = timeline.job_and_specimen(database, next(iter(owners)))[1] if len(owners) == 1 else None
-    bearing = measured.bearing.name if measured and measured.bearing else ""
-    job = next(iter(jobs.values())) if shared else Job()
+        jobs, specimens = zip(*(timeline.job_and_specimen(database, each) for each in owners), strict=True)
+    new = Specimen(bearing=measured.bearing.name if measured and measured.bearing else "")
+    job = (len(set(jobs)) == 1 and jobs[0]) or Job()
+    specimen = (len(owners) == 1 and specimens[0]) or new
     # Without their ids they are looked up by name, so that typing another name files elsewhere.
-    specimen = (
-        replace(specimen, id="", at=datetime.now().astimezone()) if specimen else Specimen(bearing=bearing)
-    )
-    return results, replace(job, id=""), specimen
+    return results, replace(job, id=""), replace(specimen, id="")
 
 
 class NoteDialog(SavingDialog):
-    def __init__(self, parent: QWidget, owner: str) -> None:
+    def __init__(self, parent: QWidget, owner: Item) -> None:
         super().__init__(parent, tr("Add a note or photos"))
-        self._owner = owner
+        self._owner = owner.id
         self.text = BoundedText(tr("Load, mounting, lubricant, what you saw…"), LONGEST_NOTE)
         self.photos, self.name = PhotoList(), NameField()
         self.photos.refused.connect(self.message.show_error)
         self.wait_for(self.photos.reader)
+        self.photos.list.setMaximumHeight(110)
+        self.form.addRow(label(owner.key(), "heading", wrap=True))
         self.form.addRow(tr("Note"), self.text)
         self.form.addRow(tr("Photos"), self.photos)
         self.form.addRow(tr("Your &name"), self.name)
-        self.resize(560, 400)
+        self.resize(560, 420)
 
     def job(self) -> tasks.Job:
         note = Note(owner=self._owner, text=self.text.toPlainText().strip(), author=self.name.signed())

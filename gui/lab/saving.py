@@ -1,6 +1,7 @@
 """The base of the dialogs that write one entry to the record."""
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QVBoxLayout, QWidget
 
 from engine.core.errors import InputError
@@ -29,7 +30,7 @@ class SavingDialog(QDialog):
         layout.addLayout(self.form)
         layout.addWidget(self.message)
         layout.addLayout(row(None, button(tr("Cancel"), self.reject), self.save_button))
-        self.task.failed.connect(self.message.show_error)
+        self.task.failed.connect(self.refuse)
         self.task.done.connect(self._finish)
         self._awaited: list[Task] = []
         self.wait_for(self.task)
@@ -43,6 +44,16 @@ class SavingDialog(QDialog):
         self._awaited.append(task)
         for changed in (task.started, task.ended):
             changed.connect(self._enable)
+
+    def refuse(self, error: InputError) -> None:
+        self.message.show_error(error)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        # The fields were added after the buttons, so Qt would start on Cancel, where Enter discards the form.
+        if not self.focusWidget():
+            self.save_button.setFocus()
+            self.focusNextChild()
 
     def reject(self) -> None:
         if not self.task.running:  # a write in progress cannot be cancelled

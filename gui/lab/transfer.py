@@ -72,7 +72,11 @@ def _restored(dialog: "TransferDialog", workspace: Workspace, restored: Restored
 
 def find_moved(parent: QWidget, workspace: Workspace) -> None:
     if folder := file_dialogs.open_folder(parent, tr("Find moved recordings"), "recordings"):
-        about = tr("Recordings are known by their fingerprint, so they may have been renamed too.")
+        about = tr(
+            "{folder} and its subfolders are searched for the recordings that the history has lost. "
+            "Each is recognised by its contents, even if it was renamed.",
+            folder=folder,
+        )
         dialog = TransferDialog(parent, tr("Find moved recordings"), about)
         dialog.task.done.connect(lambda counts: dialog.tell(relinked_text(*counts), not counts[1]))
         dialog.task.ended.connect(workspace.history_changed)
@@ -82,21 +86,25 @@ def find_moved(parent: QWidget, workspace: Workspace) -> None:
 class TransferDialog(QDialog):
     """Shows a long job's progress, and then its outcome until it is closed."""
 
-    def __init__(self, parent: QWidget, title: Text, about: Text) -> None:
+    def __init__(self, parent: QWidget, title: Text, about: Text, *more: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(str(title))
         self.task, self.message = Task(self), MessageBar()
         self.close_button = button(tr("Close"), self.reject)
-        self.buttons, self.column = row(None, self.close_button), QVBoxLayout(self)
+        self._buttons, self.column = QWidget(), QVBoxLayout(self)
+        self._buttons.setLayout(buttons := row(None, self.close_button, *more))
+        buttons.setContentsMargins(0, 0, 0, 0)
         self.column.setContentsMargins(16, 16, 16, 12)
         for widget in (label(about, wrap=True), ProgressPanel(self.task), self.message):
             self.column.addWidget(widget)
         self.column.addStretch()
-        self.column.addLayout(self.buttons)
+        self.column.addWidget(self._buttons)
         self.task.failed.connect(self.message.show_error)
         self.task.failed.connect(self._make_room)
+        self.task.started.connect(self._buttons.hide)  # meanwhile, the progress bar has its own Cancel
+        self.task.ended.connect(self._buttons.show)
         self.finished.connect(self.task.cancel)
-        self.resize(600, 170)
+        self.resize(600, 150)
 
     def run(self, job: Callable[[Control], object]) -> None:
         open_dialog(self)
@@ -112,17 +120,14 @@ class TransferDialog(QDialog):
 
 class PackDialog(TransferDialog):
     def __init__(self, parent: QWidget, title: Text, about: Text, name: str, job: str) -> None:
-        super().__init__(parent, title, about)
-        self._name, self._job, self._path = name, job, Path()
+        save_button = button(tr("Save as…"), self._save, primary=True)
+        super().__init__(parent, title, about, save_button)
+        self._name, self._job, self._path, self.save_button = name, job, Path(), save_button
+        save_button.setDefault(True)
         self.recordings_box = QCheckBox(tr("Add the recordings themselves, which may be large"))
         self.recordings_box.setChecked(bool(job))
-        self.save_button = button(tr("Save as…"), self._save, primary=True)
-        self.save_button.setDefault(True)
         self.column.insertWidget(1, self.recordings_box)
-        self.buttons.addWidget(self.save_button)
         self.task.done.connect(lambda packed: self.tell(packed_text(packed, self._path), not packed.missing))
-        for changed in (self.task.started, self.task.ended):
-            changed.connect(lambda: self.save_button.setEnabled(not self.task.running))
 
     def _save(self) -> None:
         name = f"{self._name} {date.today()}.zip"

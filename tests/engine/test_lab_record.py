@@ -14,7 +14,7 @@ from engine.records import history
 from engine.records.digest import digest_of
 from engine.records.history import Record, Search
 from engine.records.history_file import history_path
-from engine.records.lab import filing, lots, search, timeline
+from engine.records.lab import deleting, filing, lots, search, timeline
 from engine.records.lab.attachments import attachment_path, read_attachment
 from engine.records.lab.finding import find
 from engine.records.lab.issuing import Subject, draft_for
@@ -124,18 +124,22 @@ def test_filing_a_loose_specimen_brings_its_teardown_along(tmp_path):
     assert [type(each) for each in shown.events] == [Teardown, Record] and shown.specimen.bearing == "6205"
 
 
-def test_a_renamed_specimen_is_found_by_both_names_and_merges_with_a_namesake(tmp_path):
+def test_a_renamed_specimen_is_found_by_both_names_and_merges_with_a_namesake_only_if_asked(tmp_path):
     one, two = (diagnose(recording(tmp_path, name, seed=seed), name * 3) for seed, name in enumerate("qz"))
     filing.file_under(Job(), replace(timeline.timeline(one.owner).specimen, serial="WWW"))
     assert found("qqq") == found("www") == ["q"] and history.records([one.id])[one.id].specimen == "WWW"
     assert timeline.timeline(one.owner).earlier == [("serial", "qqq")]
-    assert filing.file_under(Job(), replace(timeline.timeline(two.owner).specimen, serial="www")) == one.owner
+    namesake = replace(timeline.timeline(two.owner).specimen, serial="www")
+    with pytest.raises(filing.SerialTaken, match="WWW"):
+        filing.file_under(Job(), namesake)
+    assert serials() == {None: ["WWW", "zzz"]}
+    assert filing.file_under(Job(), namesake, merge=True) == one.owner
     assert found("www") == ["q", "z"] and serials() == {None: ["WWW"]}
 
 
 def test_deleting_a_job_keeps_diagnoses_and_reports_and_removes_its_photos(tmp_path):
     fill(tmp_path)
-    filing.delete_items([filing.job_called("RMA 17")])
+    deleting.delete_items([filing.job_called("RMA 17")])
     (report,) = find(Search(), reports=9).reports
     assert found("r-2026-031") == ["simulated return"] and found("burnt") == []
     assert read_attachment(report.file) and not attachment_path(PHOTO.file).exists()
@@ -222,6 +226,24 @@ def test_a_decided_lot_keeps_its_limits_and_results_until_it_is_reopened(tmp_pat
     lots.save_lot(replace(reopened, gradings=reopened.gradings[:1]), reopened)
     now = lots.load_lot(kept.header.id)
     assert (now.decision, len(now.decisions), len(now.gradings)) == (None, 2, 1)
+
+
+def test_a_lots_specimens_go_with_their_gradings_unless_they_hold_more(tmp_path):
+    new = lots.new_lot("L-1")
+    lots.save_lot(kept := new.with_measured([noise(tmp_path, name, 1.0) for name in "ABCDE"]), new)
+    lots.save_lot(replace(kept, gradings=kept.gradings[1:]), kept)
+    assert serials() == {None: ["B", "C", "D", "E"]}
+    _, noted, diagnosed, in_job = (each.specimen for each in lots.load_lot(kept.header.id).gradings)
+    filing.add_note(Note(owner=noted, text="Seal is torn"), [])
+    filing.file_under(Job(), timeline.timeline(diagnosed).specimen, [diagnose(recording(tmp_path, "d")).id])
+    filing.file_under(Job(name="J"), timeline.timeline(in_job).specimen)
+    deleting.delete_items([kept.header.id])
+    assert serials() == {"J": ["E"], None: ["C", "D"]}
+
+
+def test_reading_a_history_that_does_not_exist_creates_none():
+    assert found("a") == [] and serials() == {} and track_records() == [] and lots.load_lot("a") is None
+    assert not history_path().exists()
 
 
 def test_two_lots_bearings_with_one_serial_number_are_two_specimens(tmp_path):

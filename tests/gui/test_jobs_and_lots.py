@@ -1,5 +1,6 @@
 import shutil
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import numpy as np
 import pytest
@@ -13,12 +14,14 @@ from engine.presentation.reports.content import Heading, Letterhead
 from engine.records import history
 from engine.records.lab import items
 from engine.records.lab.filing import file_under
+from engine.records.lab.timeline import timeline
 from engine.records.limits import save_limits
 from engine.simulation.signal import Specimen, simulate
 from gui.export.diagnoses import rows_of
+from gui.lab import filing as filing_dialogs
 from gui.lab.before_after import BeforeAfterDialog
 from gui.results.result import Result
-from gui.tabs.history import events
+from gui.tabs.history import events, timeline_view
 from tests.lab_record import LIMITS, SETUP, diagnose, fill, recording
 from tests.reports.samples import pdf_pages
 
@@ -255,6 +258,77 @@ def test_a_job_is_entered_noted_linked_to_a_run_and_sent(
     click(sending.save_button)
     idle()
     assert "1 job, 1 specimen, 1 note, 1 run, 1 recording" in sending.message.text()
+
+
+def test_a_specimen_is_edited_and_merged_with_another_only_once_that_is_confirmed(
+    window, qtbot, click, idle, dialog_of, turn_to, monkeypatch
+):
+    ids = [file_under(items.Job(name="J"), items.Specimen(serial=serial)) for serial in ("A-1", "A-2")]
+    page = turn_to(window, "Jobs").specimens
+    answers, asked = [False, True], []
+    monkeypatch.setattr(filing_dialogs, "confirm", lambda _, text, verb: asked.append(text) or answers.pop(0))
+    dialog = dialog_of(page.view.edit_button)
+    assert dialog.focusWidget() is dialog.fields["name"]
+    dialog.fields["serial"].selectAll()
+    qtbot.keyClicks(dialog.fields["serial"], "a-2")
+    click(dialog.save_button)
+    idle()
+    assert "“A-2”" in asked[0] and "Type another" in dialog.message.text() and timeline(ids[0])
+    click(dialog.save_button)
+    idle()
+    assert not timeline(ids[0]) and page.chosen == ids[1] and page.view.title.text() == "A-2"
+
+
+def test_a_job_that_is_typed_over_an_old_one_is_dated_now(window, click, idle, dialog_of, turn_to):
+    file_under(items.Job(name="Old", at=datetime(2020, 1, 1, tzinfo=UTC)), None)
+    page = turn_to(window, "Jobs").specimens
+    dialog = dialog_of(page.specimen_button)
+    for name, text in (("name", "New"), ("serial", "1")):
+        dialog.fields[name].setText(text)
+    click(dialog.save_button)
+    idle()
+    assert page.view.timeline.job.name == "New" and page.view.timeline.job.at.year > 2020
+
+
+def test_a_job_is_renamed_and_deleted(window, qtbot, idle, dialog_of, turn_to, from_menu, monkeypatch):
+    file_under(items.Job(name="J"), None)
+    tab = turn_to(window, "Jobs")
+    tree, view = tab.specimens.tree, tab.specimens.view
+    dialog = dialog_of(view.edit_button)
+    qtbot.keyClicks(dialog.focusWidget(), "RMA 2026-0412 gearbox")
+    qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+    idle()
+    assert view.title.text() == "RMA 2026-0412 gearbox" and tree.columnWidth(0) >= tree.sizeHintForColumn(0)
+    monkeypatch.setattr(timeline_view, "confirm", lambda *_: True)
+    from_menu(view.more_button, "Delete")
+    assert tab.empty.isVisible()
+
+
+def test_lots_issued_reports_and_the_track_record_are_exported_and_moved_files_found(
+    window, choose, click, idle, turn_to, from_menu, tmp_path
+):
+    fill(tmp_path / "old")
+    (tmp_path / "old").rename(tmp_path / "new")
+    tab = turn_to(window, "Diagnoses")
+    choose(tmp_path / "new")
+    finding = from_menu(tab.backup_button, "Find")
+    assert finding.message.text() == "Found again: 2. Still missing: 2. Search another folder for those."
+    click(finding.close_button)
+    from_menu(tab.browser.more_button, "Show the specimen")
+    assert tab.specimens.view.isVisible() and tab.specimens.view.title.text() == "SN-0042"
+    tab.filters.clear()
+
+    def export_when_ready():  # these pages open the dialog only once they have read the record
+        if (dialog := QApplication.activeModalWidget()) and dialog.export_button.isEnabled():
+            dialog.export_button.click()
+
+    QTimer(tab, interval=50, timeout=export_when_ready).start()
+    for page, told in (("Reports", "R-2026-031"), ("Lots", "Lot rejected"), ("Track", "with no model")):
+        turn_to(window, page)
+        choose(tmp_path / f"{page}.pdf")
+        click(tab.export_button)
+        idle()
+        assert told in text_of(tmp_path / f"{page}.pdf") and "saved" in tab.message.text()
 
 
 def test_words_that_match_only_a_lot_lead_to_it_and_it_can_be_deleted(

@@ -167,13 +167,14 @@ def packed_text(packed: Packed, path: object) -> str:
 def restored_text(restored: Restored) -> str:
     added = _counts_text(restored.counts)
     said = tr("Added {contents}.", contents=added) if added else tr("All that it holds was here already.")
-    return paragraph([said, *restored.remarks])
+    return "\n".join(map(str, [said, *restored.remarks]))
 
 
 def relinked_text(found: int, missing: int) -> str:
     if not (found or missing):
         return tr("No recording is missing.")
-    return tr("Found again: {found:,}. Still missing: {missing:,}.", found=found, missing=missing)
+    said = tr("Found again: {found:,}. Still missing: {missing:,}.", found=found, missing=missing)
+    return paragraph([said, tr("Search another folder for those.") if missing else ""])
 
 
 def _counts_text(counts: Counter[str]) -> str:

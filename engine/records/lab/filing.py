@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from sqlite3 import Connection
@@ -17,21 +16,14 @@ from engine.records.digest import digest_of
 from engine.records.history_file import opened, writing
 from engine.records.history_schema import update_row
 from engine.records.lab import store
-from engine.records.lab.attachments import Photo, attachment_path, keep_photos
-from engine.records.lab.items import (
-    ATTACHMENT,
-    LONGEST_FIELD,
-    Grading,
-    IssuedReport,
-    Item,
-    Job,
-    Note,
-    Run,
-    Specimen,
-    Teardown,
-    folded,
-)
+from engine.records.lab.attachments import Photo, keep_photos
+from engine.records.lab.deleting import has_diagnoses, remove_if_empty
+from engine.records.lab.items import LONGEST_FIELD, Grading, Item, Job, Note, Run, Specimen, Teardown, folded
 from engine.records.trend import load_choices
+
+
+class SerialTaken(InputError):
+    """An edit would give a specimen the serial number of another in its job."""
 
 
 def tidy(text: str) -> str:
@@ -53,16 +45,17 @@ def nameless_error(item: Job | Specimen) -> InputError:
     return InputError(cause, phrase("Type one."))
 
 
-def file_under(job: Job, specimen: Specimen | None, ids: Sequence[int] = ()) -> str:
+def file_under(job: Job, specimen: Specimen | None, ids: Sequence[int] = (), merge: bool = False) -> str:
     """Save a job and a specimen in it, and file the diagnoses there. Return the specimen's id, or the job's.
 
     Either may be blank. One with no id is looked up by name, and its blank fields keep what is stored. With
-    no `specimen`, each diagnosis keeps its serial number.
+    no `specimen`, each diagnosis keeps its serial number. With `merge`, a stored specimen that is given the
+    serial number of another becomes one with it. Without, that raises SerialTaken and nothing is saved.
     """
     with writing() as database:
         owner = _saved_job(database, job)
         if specimen:
-            specimen = _saved_specimen(database, replace(specimen, owner=owner))
+            specimen = _saved_specimen(database, replace(specimen, owner=owner), merge)
         _file(database, ids, owner, specimen)
     return (specimen and specimen.id) or owner
 
@@ -158,29 +151,6 @@ def link_run(specimen: str, folder: Path, control: Control) -> None:
             store.save(database, run)
 
 
-def delete_items(ids: Sequence[str]) -> None:
-    """Delete items with what is filed under them. Diagnoses and issued reports are only unfiled."""
-    with writing() as database:
-        gone = level = store.with_ids(database, Item, ids)
-        while level:
-            below = store.owned(database, Item, [each.id for each in level])
-            for report in (each for each in below if isinstance(each, IssuedReport)):
-                store.save(database, replace(report, owner=""))
-            seen = {each.id for each in gone}
-            level = [each for each in below if not isinstance(each, IssuedReport) and each.id not in seen]
-            gone = [*gone, *level]
-        store.remove(database, [each.id for each in gone])
-        database.execute(
-            f"UPDATE diagnoses SET owner = '', specimen = '', filed_at = 0 WHERE owner {store.AMONG}",
-            [store.packed(each.id for each in gone)],
-        )
-        files = {link for each in gone for link in each.links() if ATTACHMENT.fullmatch(link)}
-        unused = [name for name in files if not store.linking(database, Item, [name])]
-    for name in unused:
-        with suppress(OSError):
-            attachment_path(name).unlink()
-
-
 def _saved_job(database: Connection, job: Job) -> str:
     customer, order = tidy(job.customer), tidy(job.order)
     job = replace(job, name=tidy(job.name) or order or customer, customer=customer, order=order)
@@ -198,8 +168,7 @@ def _saved_job(database: Connection, job: Job) -> str:
     return store.save(database, job).id if job.name else ""
 
 
-def _saved_specimen(database: Connection, specimen: Specimen) -> Specimen:
-    """Save the specimen. If its job has another with that serial number, the two become one."""
+def _saved_specimen(database: Connection, specimen: Specimen, merge: bool = False) -> Specimen:
     serial, bearing, description = map(tidy, (specimen.serial, specimen.bearing, specimen.description))
     specimen = replace(specimen, serial=serial, bearing=bearing, description=description)
     if not serial:
@@ -208,6 +177,11 @@ def _saved_specimen(database: Connection, specimen: Specimen) -> Specimen:
         return specimen
     twin = store.specimen_in(database, specimen.owner, serial, specimen.lot)
     if twin and twin.id != specimen.id:
+        if specimen.id and not merge:
+            raise SerialTaken(
+                phrase("Another specimen has the serial number “{serial}” already.", serial=twin.serial),
+                phrase("Type another serial number."),
+            )
         if specimen.id:
             _absorb(database, specimen.id, twin)
         specimen = replace(twin, bearing=bearing or twin.bearing, description=description or twin.description)
@@ -224,22 +198,16 @@ def _file(database: Connection, ids: Sequence[int], job: str, specimen: Specimen
         update_row(database, record.id, columns)
         moves[record.owner] = new
     for old in store.with_ids(database, Specimen, moves):
-        has_diagnoses = database.execute("SELECT 1 FROM diagnoses WHERE owner = ?", [old.id]).fetchone()
-        if not (old.owner or has_diagnoses):
-            _follow_diagnoses(database, old, moves[old.id])
-
-
-def _follow_diagnoses(database: Connection, old: Specimen, new: Specimen) -> None:
-    """Merge a specimen into the namesake that took all its diagnoses, or else remove it if it is empty."""
-    if new.id and folded(old.serial) == folded(new.serial):
-        _absorb(database, old.id, new)
-        (new,) = store.with_ids(database, Specimen, [new.id])  # an earlier merge may have filled its fields
-        bearing, description = new.bearing or old.bearing, new.description or old.description
-        store.save(database, replace(new, bearing=bearing, description=description, lot=new.lot or old.lot))
-    elif not (
-        old.description or store.owned(database, Item, [old.id]) or store.linking(database, Item, [old.id])
-    ):
-        store.remove(database, [old.id])
+        new = moves[old.id]
+        if old.owner or folded(old.serial) != folded(new.serial) or has_diagnoses(database, old):
+            remove_if_empty(database, old)
+        else:  # a specimen in no job follows its diagnoses to the namesake that took them all
+            _absorb(database, old.id, new)
+            (new,) = store.with_ids(database, Specimen, [new.id])  # an earlier merge may have filled it in
+            bearing, description = new.bearing or old.bearing, new.description or old.description
+            store.save(
+                database, replace(new, bearing=bearing, description=description, lot=new.lot or old.lot)
+            )
 
 
 def _absorb(database: Connection, old: str, into: Specimen) -> None:

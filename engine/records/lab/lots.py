@@ -12,7 +12,7 @@ from engine.core.recording import Source
 from engine.inspection.grading.limits import Limits
 from engine.inspection.grading.lot import Lot, NoiseMeasured, graded
 from engine.records.history_file import opened, writing
-from engine.records.lab import filing, moved, store
+from engine.records.lab import deleting, filing, moved, store
 from engine.records.lab.items import Decision, Grading, Item, LotHeader, folded, new_id
 
 
@@ -88,7 +88,7 @@ def save_lot(kept: KeptLot, before: KeptLot) -> None:
         for item in (header, *kept.gradings, *kept.decisions):
             if old.pop(item.id, None) != item:
                 store.save(database, item if item is header else _filed(database, item, header.id))
-        store.remove(database, old)
+        deleting.remove_items(database, store.with_ids(database, Item, old))
 
 
 class LotWriter:

@@ -13,7 +13,7 @@ from engine.presentation.reports.grading import DECISIONS
 from engine.presentation.reports.particulars import TITLES
 from engine.presentation.wording.record import FIELD_NAMES, decision_text, event_text
 from engine.records.history import Record
-from engine.records.lab import filing
+from engine.records.lab import deleting
 from engine.records.lab.issuing import covered_by
 from engine.records.lab.items import IssuedReport, Item
 from engine.records.lab.lots import KeptLot, load_lot
@@ -25,6 +25,7 @@ from gui.results.result import Result
 from gui.tabs.history.preview import Preview
 from gui.tasks import Task
 from gui.widgets.controls import button, confirm, row, tooltip
+from gui.widgets.message import MessageBar
 from gui.widgets.tables import style_table
 from gui.workspace import Workspace
 
@@ -74,15 +75,13 @@ def _tone(event: Event) -> str:
 
 
 class EventBrowser(QSplitter):
-    failed = Signal(object)  # an InputError
-    succeeded = Signal(str)
     selection_changed = Signal()
 
-    def __init__(self, workspace: Workspace, columns: Columns, share: float) -> None:
+    def __init__(self, workspace: Workspace, message: MessageBar, columns: Columns, share: float) -> None:
         """Build the browser. `share` is the fraction of the width that the table takes."""
         super().__init__(childrenCollapsible=False)
-        self._workspace = workspace
-        self.table, self.preview = QTableView(), Preview(workspace)
+        self._workspace, self._message = workspace, message
+        self.table, self.preview = QTableView(), Preview(workspace, message)
         self._reader, self._deleter = Task(self), Task(self)
         self._rows = _Rows(columns, self)
         self.table.setModel(self._rows)
@@ -103,19 +102,16 @@ class EventBrowser(QSplitter):
         self.table.selectionModel().selectionChanged.connect(self._follow_selection)
         self.table.doubleClicked.connect(self.preview.open_report)
         self._deleter.done.connect(workspace.history_changed)
-        for failed in (self._reader.failed, self._deleter.failed, self.preview.failed):
-            failed.connect(self.failed)
-        self.preview.succeeded.connect(self.succeeded)
+        for task in (self._reader, self._deleter):
+            task.failed.connect(message.show_error)
 
     @property
     def events(self) -> Sequence[Event]:
         return self._rows.events
 
     def selected(self) -> list[Event]:
-        return [
-            self.events[at]
-            for at in sorted(each.row() for each in self.table.selectionModel().selectedRows())
-        ]
+        rows = sorted(each.row() for each in self.table.selectionModel().selectedRows())
+        return [self.events[at] for at in rows]
 
     def current(self) -> Event | None:
         return next(iter(self.selected()), None)
@@ -137,7 +133,7 @@ class EventBrowser(QSplitter):
 
     def tell_exported(self, path: Path | None) -> None:
         if path:
-            self.succeeded.emit(tr("The report was saved as {path}.", path=path))
+            self._message.show_success(tr("The report was saved as {path}.", path=path))
             self._workspace.history_changed.emit()
 
     def _follow_selection(self) -> None:
@@ -157,18 +153,18 @@ class EventBrowser(QSplitter):
             len(ids),
         )
         if confirm(self, question, tr("Delete")):
-            self._deleter.start(lambda control: filing.delete_items(ids))
+            self._deleter.start(lambda control: deleting.delete_items(ids))
 
 
 class LotsPage(EventBrowser):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, message: MessageBar) -> None:
         columns: Columns = {
             **DATED,
             FIELD_NAMES["number"]: lambda lot: lot.header.number,
             FIELD_NAMES["supplier"]: lambda lot: lot.header.supplier,
             phrase("Decision"): lambda lot: decision_text(lot.decision),
         }
-        super().__init__(workspace, columns, 0.43)
+        super().__init__(workspace, message, columns, 0.43)
         self._reader.done.connect(self._export)
 
     def export(self) -> None:
@@ -181,7 +177,7 @@ class LotsPage(EventBrowser):
 
 
 class ReportsPage(EventBrowser):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, message: MessageBar) -> None:
         columns: Columns = {
             **DATED,
             TITLES["number"]: lambda report: report.key(),
@@ -190,7 +186,7 @@ class ReportsPage(EventBrowser):
             TITLES["serial"]: lambda report: report.particulars.get("serial", ""),
             phrase("File"): lambda report: report.name,
         }
-        super().__init__(workspace, columns, 0.6)
+        super().__init__(workspace, message, columns, 0.6)
         self._reader.done.connect(self._revise)
 
     def export(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, QUrl, Signal
+from PySide6.QtCore import QSize, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
@@ -30,6 +30,7 @@ from gui.results.result import Result
 from gui.tasks import Task
 from gui.widgets.blocks_view import BlocksView
 from gui.widgets.controls import button, row
+from gui.widgets.message import MessageBar
 from gui.workspace import Workspace
 
 _PHOTO = QSize(200, 150)
@@ -45,12 +46,9 @@ class _Shown:
 
 
 class Preview(QWidget):
-    failed = Signal(object)  # an InputError
-    succeeded = Signal(str)
-
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, message: MessageBar) -> None:
         super().__init__()
-        self._workspace, self._shown = workspace, _Shown()
+        self._workspace = workspace
         self._reader, self._opener, self._copier = Task(self), Task(self), Task(self)
         self.blocks = BlocksView()
         self.envelope: EnvelopePlot | None = None  # made when first needed, as plots slow start-up
@@ -71,11 +69,11 @@ class Preview(QWidget):
         self._column.addWidget(self.photos, 2)
         self._column.addLayout(row(None, self.copy_button, self.open_button, self.run_button))
         for task in (self._reader, self._opener, self._copier):
-            task.failed.connect(self.failed)
+            task.failed.connect(message.show_error)
         self._reader.done.connect(self._show)
         self._reader.failed.connect(lambda: self._show(_Shown()))
         self._opener.done.connect(lambda path: QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))))
-        self._copier.done.connect(lambda path: self.succeeded.emit(tr("Saved {name}.", name=path)))
+        self._copier.done.connect(lambda path: message.show_success(tr("Saved {name}.", name=path)))
         self.photos.activated.connect(lambda index: self._open(self._shown.photos[index.row()].file))
         self._show(_Shown())
 

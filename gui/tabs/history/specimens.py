@@ -11,7 +11,8 @@ from engine.records.lab.items import Job, Specimen
 from gui import theme
 from gui.lab.filing import FilingDialog
 from gui.tabs.history.timeline_view import TimelineView
-from gui.widgets.controls import button, open_dialog, row
+from gui.widgets.controls import button, open_dialog, row, tooltip
+from gui.widgets.message import MessageBar
 from gui.workspace import Workspace
 
 _ID = Qt.ItemDataRole.UserRole
@@ -19,22 +20,19 @@ _MOST_UNFOLDED = 60  # specimens
 
 
 class SpecimensPage(QSplitter):
-    failed = Signal(object)  # an InputError
-    succeeded = Signal(str)
     created = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, message: MessageBar) -> None:
         super().__init__(childrenCollapsible=False)
         self._workspace = workspace
         self.chosen = ""  # the id of the job or specimen on show
-        self.tree, self.view = QTreeWidget(), TimelineView(workspace)
+        self.tree, self.view = QTreeWidget(), TimelineView(workspace, message)
         self.tree.setHeaderLabels([tr("Job or specimen"), tr("Customer or bearing")])
-        self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         self.tree.setAccessibleName(tr("Jobs and specimens"))
         self.tree.setUniformRowHeights(True)
         self.tree.setIndentation(14)
-        self.tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.tree.setStyleSheet("QTreeView::item { padding: 4px 0; }")  # not shown
+        self.tree.setStyleSheet("QTreeView::item { padding: 4px 8px 4px 0; }")  # not shown
         self.job_button = button(tr("New job…"), self.new_job)
         self.specimen_button = button(tr("New specimen…"), self._new_specimen)
         column = QVBoxLayout(left := QWidget())
@@ -43,10 +41,8 @@ class SpecimensPage(QSplitter):
         column.addLayout(row(self.job_button, self.specimen_button, None))
         self.addWidget(left)
         self.addWidget(self.view)
-        self.setSizes([2200, 7800])
+        self.setSizes([2800, 7200])
         self.tree.currentItemChanged.connect(self._follow_selection)
-        self.view.failed.connect(self.failed)
-        self.view.succeeded.connect(self.succeeded)
         self.view.edited.connect(self.choose)
 
     def choose(self, id: str) -> None:
@@ -70,6 +66,7 @@ class SpecimensPage(QSplitter):
                 lines |= {each.id: QTreeWidgetItem(head, [each.serial, each.bearing]) for each in specimens}
             for id, line in lines.items():
                 line.setData(0, _ID, id)
+                line.setToolTip(1, tooltip(line.text(1)))
             if len(lines) <= _MOST_UNFOLDED:
                 self.tree.expandAll()
             first = next((each.id for _, own in groups[:1] for each in own), next(iter(lines), ""))

@@ -78,14 +78,15 @@ class HistoryTab(QWidget):
         self._searcher, self._deleter = Task(self), Task(self)
         self._delay = QTimer(self, singleShot=True, interval=200)
         self._delay.timeout.connect(self._search)
-        self.message, self.filters, self.count = MessageBar(), Filters(), ElidedLabel(role="muted")
+        self.message = message = MessageBar()
+        self.filters, self.count = Filters(), ElidedLabel(role="muted")
         self.browser = ResultsBrowser(
             workspace, (DATE, VERDICT, FINDING, SPECIMEN, FILE), Qt.SortOrder.DescendingOrder, 0.43
         )
         self.browser.add_action(action(self, tr("Show the specimen"), self._show_specimen))
         self.browser.add_action(action(self, tr("Delete from the history…"), self._delete))
-        self.specimens, self.lots = SpecimensPage(workspace), LotsPage(workspace)
-        self.reports, self.track_record = ReportsPage(workspace), TrackRecordPage(workspace)
+        self.specimens, self.lots = SpecimensPage(workspace, message), LotsPage(workspace, message)
+        self.reports, self.track_record = ReportsPage(workspace, message), TrackRecordPage(workspace, message)
         self._pages = (self.browser, self.specimens, self.lots, self.reports, self.track_record)
         self.export_button = button(
             tr("Export report…"),
@@ -125,10 +126,9 @@ class HistoryTab(QWidget):
         layout.addLayout(self._stack, 1)
 
     def _connect(self) -> None:
-        for source in (self._searcher, self._deleter, *self._pages):
+        for source in (self._searcher, self._deleter, self.browser):
             source.failed.connect(self.message.show_error)
-        for page in self._pages:
-            page.succeeded.connect(self.message.show_success)
+        self.browser.succeeded.connect(self.message.show_success)
         self._searcher.emitted.connect(lambda found: self._show_diagnoses(found[-1]))
         self._searcher.done.connect(self._show)
         self._deleter.done.connect(self._workspace.history_changed)

@@ -10,8 +10,8 @@ from engine.core.language.phrases import phrase, tr
 from engine.presentation.reports.content import dotted
 from engine.presentation.wording.record import event_text, subject_facts
 from engine.records.history import Record
-from engine.records.lab import filing
-from engine.records.lab.items import Job, Specimen
+from engine.records.lab import deleting, filing
+from engine.records.lab.items import Item, Job, Specimen
 from engine.records.lab.timeline import MOST_DIAGNOSES, Event, Timeline, timeline
 from gui import file_dialogs
 from gui.export.diagnoses import export_diagnoses, rows_of, selection_title
@@ -33,15 +33,14 @@ from gui.widgets.controls import (
     open_dialog,
     row,
 )
+from gui.widgets.message import MessageBar
 from gui.workspace import Workspace
 
 
 class TimelineView(QWidget):
-    failed = Signal(object)  # an InputError
-    succeeded = Signal(str)
-    edited = Signal(str)  # the id of the job or specimen, which changes if it is merged with another
+    edited = Signal(object)  # the id of the job or specimen, which a merge changes
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, message: MessageBar) -> None:
         super().__init__()
         self._workspace = workspace
         self.timeline: Timeline | None = None
@@ -52,7 +51,7 @@ class TimelineView(QWidget):
             phrase("Event"): lambda event: event_text(event).kind,
             phrase("Details"): self._summary,
         }
-        self.browser = EventBrowser(workspace, columns, 0.47)
+        self.browser = EventBrowser(workspace, message, columns, 0.52)
         self.browser.table.setWordWrap(True)
         self.browser.table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 8)
         self._add_buttons()
@@ -65,10 +64,9 @@ class TimelineView(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(top)
         layout.addWidget(self.browser, 1)
-        for source in (self._reader, self._writer, self.commands, self.browser):
-            source.failed.connect(self.failed)
-        for teller in (self.commands, self.browser):
-            teller.succeeded.connect(self.succeeded)
+        for source in (self._reader, self._writer, self.commands):
+            source.failed.connect(message.show_error)
+        self.commands.succeeded.connect(message.show_success)
         self._reader.done.connect(self._show)
         self._writer.done.connect(workspace.history_changed)
         self.browser.selection_changed.connect(self._follow_selection)
@@ -76,7 +74,7 @@ class TimelineView(QWidget):
         self.setEnabled(False)
 
     def _add_buttons(self) -> None:
-        self.note_button = button(tr("Note or photos…"), lambda: self._open(NoteDialog(self, self._id)))
+        self.note_button = button(tr("Note or photos…"), self._add_note)
         self.teardown_button = button(
             tr("Teardown…"),
             self._teardown,
@@ -102,8 +100,9 @@ class TimelineView(QWidget):
             self.browser.buttons.insertWidget(at, each)
 
     @property
-    def _id(self) -> str:
-        return self.timeline.subject.id if self.timeline else ""
+    def _subject(self) -> Item:
+        assert self.timeline  # the view is disabled without one
+        return self.timeline.subject
 
     def open(self, id: str) -> None:
         self._reader.start(lambda control: timeline(id))
@@ -124,10 +123,7 @@ class TimelineView(QWidget):
         self.send_button.setVisible(bool(found and found.job))
 
     def _summary(self, event: Event) -> str:
-        of_job = self.timeline and not self.timeline.specimen
-        return dotted(
-            self.timeline.serial_of(event) if self.timeline and of_job else "", event_text(event).summary
-        )
+        return dotted(self.timeline.serial_of(event) if self.timeline else "", event_text(event).summary)
 
     def _selected(self) -> list[Result]:
         return [Result(each) for each in self.browser.selected() if isinstance(each, Record)]
@@ -143,7 +139,7 @@ class TimelineView(QWidget):
         if not self.timeline:
             return
         every, selected = [Result(each) for each in reversed(self.timeline.records)], self._selected()[::-1]
-        choices = [rows_of(tr("All {count:,} recordings shown", count=len(every)), every, self._id)]
+        choices = [rows_of(tr("All {count:,} recordings shown", count=len(every)), every, self._subject.id)]
         if 0 < len(selected) < len(every):
             choices.insert(0 if len(selected) > 1 else 1, rows_of(selection_title(selected), selected))
         self.browser.tell_exported(export_diagnoses(self, *choices))
@@ -152,10 +148,13 @@ class TimelineView(QWidget):
         for result in self._selected()[:1]:
             self.commands.analyse(result)
 
+    def _add_note(self) -> None:
+        self._open(NoteDialog(self, self._subject))
+
     def _teardown(self) -> None:
         assert self.timeline
         newest = [Result(each) for each in self.timeline.records[:1]]
-        self.commands.sign_off(self._selected() or newest, self._id, opened=True)
+        self.commands.sign_off(self._selected() or newest, self._subject.id, opened=True)
 
     def _send(self) -> None:
         assert self.timeline and self.timeline.job
@@ -175,11 +174,10 @@ class TimelineView(QWidget):
 
     def _link_run(self) -> None:
         if folder := file_dialogs.open_folder(self, tr("Choose the run's folder"), "runs"):
-            self._writer.start(partial(filing.link_run, self._id, folder))
+            self._writer.start(partial(filing.link_run, self._subject.id, folder))
 
     def _delete(self) -> None:
-        assert self.timeline
-        subject, ids = self.timeline.subject, [self._id]
+        subject = self._subject
         question = (
             phrase("Delete the specimen “{name}” for good, with its notes, photos and teardowns?")
             if isinstance(subject, Specimen)
@@ -187,4 +185,4 @@ class TimelineView(QWidget):
         )
         kept = tr("Diagnoses and issued reports stay in the history.")
         if confirm(self, f"{question.given(name=subject.key())}\n{kept}", tr("Delete")):
-            self._writer.start(lambda control: filing.delete_items(ids))
+            self._writer.start(lambda control: deleting.delete_items([subject.id]))

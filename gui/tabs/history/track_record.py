@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from engine.core.language.phrases import tr
@@ -12,16 +11,15 @@ from gui.export.dialog import export
 from gui.results.labelling import Labeller
 from gui.widgets.blocks_view import BlocksView
 from gui.widgets.controls import button, row
+from gui.widgets.message import MessageBar
 from gui.widgets.progress import ProgressPanel
 from gui.workspace import Workspace
 
 
 class TrackRecordPage(QWidget):
-    failed = Signal(object)  # an InputError
-    succeeded = Signal(str)
-
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, message: MessageBar) -> None:
         super().__init__()
+        self._message = message
         self._shown: tuple[list[TrackRecord], dict[str, str]] = ([], {})
         self.view, self._labeller = BlocksView(), Labeller(workspace, self)
         self.dataset_button = button(
@@ -34,8 +32,8 @@ class TrackRecordPage(QWidget):
         layout.addWidget(self.view)
         layout.addWidget(ProgressPanel(self._labeller))
         layout.addLayout(row(self.dataset_button, None))
-        self._labeller.failed.connect(self.failed)
-        self._labeller.succeeded.connect(self.succeeded)
+        self._labeller.failed.connect(message.show_error)
+        self._labeller.succeeded.connect(message.show_success)
 
     def show_records(self, records: list[TrackRecord], names: dict[str, str]) -> None:
         self._shown = records, names
@@ -43,4 +41,4 @@ class TrackRecordPage(QWidget):
 
     def export(self) -> None:
         if path := export(self, tr("Track record"), partial(track_record_report, *self._shown)):
-            self.succeeded.emit(tr("The report was saved as {path}.", path=path))
+            self._message.show_success(tr("The report was saved as {path}.", path=path))
