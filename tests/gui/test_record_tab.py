@@ -1,14 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
 from engine.core.recording import Wiring
+from engine.inspection.grading.lot import graded
 from engine.reading.datasets.own_reports import is_report
 from engine.records import history
 from engine.records.profiles import find_profile
 from engine.simulation.signal import Specimen, simulate
 from gui.tabs.record.limits_dialog import LimitsDialog
 from tests.engine.learning.test_good_bearings import shelf
+from tests.lab_record import LIMITS, noise
 from tests.reports.samples import pdf_pages
 
 
@@ -51,6 +55,31 @@ def test_nothing_is_heard_until_asked_and_one_key_records_diagnoses_and_steps(
     assert page.verdict.headline.text().startswith("Fault: Outer") and "simulated" in page.message.text()
     assert next(history.recall([1])).findings.location == "outer"
     assert [grade.name for grade in tab.grading.lot.grades] == ["<b>A/09"] and "µm/s" in page.noise.text()
+
+
+@pytest.mark.parametrize(
+    ("most", "fault", "colour", "said"),
+    [
+        (None, "outer", "info", "choose limits"),
+        (100, "outer", "info", "Diagnosed with a fault"),
+        (100, None, "success", "Pass"),
+        (10, None, "error", "over the limit"),
+    ],
+)
+def test_the_noise_is_red_only_if_it_is_over_a_limit(tab, monkeypatch, tmp_path, most, fault, colour, said):
+    measured = replace(noise(tmp_path, "1", 50.0)[1], fault=fault)
+    monkeypatch.setattr(tab.recorder.noise, f"show_{colour}", (shown := []).append)
+    tab.recorder.show_grade(graded([measured], most and replace(LIMITS, most={"low": most})).grades[0])
+    assert said in "".join(shown)
+
+
+def test_the_simulated_rig_shows_its_own_speed_and_no_field_that_it_does_not_use(tab, qtbot):
+    form = tab.recorder.form
+    use_device(qtbot, tab.recorder, "Simulated rig: healthy")
+    shown = {name: field.placeholderText() for name, field in form.fields.items() if field.isVisible()}
+    assert shown == {"sample_rate_hz": "The device's own", "rpm": "1800"}
+    form.tacho.setValue(2)
+    assert form.fields["pulses_per_rev"].isVisible()
 
 
 def test_the_wiring_is_kept_in_the_bench_profile(open_window, tab, qtbot, click):

@@ -15,6 +15,7 @@ from engine.reading.limits import MOST_VALUES
 
 RATES_HZ = (1000, 768_000)
 SIMULATED_FULL_SCALE_G = 10.0
+SIMULATED_RPM, SIMULATED_DESIGNATION = 1800, "6205"  # unless the bench gives others
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def checked_plan(wiring: Wiring, bench: Setup, named: Bearing | None) -> Plan:
     )
     scales = (1.0,) * len(wiring.inputs)
     if device.simulates:
-        rpm, bearing = setup.rpm or 1800, setup.bearing or "6205"
+        rpm, bearing = setup.rpm or SIMULATED_RPM, setup.bearing or SIMULATED_DESIGNATION
         setup = replace(setup, unit="g", rpm=rpm, bearing=bearing, turning_ring=None)
         scales = (SIMULATED_FULL_SCALE_G,) * len(scales)
     elif calibration := device.calibration:

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QLineEdit
 from engine.core.errors import InputError
 from engine.core.language.phrases import tr
 from engine.core.recording import BenchProfile, Setup
-from engine.inspection.acquisition.devices import list_devices
+from engine.inspection.acquisition.devices import SIMULATED, list_devices
+from engine.inspection.acquisition.plan import SIMULATED_DESIGNATION, SIMULATED_RPM
 from engine.reading.setup_text import field_text
 from engine.records.profiles import is_name_taken, save_profile
 from gui.library.wiring_form import WiringForm
@@ -23,7 +24,6 @@ _SETUP_FIELDS = ("sensitivity_mv_per_g", "pulses_per_rev", "rpm")
 
 class BenchForm(WiringForm):
     saved = Signal(str)
-    looking = Signal()  # devices are about to be listed again, so the open one must be released
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -47,6 +47,8 @@ class BenchForm(WiringForm):
         self.setFixedWidth(
             max(self.fontMetrics().horizontalAdvance("0" * 46), self.minimumSizeHint().width())
         )
+        for changed in (self.changed, self.lister.done):
+            changed.connect(self._show_needed)
         workspace.bench_changed.connect(lambda: self.show_bench(workspace.bench))
         self.show_bench(workspace.bench)
 
@@ -69,8 +71,17 @@ class BenchForm(WiringForm):
         self.name.setText(base.name)
         self.show_wiring(base.wiring)
 
+    def _show_needed(self) -> None:
+        """Hide the fields that the device does not use, and say what a blank speed or bearing means."""
+        for field in self.fields.values():
+            self.form.setRowVisible(field, field.isEnabledTo(self))
+        simulated = self.device_box.currentData() in (each.name for each in SIMULATED)
+        self.fields["rpm"].setPlaceholderText(str(SIMULATED_RPM) if simulated else tr("Not stated"))
+        if bearing := self.bearing_box.lineEdit():
+            bearing.setPlaceholderText(SIMULATED_DESIGNATION if simulated else tr("Not stated"))
+
     def _look_again(self) -> None:
-        self.looking.emit()
+        self.changed.emit()  # this releases the open device, which would block the listing
         self.lister.start(lambda control: list_devices(look_again=True))
 
     def _save(self) -> None:

@@ -110,19 +110,23 @@ class RecorderPage(QWidget):
         self.task.done.connect(self._conclude)
         self.task.cancelled.connect(self._say_cancelled)
         self.form.changed.connect(self._stop_listening)
-        self.form.looking.connect(self._stop_listening)
         self.form.failed.connect(self.message.show_error)
         self.form.saved.connect(self.message.show_success)
 
     def show_grade(self, grade: Grade) -> None:
-        if grade.values:
-            show = {"pass": self.noise.show_success, "fail": self.noise.show_error}.get(grade.outcome)
-            said = tr(
-                "Noise grade: {outcome}. {values}.",
-                outcome=OUTCOMES[grade.by_noise].value,
-                values=capitalized(values_text(grade.values)),
-            )
-            (show or self.noise.show_info)(paragraph([said, say(*grade.reasons)]))
+        """Show the noise in the colour of its own grade, since the card above it shows any fault."""
+        if not grade.values:
+            return
+        values = capitalized(values_text(grade.values))
+        if grade.by_noise == "measured":
+            hint = tr("To grade the noise, choose limits on the Noise grading page.")
+            self.noise.show_info(paragraph([tr("Noise: {values}.", values=values_text(grade.values)), hint]))
+            return
+        said = tr("Noise grade: {outcome}. {values}.", outcome=OUTCOMES[grade.by_noise].value, values=values)
+        # A quiet bearing with a fault still fails in its lot, so its bar must not be green.
+        passed = self.noise.show_success if grade.outcome == "pass" else self.noise.show_info
+        show = {"pass": passed, "fail": self.noise.show_error}.get(grade.by_noise, self.noise.show_warning)
+        show(paragraph([said, say(*grade.reasons)]))
 
     def _show_state(self) -> None:
         running = self.task.running
