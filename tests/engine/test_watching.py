@@ -164,13 +164,14 @@ def test_a_file_moved_to_a_subfolder_is_not_a_new_point(tmp_path, restart):
     assert all(row.point.source.path.exists() for row in rows)
 
 
-def test_a_silent_bench_is_a_state_of_its_own(tmp_path):
+def test_a_silent_bench_is_a_state_of_its_own_and_runs_no_command(tmp_path):
     folder = write_run(tmp_path / "bench", [snapshot(seed) for seed in range(9)])
     for number in range(1, 10):
         os.utime(folder / f"run{number}.npy", (written := time.time() - 9000 + 600 * number, written))
-    updates = watching(folder)
+    stopped = tmp_path / "stopped"
+    updates = watching(folder, command=(sys.executable, "-c", f"open({str(stopped)!r}, 'w')"))
     silent = next(each for each in updates if each.run.silent_s)
-    assert silent.trend.leading.state == "silent"
+    assert silent.trend.leading.state == "silent" and not stopped.exists()
     assert summary_of(silent.trend.leading).advice.code == "trend_silent_remedy"
     np.save(folder / "run10.npy", snapshot(10))
     assert until(updates, 10).trend.leading.state == "normal"
