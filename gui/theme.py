@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 import resources
 from engine.core.language.phrases import phrase, phrase_as
+from engine.presentation.reports import style
 from engine.presentation.reports.recording import TONES
 from gui.preferences import preferences
 
@@ -42,16 +43,16 @@ class Colours:
 
 
 LIGHT = Colours(
-    "#f1f3f6", "#ffffff", "#f7f8fa", "#d5dae1", "#1b2430", "#5a6675", "#a2abb7", "#1565c0", "#ffffff",
-    "#d9e8fb", "#1a7f45", "#a86200", "#c62828", "#7b3fc4",
-    ("#1565c0", "#d9620a", "#12886a", "#b83d8e", "#6d55c9",
-     "#8f7400", "#0b8bab", "#c62828", "#5b7d1c", "#64748b"),
+    window="#f1f3f6", surface=style.PAPER, stripe="#f7f8fa", border="#d5dae1", text=style.INK,
+    disabled="#a2abb7", on_accent="#ffffff", selection="#d9e8fb", series=style.SERIES,
+    **style.TONES | {"accent": style.SERIES[0]},
 )  # fmt: skip
 DARK = Colours(
-    "#161a20", "#1f252d", "#242b34", "#38414d", "#e4e8ee", "#9ba7b6", "#5d6875", "#5aa7f7", "#0b1522",
-    "#274463", "#55c987", "#f0b04a", "#ff7b72", "#c29bff",
-    ("#5aa7f7", "#ff9d4d", "#3fcfa6", "#f07fc6", "#a796ff",
-     "#dcc24c", "#4fd0ee", "#ff7b72", "#a3cc55", "#a0aec0"),
+    window="#161a20", surface="#1f252d", stripe="#242b34", border="#38414d", text="#e4e8ee",
+    disabled="#5d6875", on_accent="#0b1522", selection="#274463", muted="#9ba7b6", accent="#5aa7f7",
+    good="#55c987", warning="#f0b04a", danger="#ff7b72", unusual="#c29bff",
+    series=("#5aa7f7", "#96ffff", "#6e5eff", "#dd2288", "#aa66c4",
+            "#d4ff00", "#3fcfa6", "#f07fc6", "#a0aec0", "#ff9d4d"),
 )  # fmt: skip
 
 _VERDICT_ROLES: dict[str, str] = {str(verdict): tone for verdict, tone in TONES.items()}

@@ -25,9 +25,11 @@ TONES = {
     "accent": ACCENT,
 }
 MUTED = TONES["muted"]
+# Colours 1 to 5 are also those of the places of damage. They differ from the tones and from each other in
+# lightness and blueness, which readers who confuse red with green can still see.
 SERIES = (
-    "#1565c0", "#d9620a", "#12886a", "#b83d8e", "#6d55c9",
-    "#8f7400", "#0b8bab", "#c62828", "#5b7d1c", "#64748b",
+    "#1565c0", "#00a2bb", "#8880ff", "#73105f", "#3c0099",
+    "#443300", "#12886a", "#c4509a", "#64748b", "#d9620a",
 )  # fmt: skip
 SHORT_FACT = 30  # characters; a longer value gets a line to itself
 
