@@ -11,12 +11,13 @@ from types import TracebackType
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontDatabase, QGuiApplication
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from engine import VERSION
 from engine.core.folders import data_folder
 from engine.core.language.phrases import tr
-from gui.widgets.controls import button, label, row
+from gui.widgets.controls import button, label
+from gui.widgets.layouts import column, row
 
 
 def log_path() -> Path:
@@ -47,16 +48,14 @@ class ErrorDialog(QDialog):
         self.copy_button = button(
             tr("Copy details"), lambda: QGuiApplication.clipboard().setText(self.details.toPlainText())
         )
-        layout = QVBoxLayout(self)
-        layout.addWidget(label(tr("Something went wrong in BearingLab"), "title"))
+        title = label(tr("Something went wrong in BearingLab"), "title")
         advice = tr(
             "Your work is still open. If this happens again, send the details to whoever supports you. "
             "They are also in {path}.",
             path=log_path(),
         )
-        layout.addWidget(label(advice, wrap=True))
-        layout.addWidget(self.details)
-        layout.addLayout(row(self.copy_button, None, button(tr("Continue"), self.accept, primary=True)))
+        buttons = row(self.copy_button, None, button(tr("Continue"), self.accept, primary=True))
+        self.setLayout(column(title, label(advice, wrap=True), self.details, buttons))
         self.resize(680, 400)
         self._reported.connect(self._show, Qt.ConnectionType.QueuedConnection)
 

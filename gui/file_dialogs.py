@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from engine.core.language.phrases import Phrase, Text, phrase
+from engine.core.language.phrases import Phrase, Text, phrase, tr
 from gui.preferences import preferences
 
 
@@ -19,7 +19,7 @@ def files_of(kind: Text, *suffixes: str) -> Phrase:
 
 
 ALL_FILES = files_of(phrase("All files"))
-MODEL_FILES = files_of(phrase("BearingLab models"), ".blmodel")
+_MODEL_FILES = files_of(phrase("BearingLab models"), ".blmodel")
 
 
 def open_files(parent: QWidget, title: Text, purpose: str, filters: Text = ALL_FILES) -> list[Path]:
@@ -39,14 +39,19 @@ def save_file(parent: QWidget, title: Text, purpose: str, name: str, filters: Te
     return next(iter(_ask(parent, title, purpose, filters, QFileDialog.FileMode.AnyFile, name)), None)
 
 
-def last_folder(purpose: str) -> Path:
-    return Path(str(preferences().value(f"folders/{purpose}", str(Path.home()))))
+def model_to_open(parent: QWidget) -> Path | None:
+    return open_file(parent, tr("Open model"), "models", _MODEL_FILES)
+
+
+def model_to_save(parent: QWidget, name: str) -> Path | None:
+    return save_file(parent, tr("Save model"), "models", name, _MODEL_FILES)
 
 
 def _ask(
     parent: QWidget, title: Text, purpose: str, filters: Text, mode: QFileDialog.FileMode, name: str = ""
 ) -> list[Path]:
-    dialog = QFileDialog(parent, str(title), str(last_folder(purpose)), str(filters))
+    last_folder = preferences().value(f"folders/{purpose}", str(Path.home()))
+    dialog = QFileDialog(parent, str(title), str(last_folder), str(filters))
     dialog.setFileMode(mode)
     if mode == QFileDialog.FileMode.Directory:
         dialog.setOption(QFileDialog.Option.ShowDirsOnly)

@@ -9,10 +9,16 @@ from PySide6.QtSvg import QSvgRenderer
 import resources
 from gui import theme
 
+TONE_ICONS = {"danger": "fault", "warning": "inconclusive", "good": "healthy", "muted": "info"}
+
 
 def icon(name: str, role: int | str = "muted") -> QIcon:
     """Return the named icon in a theme colour. For a verdict's icon, call `icon(verdict, verdict)`."""
     return _drawn(name, theme.colour(role).name())
+
+
+def tone_icon(tone: str) -> QIcon:
+    return icon(TONE_ICONS[tone], tone)
 
 
 def program_icon() -> QIcon:

@@ -13,13 +13,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from engine.core.control import Control
 from engine.core.language.counts import counted
 from engine.core.language.phrases import paragraph, phrase, tr
+from engine.records.manifest import is_manifest
 from gui import menus
 from gui.left_over import LeftOverBar
 from gui.library.choice import BenchChoice
@@ -36,6 +37,7 @@ from gui.tabs.tuning.tab import TuningTab
 from gui.tasks import Task
 from gui.widgets.controls import ElidedLabel, confirm, tooltip
 from gui.widgets.file_drop import FileDrop
+from gui.widgets.layouts import column, fit_screen, panel, set_corner
 from gui.widgets.message import MessageBar
 from gui.workspace import Workspace
 
@@ -64,7 +66,6 @@ _TABS = {
     ),
 }
 _STEPS = 3  # this many leading tabs are numbered as steps
-_FIRST_SIZE = QSize(1440, 900)
 
 
 class MainWindow(TabbedWindow):
@@ -85,9 +86,9 @@ class MainWindow(TabbedWindow):
             self.pages.setTabToolTip(at, tooltip(tip))
         self.alarm_bar = AlarmBar(cast(TrendTab, self.tabs["trend"]).runs)
         self.bench_choice = BenchChoice(self.workspace)
-        self.pages.setCornerWidget(self.bench_choice)
+        set_corner(self.pages, self.bench_choice)
         self._state = ElidedLabel(role="muted")
-        self._sorter = Task(self)
+        self._sorter = Task(self, self._hand_over, self.message.show_error)
         self._lay_out()
         menus.fill_menu_bar(self)
         self._connect()
@@ -95,16 +96,8 @@ class MainWindow(TabbedWindow):
         self._show_state()
 
     def _lay_out(self) -> None:
-        centre = QWidget()
-        layout = QVBoxLayout(centre)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.alarm_bar)
-        layout.addWidget(self.message)
-        layout.addWidget(self.model_message)
-        layout.addWidget(self.left_over)
-        layout.addWidget(self.pages, 1)
-        self.setCentralWidget(centre)
+        bars = (self.alarm_bar, self.message, self.model_message, self.left_over)
+        self.setCentralWidget(panel(column(*bars, (self.pages, 1), spacing=0)))
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setContentsMargins(8, 0, 8, 0)
         self.statusBar().addPermanentWidget(self._state)
@@ -126,9 +119,6 @@ class MainWindow(TabbedWindow):
         self.recovery.problem.connect(self.message.show_warning)
         self.recovery.left_over.connect(self.left_over.offer)
         self.left_over.wanted.connect(self.recovery.take_over)
-        self.recovery.models_changed.connect(workspace.model_list_changed)
-        self._sorter.done.connect(self._hand_over)
-        self._sorter.failed.connect(self.message.show_error)
         FileDrop(self).dropped.connect(self.open_paths)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
@@ -140,8 +130,6 @@ class MainWindow(TabbedWindow):
         others = [path.absolute() for path in paths if path not in models]
 
         def sort(control: Control) -> tuple[list[Path], list[Path]]:
-            from engine.records.manifest import is_manifest
-
             manifests = [path for path in others if path.is_file() and is_manifest(path)]
             return manifests, [path for path in others if path not in manifests]
 
@@ -186,7 +174,7 @@ class MainWindow(TabbedWindow):
         stored = preferences()
         geometry = stored.value("layout/geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(16, 40)))
+            fit_screen(self, 1440, 900)
         for key, splitter in self._splitters().items():
             if isinstance(state := stored.value(key), QByteArray):
                 splitter.restoreState(state)

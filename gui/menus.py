@@ -78,9 +78,8 @@ def _fill_view(menu: QMenu, window: TabbedWindow) -> None:
 
 
 def _open_model(window: TabbedWindow) -> None:
-    if path := file_dialogs.open_file(window, tr("Open model"), "models", file_dialogs.MODEL_FILES):
-        window.workspace.load_model(path)
-        window.show_tab("diagnosis")
+    if path := file_dialogs.model_to_open(window):
+        window.open_paths([path])
 
 
 def _show_data_folder() -> None:

@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from engine.core.control import Control
 from engine.core.errors import InputError
 from engine.core.language.phrases import together, tr
 from engine.core.recording import BenchProfile, Entry
 from engine.records import model_list, session
+from engine.records.manifest import OpenedManifest, open_manifest
+from engine.records.model_file import read_card, save_model
 from engine.records.profiles import saved_profile
 from engine.records.session import Session
 from gui.preferences import preferences
@@ -26,7 +27,6 @@ from gui.workspace import Workspace
 
 if TYPE_CHECKING:
     from engine.learning.model import Model
-    from engine.records.manifest import OpenedManifest
 
 _DELAY_MS = 250  # gathers a burst of edits into one write
 
@@ -34,7 +34,6 @@ _DELAY_MS = 250  # gathers a burst of edits into one write
 class Recovery(QObject):
     problem = Signal(object)  # text or an InputError
     left_over = Signal(object)  # the unsaved Sessions of other windows, by slot
-    models_changed = Signal()  # the model list on disk may have changed
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -48,10 +47,7 @@ class Recovery(QObject):
         self._last_problem = ""
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._write_in_background)
-        self._writer = Task(self)
-        self._writer.done.connect(self._written)
-        self._manifest_reader = Task(self)
-        self._manifest_reader.done.connect(self._refresh)
+        self._writer, self._manifest_reader = Task(self, self._written), Task(self, self._refresh)
 
     def restore(self) -> None:
         """Restore a session and start autosaving. A slot with unsaved work is preferred, whoever left it."""
@@ -86,8 +82,8 @@ class Recovery(QObject):
             self._replace(stored.entries, stored.manifest, stored.manifest_digest)
             if stored.edited:
                 workspace.undo_stack.resetClean()
-            elif stored.manifest:  # the manifest may have been edited in a spreadsheet since
-                self._manifest_reader.start(partial(_open_manifest, stored.manifest))
+            elif manifest := stored.manifest:  # it may have been edited in a spreadsheet since
+                self._manifest_reader.start(lambda control: open_manifest(manifest))
         self._model_unsaved = stored.unsaved_model
         self._load_model()
         self.left_over.emit(self._left_unsaved())
@@ -149,10 +145,8 @@ class Recovery(QObject):
         self._workspace.undo_stack.clear()
 
     def _refresh(self, opened: OpenedManifest) -> None:
-        if (tuple(opened.entries), opened.digest) != (
-            self._workspace.entries,
-            self._workspace.manifest_digest,
-        ):
+        workspace = self._workspace
+        if tuple(opened.entries) != workspace.entries or opened.digest != workspace.manifest_digest:
             self._replace(*opened)
 
     def _touch_dataset(self) -> None:
@@ -201,7 +195,7 @@ class Recovery(QObject):
         return problem
 
     def _written(self, problem: str) -> None:
-        self.models_changed.emit()
+        self._workspace.model_list_changed.emit()
         if problem:
             self._dataset_touched = True  # so that closing tries again, and warns
             if problem != self._last_problem:
@@ -224,17 +218,9 @@ def _lock_of(slot: int) -> QLockFile:
     return lock
 
 
-def _open_manifest(path: Path, control: Control) -> OpenedManifest:
-    from engine.records.manifest import open_manifest
-
-    return open_manifest(path)
-
-
 def _keep_model(model: Model | None, path: Path | None, unsaved: Path) -> None:
     """Record the current model. An unsaved one is kept at `unsaved` until it is saved or replaced."""
     if model:
-        from engine.records.model_file import read_card, save_model
-
         kept, approver = False, ""
         with suppress(InputError):
             card = read_card(unsaved)

@@ -1,8 +1,6 @@
 """Background work: the only code that makes a QThread.
 
-    task = Task(self)
-    task.done.connect(self._show_result)
-    task.failed.connect(self.message.show_error)
+    task = Task(self, self._show_result, self.message.show_error)
     task.start(lambda control: train(entries, settings, control))
 
 A job gets an `engine.core.control.Control`, imports its heavy modules itself, and never touches a widget.
@@ -15,13 +13,14 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal, SignalInstance
 
 from engine.core.control import Control, Progress
 from engine.core.errors import Cancelled, InputError
 from engine.core.language.phrases import phrase
 
 Job = Callable[[Control], object]
+Receiver = Callable[..., object] | SignalInstance
 
 _DELIVERY_MS = 40
 _BUSY_S = (0.014, 0.2)  # without a pulse for this long, the window is busy; for longer, it is blocked
@@ -71,8 +70,14 @@ class Task(QObject):
     cancelled = Signal()
     failed = Signal(object)  # an InputError; a bug is also sent to the unexpected-error dialog
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(
+        self, parent: QObject | None = None, done: Receiver | None = None, failed: Receiver | None = None
+    ) -> None:
         super().__init__(parent)
+        if done is not None:
+            self.done.connect(done)
+        if failed is not None:
+            self.failed.connect(failed)
         self._run: _Run | None = None
         self._timer = QTimer(self, interval=_DELIVERY_MS)
         self._timer.timeout.connect(self._poll)

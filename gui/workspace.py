@@ -1,4 +1,4 @@
-"""The open dataset, bench profile and model. Tabs share this workspace and never import each other."""
+"""The open dataset, bench and model. Tabs share this workspace and never import each other."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from engine.core.control import Control
 from engine.core.language.phrases import Text, phrase_as
 from engine.core.recording import BenchProfile, Entry
+from engine.records.model_file import load_model
 from engine.records.profiles import saved_profile
 from engine.records.session import is_unsaved_model
 from gui.tasks import Task
@@ -49,8 +49,7 @@ class Workspace(QObject):
         self.model_path: Path | None = None  # None while the model is unsaved
         self.undo_stack = QUndoStack(self)  # clean while the entries are what the manifest holds
         self.undo_stack.setUndoLimit(100)
-        self.model_loader = Task(self)  # running while `load_model` is at work
-        self.model_loader.done.connect(lambda loaded: self.use_model(*loaded))
+        self.model_loader = Task(self, lambda loaded: self.use_model(*loaded))
         self.library_changed.connect(self.refresh_bench)
 
     def set_entries(self, entries: Iterable[Entry], what: Text) -> None:
@@ -91,13 +90,7 @@ class Workspace(QObject):
     def load_model(self, path: Path) -> None:
         """Load a model in the background. On failure the current one stays, and the main window says why."""
         path = path.absolute()
-
-        def job(control: Control) -> tuple[Model, Path | None]:
-            from engine.records.model_file import load_model
-
-            return load_model(path), None if is_unsaved_model(path) else path
-
-        self.model_loader.start(job)
+        self.model_loader.start(lambda control: (load_model(path), None if is_unsaved_model(path) else path))
 
 
 class _Edit(QUndoCommand):

@@ -20,7 +20,17 @@ from gui.analyst.plots.lines import LinesPlot
 from gui.analyst.session import AnalystSession
 from gui.importing.dialog import ImportDialog
 from gui.widgets.bearing_box import BearingBox
-from gui.widgets.controls import ElidedLabel, button, choice_box, fit_width, label, open_dialog, row, tooltip
+from gui.widgets.controls import (
+    ElidedLabel,
+    button,
+    choice_box,
+    explained,
+    fit_width,
+    label,
+    open_dialog,
+    set_choices,
+)
+from gui.widgets.layouts import fill, row
 from gui.widgets.numbers import NumberBox
 
 _RESOLUTIONS = {phrase("Finest lines"): 0.0} | {
@@ -35,36 +45,26 @@ class ChoicesBar(QWidget):
         super().__init__()
         self._session = session
         self._other: Source | None = None  # the recording last asked for as an overlay
-        self.channel_box, self.overlay_box = (
-            choice_box(tr("Channel"), {}, 9),
-            choice_box(tr("Overlay"), {}, 12),
-        )
+        self.channel_box = choice_box(tr("Channel"), {}, 9)
+        self.overlay_box = choice_box(tr("Overlay"), {}, 12)
         self.unit_box = choice_box(tr("Unit"), {})
         self.axis_box = choice_box(tr("Axis"), {verbatim("Hz"): False, phrase("Orders"): True})
-        self.resolution_box = choice_box(tr("Resolution"), _RESOLUTIONS)
-        self.resolution_box.setToolTip(tooltip(tr("Coarser lines are averaged more, which calms the noise.")))
+        self.resolution_box = choice_box(
+            tr("Resolution"), _RESOLUTIONS, tip=tr("Coarser lines are averaged more, which calms the noise.")
+        )
         self.bearing_box = BearingBox()
         self.bearing_box.set_name(session.bearing.name if session.bearing else None)
         self.bearing_box.setMinimumWidth(110)
         self.speed = QLineEdit(placeholderText=tr("Not known"))
         self.speed.setAccessibleName(tr("Speed in rpm"))
         fit_width(self.speed, "00000.0")
-        self.speed.setToolTip(
-            tooltip(tr("A speed typed here is not checked. Clear it for the recording's own."))
-        )
+        explained(self.speed, tr("A speed typed here is not checked. Clear it for the recording's own."))
         self.listener = Listener(session)
         caption = partial(label, role="muted")
-        shown = (
-            caption(tr("Channel")),
-            self.channel_box,
-            caption(tr("Overlay")),
-            self.overlay_box,
-            caption(tr("Show")),
-        )
+        shown = (caption(tr("Channel")), self.channel_box, caption(tr("Overlay")), self.overlay_box)
+        scales = (caption(tr("Show")), self.unit_box, self.axis_box, self.resolution_box)
         known = (caption(tr("Bearing")), self.bearing_box, caption(tr("Speed (rpm)")), self.speed)
-        scales = (self.unit_box, self.axis_box, self.resolution_box)
-        self.setLayout(layout := row(*shown, *scales, None, *known, self.listener))
-        layout.setContentsMargins(0, 0, 0, 0)
+        fill(self, row(*shown, *scales, None, *known, self.listener))
         self._connect()
 
     def _connect(self) -> None:
@@ -90,18 +90,11 @@ class ChoicesBar(QWidget):
         first, *overlay = self._session.tracks
         others = [name for name in first.channels if name != first.name] + [each.name for each in overlay]
         units = units_for(first.recording.signals[0].unit)
-        for box, items in (
-            (self.channel_box, [(name, name) for name in first.channels]),
-            (self.overlay_box, [(tr("None"), None), *((name, name) for name in dict.fromkeys(others))]),
-            (self.unit_box, [(unit or tr("No unit"), unit) for unit in units]),
-        ):
-            box.clear()
-            for text, data in items:
-                box.addItem(text, data)
-        self.channel_box.setCurrentIndex(max(0, self.channel_box.findData(first.name)))
+        set_choices(self.channel_box, [(name, name) for name in first.channels], first.name)
+        offered = [(tr("None"), None), *((name, name) for name in dict.fromkeys(others))]
+        set_choices(self.overlay_box, offered, overlay[0].name if overlay else None)
         self.overlay_box.addItem(tr("Another recording…"))
-        self.overlay_box.setCurrentIndex(self.overlay_box.findData(overlay[0].name) if overlay else 0)
-        self.unit_box.setCurrentIndex(max(0, self.unit_box.findData(first.shown.unit)))
+        set_choices(self.unit_box, [(unit or tr("No unit"), unit) for unit in units], first.shown.unit)
 
     def _show_speed(self) -> None:
         shaft_hz = self._session.shaft_hz
@@ -159,15 +152,12 @@ class BandBar(QWidget):
         self.best_button = button(
             tr("Best band"), lambda: session.set_band(None), tr("Let the analysis choose it.")
         )
-        widgets = (
-            label(tr("Band (Hz)"), "muted"),
-            self.low,
-            label(phrase_as("between two numbers", "to"), "muted"),
-            self.high,
-            self.best_button,
+        to = label(phrase_as("between two numbers", "to"), "muted")
+        fill(
+            self,
+            row(label(tr("Band (Hz)"), "muted"), self.low, to, self.high, self.best_button),
+            (0, 0, 0, 3),
         )
-        self.setLayout(layout := row(*widgets))
-        layout.setContentsMargins(0, 0, 0, 2)
         for edge, name in (
             (self.low, tr("Lower edge of the band")),
             (self.high, tr("Upper edge of the band")),
@@ -203,11 +193,7 @@ class CursorBar(QWidget):
         )
         self.clear_button = button(phrase_as("verb", "Clear"), self._clear)
         self._buttons = (self.shaft_button, self.aside_button, self.clear_button)
-        self.setLayout(
-            layout := row(label(tr("Cursor"), "muted"), self.mode_box, self.read_out, *self._buttons)
-        )
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setStretch(2, 1)
+        fill(self, row(label(tr("Cursor"), "muted"), self.mode_box, (self.read_out, 1), *self._buttons))
         self.mode_box.currentIndexChanged.connect(self._clear)
         for plot in plots:
             plot.cursor_moved.connect(partial(self._follow, plot))

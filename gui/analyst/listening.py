@@ -13,7 +13,8 @@ from engine.diagnosis.views.sound import LONGEST_S, RATE_HZ, sound_of
 from engine.inspection.acquisition.devices import PLAYING, portaudio
 from gui.analyst.session import AnalystSession
 from gui.tasks import Task
-from gui.widgets.controls import action, button, menu_button, row
+from gui.widgets.controls import action, button, menu_button
+from gui.widgets.layouts import fill, row
 
 _PIECE = RATE_HZ // 10  # samples per write, which sets how quickly Stop takes effect
 
@@ -31,8 +32,7 @@ class Listener(QWidget):
         menu.addAction(action(self, tr("To the recording"), lambda: self._play(None)))
         menu.addAction(action(self, tr("To the band"), lambda: self._play(session.band_hz)))
         self.stop_button = button(tr("Stop"), self.task.cancel, primary=True)
-        self.setLayout(layout := row(self.play_button, self.stop_button))
-        layout.setContentsMargins(0, 0, 0, 0)
+        fill(self, row(self.play_button, self.stop_button))
         self.task.started.connect(self._show_state)
         self.task.ended.connect(self._show_state)
         self._show_state()

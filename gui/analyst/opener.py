@@ -15,9 +15,8 @@ from gui.workspace import Workspace
 
 class AnalystOpener(Task):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(parent, self._show)
         self._workspace, self._parent = workspace, parent
-        self.done.connect(self._show)
 
     def open(self, find: Callable[[Control], Result]) -> None:
         """Open the window on the result that `find` returns. `find` runs on a worker thread."""

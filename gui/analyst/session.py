@@ -58,12 +58,9 @@ class AnalystSession(QObject):
         self._orders = False
         self._whole_speed: Speed | None = None
         self._stretch_speed: Speed | None = None
-        self.reader, self.overlay_reader = Task(self), Task(self)
-        self.converter, self.examiner = Task(self), Task(self)
-        self.reader.done.connect(self._take_channel)
-        self.overlay_reader.done.connect(lambda track: self._take_tracks([self.tracks[0], track]))
-        self.converter.done.connect(self._take_tracks)
-        self.examiner.done.connect(self._take_evidence)
+        self.reader = Task(self, self._take_channel)
+        self.overlay_reader = Task(self, lambda track: self._take_tracks([self.tracks[0], track]))
+        self.converter, self.examiner = Task(self, self._take_tracks), Task(self, self._take_evidence)
         self._delay = QTimer(self, singleShot=True, interval=200)  # waits for a drag to come to rest
         self._delay.timeout.connect(self._examine)
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from engine.core.language.phrases import clauses, paragraph, phrase, phrase_as, tr
 from engine.diagnosis.result import Diagnosis
@@ -26,12 +26,12 @@ from gui.export.diagnoses import export_diagnoses, rows_of
 from gui.results.result import Result
 from gui.results.sign_off import SignOffDialog
 from gui.tasks import Task
-from gui.widgets.controls import button, label, open_dialog, row, spaced
+from gui.widgets.controls import button, label, open_dialog
+from gui.widgets.layouts import column, fit_screen, panel, row, set_corner, spaced, splitter
 from gui.widgets.message import MessageBar
 from gui.widgets.progress import ProgressPanel
 from gui.workspace import Workspace
 
-_FIRST_SIZE = QSize(1500, 940)
 _SIDE_WIDTH = 335
 
 
@@ -42,10 +42,10 @@ class AnalystWindow(QWidget):
         super().__init__(parent, Qt.WindowType.Window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(tr("Analyse {name}", name=diagnosis.source.path.name).replace("[*]", "[*][*]"))
-        self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(16, 40)))
+        fit_screen(self, 1500, 940)
         self._workspace, self._result = workspace, result
         self.session = AnalystSession(diagnosis, self)
-        self._amender = Task(self)
+        self._amender = Task(self, self._amended)
         self._steps = self._building()
         self._builder = QTimer(self, singleShot=True, interval=1)
         self._builder.timeout.connect(self._build_more)
@@ -69,21 +69,18 @@ class AnalystWindow(QWidget):
         session = self.session
         self.choices, self.message, self.note = ChoicesBar(session), MessageBar(), MessageBar()
         readers = map(ProgressPanel, (session.reader, session.overlay_reader, session.converter))
-        layout, body = QVBoxLayout(self), QSplitter(childrenCollapsible=False)
-        for widget in (self.choices, self.message, self.note, *readers):
-            layout.addWidget(widget)
-        layout.addWidget(body, 1)
-        self._left, self._right = (_column_in(body) for _ in range(2))
+        self._left, self._right = column(), column()
+        sides = {panel(self._left): self.width(), panel(self._right): _SIDE_WIDTH}
+        body = splitter("", Qt.Orientation.Horizontal, sides)
         body.setStretchFactor(0, 1)
-        body.setSizes([self.width(), _SIDE_WIDTH])
+        self.setLayout(column(self.choices, self.message, self.note, *readers, (body, 1)))
         return body
 
     def _add_plots(self) -> Iterator[QWidget]:
         session, self._rows = self.session, QSplitter(Qt.Orientation.Vertical)
         self._left.addWidget(self._rows, 1)
         self.views, self.band_bar = QTabWidget(self._rows), BandBar(session)
-        self.views.setCornerWidget(self.band_bar)
-        self.views.tabBar().setMinimumHeight(self.band_bar.sizeHint().height())
+        set_corner(self.views, self.band_bar)
         self.waveform = StretchPlot(session)
         yield self._as_view(self.waveform, tr("Waveform"), tr("Drag the stretch to use."))
         self.spectrum = BandPlot(session)
@@ -123,8 +120,8 @@ class AnalystWindow(QWidget):
             phrase_as("the frequencies that are", "Set aside"): self.own,
             phrase("Pinned"): self.pins,
         }
-        for title, panel in panels.items():
-            self.side.addTab(spaced(panel), str(title))
+        for title, page in panels.items():
+            self.side.addTab(spaced(page), str(title))
         self.verdict = label(role="heading", wrap=True)
         self.sign_button = button(
             tr("Sign off…"), self._sign_off, tr("Confirm or overrule it."), primary=True
@@ -150,7 +147,6 @@ class AnalystWindow(QWidget):
         self.pins.amended.connect(self._amend)
         self.pins.amended.connect(lambda: self._turn_to(self.pins))
         self.defect.amended.connect(self._amend)
-        self._amender.done.connect(self._amended)
         session.view_changed.connect(self._show_state)
         session.band_changed.connect(self._show_state)
 
@@ -188,8 +184,8 @@ class AnalystWindow(QWidget):
         self.verdict.setText(tr("On record: {verdict}", verdict=verdict))
         self.pins.show_pins(diagnosis.pins)
 
-    def _turn_to(self, panel: QWidget) -> None:
-        self.side.setCurrentIndex(self.side.indexOf(panel.parentWidget() or panel))
+    def _turn_to(self, page: QWidget) -> None:
+        self.side.setCurrentWidget(page.parentWidget() or page)
 
     def _set_aside(self, hz: float) -> None:
         self._turn_to(self.own)
@@ -212,9 +208,3 @@ class AnalystWindow(QWidget):
     def _export(self) -> None:
         if path := export_diagnoses(self, rows_of("", [self._result])):
             self.message.show_success(tr("The report was saved as {path}.", path=path))
-
-
-def _column_in(splitter: QSplitter) -> QVBoxLayout:
-    layout = QVBoxLayout(QWidget(splitter))
-    layout.setContentsMargins(0, 0, 0, 0)
-    return layout

@@ -14,16 +14,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDialog,
-    QFormLayout,
-    QHBoxLayout,
-    QLineEdit,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from engine.core.control import Control
 from engine.core.errors import InputError
@@ -43,7 +34,9 @@ from gui.export.pictures import LogoField
 from gui.preferences import preferences
 from gui.tasks import Task
 from gui.users_locale import language_name
-from gui.widgets.controls import BoundedText, button, choice_box, row, tooltip
+from gui.widgets.controls import BoundedText, button, choice_box, select, tick_box
+from gui.widgets.dialogs import dialog_buttons
+from gui.widgets.layouts import column, fill, form, panel, row
 from gui.widgets.message import MessageBar
 from gui.widgets.progress import ProgressPanel
 
@@ -81,34 +74,24 @@ class ExportDialog(QDialog):
         self.setWindowTitle(tr("Export report"))
         self.written: Path | None = None
         self._scopes = scopes
-        self._task, self._drafter = Task(self), Task(self)
         self.message = MessageBar()
+        self._task = Task(self, self._finish, self.message.show_error)
+        self._drafter = Task(self, self._show_draft, self._show_no_draft)
         self.progress = ProgressPanel(self._task)
-        self._fields = QWidget()
         letterhead = self._stored_letterhead()
         self._add_fields(letterhead)
         self._add_choices(letterhead)
-        self._lay_out_fields()
-        self.open_box = QCheckBox(tr("Open it afterwards"))
-        self.open_box.setChecked(preferences().value("report/open") in (True, "true"))
+        self.open_box = tick_box(
+            tr("Open it afterwards"), preferences().value("report/open") in (True, "true")
+        )
         self.export_button = button(
             tr("Export…"), self._export, tr("Asks where to save the report."), primary=True
         )
-        self.export_button.setDefault(True)
-        self.close_button = button(tr("Close"), self.reject)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(16, 16, 16, 12)
-        for widget in (self._fields, self.message, self.progress):
-            layout.addWidget(widget)
-        layout.addLayout(row(self.open_box, None, self.close_button, self.export_button))
+        self._lay_out()
         self._awaited = (self._task, self._drafter, self.customer.photos.reader)
         for task in self._awaited:
             task.started.connect(self._enable)
             task.ended.connect(self._enable)
-        self._drafter.done.connect(self._show_draft)
-        self._drafter.failed.connect(self._show_no_draft)
-        self._task.failed.connect(self.message.show_error)
-        self._task.done.connect(self._finish)
         self.finished.connect(self._task.cancel)
         self._draft = Draft()
         self._read_draft()
@@ -160,46 +143,41 @@ class ExportDialog(QDialog):
         )
         self.scope_box.currentIndexChanged.connect(self._read_draft)
         self.format_box = choice_box(
-            tr("Format"), {f"{title} ({suffix})": suffix for suffix, title in FORMATS.items()}
+            tr("Format"),
+            {f"{title} ({suffix})": suffix for suffix, title in FORMATS.items()},
+            tip=tr("PDF is for signing. Excel and CSV hold the numbers, without plots."),
         )
-        _select(self.format_box, preferences().value("report/format"))
-        self.format_box.setToolTip(
-            tooltip(tr("PDF is for signing. Excel and CSV hold the numbers, without plots."))
-        )
+        select(self.format_box, preferences().value("report/format"))
         self.format_box.currentIndexChanged.connect(self._enable)
-        offered = dict.fromkeys([language(), *languages()])
-        self.language_box = choice_box(tr("Language"), {language_name(code): code for code in offered})
-        _select(self.language_box, preferences().value("report/language"))
-        self.language_box.setToolTip(
-            tooltip(tr("In Excel and CSV, the names of columns and the codes stay English."))
+        self.language_box = choice_box(
+            tr("Language"),
+            {language_name(code): code for code in (language(), *languages())},
+            tip=tr("In Excel and CSV, the names of columns and the codes stay English."),
         )
+        select(self.language_box, preferences().value("report/language"))
         self.paper_box = choice_box(tr("Paper"), {paper: paper for paper in _PAPERS})
-        _select(self.paper_box, letterhead.paper)
-        self.details_box = QCheckBox(tr("Add each recording's plots and details"))
-        self.details_box.setToolTip(tooltip(tr("About two pages for each recording, after the summary.")))
-        self.details_box.setChecked(True)
+        select(self.paper_box, letterhead.paper)
+        tip = tr("About two pages for each recording, after the summary.")
+        self.details_box = tick_box(tr("Add each recording's plots and details"), True, tip)
 
-    def _lay_out_fields(self) -> None:
-        self._form = form = QFormLayout()
-        form.setSpacing(6)
-        sides = QHBoxLayout(self._fields)
-        sides.setContentsMargins(0, 0, 0, 0)
-        sides.setSpacing(24)
-        sides.addLayout(form, 1)
-        sides.addWidget(self.customer, 1)
-        form.setContentsMargins(0, 0, 0, 6)
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        form.addRow(tr("&Covers"), self.scope_box)
-        form.addRow(tr("&Lab"), self.lab)
-        form.addRow(tr("Logo"), self.logo)
-        form.addRow(tr("&Operator"), self.operator)
-        form.addRow(tr("&Approver"), self.approver)
-        form.addRow(tr("&Notes"), self.notes)
-        form.addRow(tr("&Format"), self.format_box)
-        form.addRow(tr("Lan&guage"), self.language_box)
-        form.addRow(tr("&Paper"), self.paper_box)
-        form.addRow("", self.details_box)
-        form.setRowVisible(self.scope_box, len(self._scopes) > 1)
+    def _lay_out(self) -> None:
+        self._form = form(
+            (tr("&Covers"), self.scope_box),
+            (tr("&Lab"), self.lab),
+            (tr("Logo"), self.logo),
+            (tr("&Operator"), self.operator),
+            (tr("&Approver"), self.approver),
+            (tr("&Notes"), self.notes),
+            (tr("&Format"), self.format_box),
+            (tr("Lan&guage"), self.language_box),
+            (tr("&Paper"), self.paper_box),
+            ("", self.details_box),
+        )
+        self._form.setSpacing(6)
+        self._fields = panel(row((self._form, 1), (self.customer, 1), spacing=24))
+        self._form.setRowVisible(self.scope_box, len(self._scopes) > 1)
+        buttons = dialog_buttons(self, self.export_button, self.open_box, None, leave=tr("Close"))
+        fill(self, column(self._fields, self.message, self.progress, buttons, spacing=10), (16, 16, 16, 12))
 
     @property
     def _scope(self) -> Scope:
@@ -266,8 +244,3 @@ class ExportDialog(QDialog):
             self.message.show_warning(not_kept)
         else:
             self.accept()
-
-
-def _select(box: QComboBox, data: object) -> None:
-    """Select the item that holds `data`, or the first item if none does."""
-    box.setCurrentIndex(max(0, box.findData(data)))

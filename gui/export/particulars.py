@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.core.language.numbers import day
 from engine.core.language.phrases import tr
@@ -10,6 +10,7 @@ from engine.presentation.reports.particulars import TITLES, Particulars
 from engine.records.lab.issuing import Draft
 from engine.records.lab.items import LONGEST_FIELD
 from gui.export.pictures import PhotoList
+from gui.widgets.layouts import fill, form
 
 
 class ParticularsForm(QWidget):
@@ -24,12 +25,8 @@ class ParticularsForm(QWidget):
         self.fields["specimen"].setPlaceholderText(tr("What it is, such as Idler bearing"))
         self.photos = PhotoList()
         self._draft = Draft()
-        form = QFormLayout(self)
-        form.setContentsMargins(0, 0, 0, 6)
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for name, title in TITLES.items():
-            form.addRow(str(title), self.fields[name])
-        form.addRow(tr("Photos"), self.photos)
+        rows = [(title, self.fields[name]) for name, title in TITLES.items()]
+        fill(self, form(*rows, (tr("Photos"), self.photos)))
 
     def show_draft(self, draft: Draft) -> None:
         """Replace the last draft's fields and photos, and keep those that the user gave."""

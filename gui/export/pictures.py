@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QImageReader, QPainter, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from engine.core.control import Control
 from engine.core.errors import InputError
@@ -16,7 +16,8 @@ from engine.records.lab.attachments import Photo
 from gui import file_dialogs
 from gui.plots.export import encoded
 from gui.tasks import Task
-from gui.widgets.controls import button, label, row
+from gui.widgets.controls import button, label
+from gui.widgets.layouts import column, fill, row
 
 _LARGEST = QSize(1100, 370)  # pixels: 600 dpi at the size that it is printed
 _LARGEST_PHOTO = QSize(1200, 1200)  # 350 dpi
@@ -33,9 +34,7 @@ class LogoField(QWidget):
         self._preview = label(role="muted")
         self.choose_button = button(tr("Choose…"), self._choose, tr("A picture for the top of page one."))
         self.remove_button = button(tr("Remove"), lambda: self._show(b""))
-        layout = row(self._preview, None, self.choose_button, self.remove_button)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        fill(self, row(self._preview, None, self.choose_button, self.remove_button))
         self._show(png)
 
     def _choose(self) -> None:
@@ -80,16 +79,12 @@ class PhotoList(QWidget):
         self.add_button = button(tr("Add photos…"), self._choose)
         self.remove_button = button(tr("Remove"), self._remove)
         self.remove_button.setEnabled(False)
-        self.reader = Task(self)
+        self.reader = Task(self, failed=self.refused)
         self.reader.emitted.connect(self.add)
-        self.reader.failed.connect(self.refused)
         for changed in (self.reader.started, self.reader.ended):
             changed.connect(lambda: self.add_button.setEnabled(not self.reader.running))
         self.list.currentRowChanged.connect(lambda at: self.remove_button.setEnabled(at >= 0))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.list)
-        layout.addLayout(row(self.add_button, self.remove_button, None))
+        fill(self, column(self.list, row(self.add_button, self.remove_button, None)))
 
     def photos(self) -> tuple[Photo, ...]:
         captions = (self.list.item(at).text()[:_LONGEST_CAPTION] for at in range(self.list.count()))

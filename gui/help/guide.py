@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QImage,
     QTextBlock,
@@ -13,10 +13,11 @@ from PySide6.QtGui import (
     QTextFrameFormat,
     QTextTable,
 )
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from engine.core.language.phrases import tr
 from engine.presentation.manual import TOPICS, manual_page, title_of
+from gui.widgets.layouts import fit_screen, row
 
 TOPIC_OF_TAB = {
     "dataset": "train",
@@ -87,11 +88,8 @@ class GuideWindow(QDialog):
         self.page.document().setDocumentMargin(16)
         self.page.anchorClicked.connect(self._follow)
         self.topics.currentRowChanged.connect(self._turn_to)
-        layout = QHBoxLayout(self)
-        layout.addWidget(self.topics)
-        layout.addWidget(self.page)
-        wanted = QSize(self.topics.width() + _PICTURE_WIDTH + 100, 820)
-        self.resize(wanted.boundedTo(self.screen().availableSize() - QSize(40, 80)))
+        self.setLayout(row(self.topics, self.page))
+        fit_screen(self, self.topics.width() + _PICTURE_WIDTH + 100, 820)
 
     def show_topic(self, tab: str) -> None:
         self.topics.setCurrentRow(TOPICS.index(TOPIC_OF_TAB[tab]))

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from engine.core.control import Control
 from engine.core.language.phrases import paragraph, phrase, tr
@@ -12,7 +12,9 @@ from gui.export.dialog import export
 from gui.help.probes import qt_probes
 from gui.tasks import Task
 from gui.widgets.blocks_view import BlocksView
-from gui.widgets.controls import button, row
+from gui.widgets.controls import button
+from gui.widgets.dialogs import dialog_buttons
+from gui.widgets.layouts import column
 from gui.widgets.message import MessageBar
 from gui.widgets.progress import ProgressPanel
 
@@ -31,22 +33,17 @@ class VerifyDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Verify installation"))
         self.outcome: SelfTest | None = None
-        self.task = Task(self)
         self.message = MessageBar()
+        self.task = Task(self, self._show, self.message.show_error)
         self.record = BlocksView()
         self.record.show_blocks([Text(str(_ABOUT))])
         self.export_button = button(
             tr("Export the record…"), self._export, tr("A dated record to file."), primary=True
         )
         self.export_button.setEnabled(False)
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.message)
-        layout.addWidget(self.record, 1)
-        layout.addWidget(ProgressPanel(self.task))
-        layout.addLayout(row(None, button(tr("Close"), self.reject), self.export_button))
+        buttons = dialog_buttons(self, self.export_button, leave=tr("Close"))
+        self.setLayout(column(self.message, (self.record, 1), ProgressPanel(self.task), buttons))
         self.resize(860, 600)
-        self.task.done.connect(self._show)
-        self.task.failed.connect(self.message.show_error)
         self.task.cancelled.connect(self.reject)
         self.finished.connect(self.task.cancel)
         self.task.start(_selftest)

@@ -1,11 +1,10 @@
 """The questions that a batch of files leaves open, each asked once."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from engine.core.language.phrases import phrase, tr, verbatim
 from engine.core.recording import ALL_CHANNELS, BenchProfile, Setup
@@ -16,7 +15,8 @@ from engine.records.catalogue import find_bearing
 from gui.importing.bench_box import BenchBox
 from gui.importing.columns import COLUMNS, RING_NAMES, value_name
 from gui.widgets.bearing_box import BearingBox
-from gui.widgets.controls import choice_box, tooltip
+from gui.widgets.controls import choice_box, explained
+from gui.widgets.layouts import fill, form
 
 _TITLES = {
     "channel": phrase("&Channel"),
@@ -41,9 +41,8 @@ class AnswersForm(QWidget):
         self.bench_box = BenchBox()
         self.channel = QComboBox(placeholderText=tr("Choose…"))
         self.rate = QLineEdit(placeholderText=tr("Required, such as 25600 or 25.6 kHz"))
-        self.unit = choice_box(
-            tr("Unit"), {phrase("Not known"): None} | {verbatim(unit): unit for unit in SIGNAL_UNITS}
-        )
+        units = {verbatim(value_name("unit", unit)): unit for unit in SIGNAL_UNITS}
+        self.unit = choice_box(tr("Unit"), {phrase("Not known"): None} | units)
         self.tacho = choice_box(tr("Tacho"), {phrase("Not used"): None})
         self.pulses = QLineEdit(placeholderText=tr("Such as 1, or 1024 for an encoder"))
         self.ring = choice_box(
@@ -79,23 +78,16 @@ class AnswersForm(QWidget):
             box.currentIndexChanged.connect(self._follow)
 
     def _lay_out(self) -> None:
-        self._form = QFormLayout(self)
-        self._form.setContentsMargins(0, 0, 0, 0)
-        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._form.addRow(tr("Bench &profile"), self.bench_box)
-        for name, title in _TITLES.items():
-            self._fields[name].setToolTip(tooltip(COLUMNS[name][1]))
-            self._form.addRow(str(title), self._fields[name])
+        explained(self.profile_name, tr("Keeps these answers as a bench. An existing name is replaced."))
+        self._form = form(
+            (tr("Benc&h"), self.bench_box),
+            *((title, explained(self._fields[name], COLUMNS[name][1])) for name, title in _TITLES.items()),
+            (tr("S&ave as bench"), self.profile_name),
+            (tr("Se&nsor"), self.sensor),
+        )
+        fill(self, self._form)
         for box in (self.channel, self.tacho):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.profile_name.setToolTip(
-            tooltip(tr("Keeps these answers as a bench profile. An existing name is replaced."))
-        )
-        self._form.addRow(tr("Save as pro&file"), self.profile_name)
-        self._form.addRow(tr("Se&nsor"), self.sensor)
-        order = [self.bench_box, *(self._fields[name] for name in _TITLES), self.profile_name, self.sensor]
-        for first, second in pairwise(order):
-            QWidget.setTabOrder(first, second)
 
     def ask(self, questions: Questions) -> None:
         self._open = questions.open

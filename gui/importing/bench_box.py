@@ -1,4 +1,4 @@
-"""A choice among the saved bench profiles."""
+"""A choice among the saved benches."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
@@ -15,14 +15,11 @@ class BenchBox(QComboBox):
     def __init__(self) -> None:
         super().__init__()
         self._benches: list[BenchProfile | None] = [None]
-        self.setToolTip(
-            tooltip(
-                tr(
-                    "A bench's standing answers: channel, rate, unit, speed and bearing. They fill only what "
-                    "a file leaves open."
-                )
-            )
+        tip = tr(
+            "A bench's standing answers: channel, rate, unit, speed and bearing. They fill only what "
+            "a file leaves open."
         )
+        self.setToolTip(tooltip(tip))
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(12)
         self.activated.connect(lambda: self.chosen.emit(self.bench()))
@@ -31,7 +28,7 @@ class BenchBox(QComboBox):
         return self._benches[self.currentIndex()]
 
     def show_bench(self, bench: BenchProfile | None) -> None:
-        """List the profiles and select `bench`. It may be unsaved, as from another computer's model."""
+        """List the benches and select `bench`. It may be unsaved, as from another computer's model."""
         self._benches = list(dict.fromkeys([None, *list_profiles(), bench]))
         self.clear()
         self.addItems([(each.name or tr("Last answers")) if each else tr("None") for each in self._benches])

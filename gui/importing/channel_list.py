@@ -1,35 +1,33 @@
 """The table of one file's channels, with the kind of data that each was recognised as."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHeaderView
 
 from engine.core.language.numbers import number
-from engine.core.language.phrases import phrase_as, tr
+from engine.core.language.phrases import phrase, phrase_as
 from engine.reading.channels.channel import Channel
 from engine.reading.channels.choice import describe, selectable
 from engine.reading.datasets.scan import Scan
 from gui import theme
+from gui.importing.columns import value_name
 from gui.widgets.tables import TextTable
+
+_TITLES = (
+    phrase_as("number", "No."),
+    phrase("Channel"),
+    phrase_as("what a channel does", "Holds"),
+    phrase("Samples"),
+    phrase("Rate (Hz)"),
+    phrase("Unit"),
+)
 
 
 class ChannelList(TextTable):
     picked = Signal(str)  # the name of a channel that can be loaded
 
     def __init__(self) -> None:
-        super().__init__(
-            [
-                phrase_as("number", "No."),
-                tr("Channel"),
-                phrase_as("what a channel does", "Holds"),
-                tr("Samples"),
-                tr("Rate (Hz)"),
-                tr("Unit"),
-            ]
-        )
+        super().__init__(_TITLES, single=True)
         self._channels: list[Channel] = []
-        self.setSelectionMode(TextTable.SelectionMode.SingleSelection)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        self.fit_columns(1)
         self.cellClicked.connect(self._pick)
 
     def show_scan(self, scan: Scan | None, meant: str | None) -> None:
@@ -49,6 +47,6 @@ class ChannelList(TextTable):
 
 
 def _cells(channel: Channel) -> list[str]:
-    rate = channel.metadata.sample_rate_hz
-    figures = [number(len(channel.values), ","), number(rate) if rate else "–", channel.metadata.unit or "–"]
+    rate, unit = channel.metadata.sample_rate_hz, value_name("unit", channel.metadata.unit or "–")
+    figures = [number(len(channel.values), ","), number(rate) if rate else "–", unit]
     return [str(channel.number), channel.name, str(describe(channel)), *figures]

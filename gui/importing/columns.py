@@ -9,6 +9,7 @@ from engine.core.errors import OpenQuestion
 from engine.core.language.numbers import number
 from engine.core.language.phrases import Phrase, Text, paragraph, phrase, phrase_as, tr
 from engine.core.recording import ALL_CHANNELS, Entry
+from engine.core.units import SIGNAL_UNITS
 from engine.presentation.wording.notices import sentences
 from engine.reading.datasets.conditions import condition_named
 from engine.reading.datasets.labels import unify_spellings
@@ -72,7 +73,8 @@ RING_NAMES = {"inner": phrase_as("ring", "inner"), "outer": phrase_as("ring", "o
 READ_ONLY = ("file", "status")
 _OF_SOURCE = ("start_s", "end_s")
 _OF_ENTRY = ("label", "location", "specimen")
-_VALUE_NAMES: dict[str, Mapping[Any, Phrase]] = {
+_VALUE_NAMES: dict[str, Mapping[Any, Text]] = {
+    "unit": {unit: unit.replace("s2", "s²") for unit in SIGNAL_UNITS},
     "location": CONDITION_NAMES,
     "turning_ring": RING_NAMES,
     "channel": {ALL_CHANNELS: phrase("All channels")},
@@ -90,7 +92,7 @@ def _named_value(field: str, text: str) -> str:
 
 
 def own_value(entry: Entry, field: str) -> Any:
-    """Return the value set on the entry itself, ignoring its file and the bench profile."""
+    """Return the value set on the entry itself, ignoring its file and the bench."""
     if field in READ_ONLY:
         return entry.source.path.name if field == "file" else None
     holder = entry if field in _OF_ENTRY else entry.source if field in _OF_SOURCE else entry.source.setup
@@ -155,8 +157,7 @@ def _changes(entries: Sequence[Entry], rows: Collection[int], field: str, text: 
     if text and text in spelled:
         return {field: text, "location": spelled[text].location}
     # Renaming a whole class keeps its location. Moving rows out of a class must not.
-    renames = {entries[row].label for row in rows}.isdisjoint(spelled) and len(
-        {entries[row].location for row in rows}
-    ) == 1
+    is_whole_class = {entries[row].label for row in rows}.isdisjoint(spelled)
+    renames = is_whole_class and len({entries[row].location for row in rows}) == 1
     kept = entries[next(iter(rows))].location if renames and text else None
     return {field: text, "location": condition_named(text) or kept}

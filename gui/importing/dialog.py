@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QSize, QTimer
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QDialog, QWidget
 
 from engine.core.errors import InputError, OpenQuestion
 from engine.core.language.numbers import number
@@ -24,12 +24,13 @@ from gui.importing.entry_table import EntryTable
 from gui.importing.jobs import Answered, ScannedFiles, labelled, read_batch, try_answers, with_speeds
 from gui.importing.preview import Preview, Stretch
 from gui.tasks import Task
-from gui.widgets.controls import ElidedLabel, button, card, label, row, tooltip
+from gui.widgets.controls import ElidedLabel, button, choice_box, label, select, tick_box
+from gui.widgets.dialogs import dialog_buttons
+from gui.widgets.layouts import card, column, fit_screen, panel, row
 from gui.widgets.message import MessageBar
 from gui.widgets.progress import ProgressPanel
 
-_SIZE = QSize(1080, 680)
-_ORIGINS = {"folder": phrase("Folder names"), "file": phrase("File names"), "none": phrase("Nothing")}
+_ORIGINS = {phrase("Folder names"): "folder", phrase("File names"): "file", phrase("Nothing"): "none"}
 
 
 class ImportDialog(QDialog):
@@ -48,14 +49,20 @@ class ImportDialog(QDialog):
         self._speeds: dict[Path, float] = {}
         self._outcome: Answered | None = None
         self._labels, self._accepting = labels, False
-        self._reader, self._labeller, self._trial = Task(self), Task(self), Task(self)
         self.message = MessageBar()
+        self._reader = Task(self, self._show_batch, self.message.show_error)
+        self._labeller = Task(self, self._take_entries, self.message.show_error)
+        self._trial = Task(self, self._show_outcome, self.message.show_error)
         self.progress = ProgressPanel(self._reader)
         self.table = EntryTable(
             ["file", *(["label", "location"] if labels else []), "rpm", "status"], self.scans
         )
-        self.speeds_box = QCheckBox()
-        self.origin_box = QComboBox()
+        self.speeds_box = tick_box(
+            "", tip=tr("Check each speed in the table. Double-click one to change it.")
+        )
+        self.origin_box = choice_box(
+            tr("Propose labels from"), _ORIGINS, tip=tr("Check each label. Double-click one to change it.")
+        )
         self.form = AnswersForm(bench)
         self.channels = ChannelList()
         self.preview = Preview()
@@ -80,7 +87,7 @@ class ImportDialog(QDialog):
         return self.form.answers()
 
     def bench(self) -> BenchProfile | None:
-        """Return the profile to be saved if a name was typed, or else the chosen one if it is unchanged."""
+        """Return the bench to be saved if a name was typed, or else the chosen one if it is unchanged."""
         if name := " ".join(self.form.profile_name.text().split()):
             # This dialog does not show a bench's wiring, so the saved wiring is carried over.
             saved = (each.wiring for each in list_profiles() if each.name.casefold() == name.casefold())
@@ -90,51 +97,20 @@ class ImportDialog(QDialog):
         return chosen if chosen and chosen.setup == self.answers() else None
 
     def _lay_out(self) -> None:
-        for origin, title in _ORIGINS.items():
-            self.origin_box.addItem(str(title), origin)
-        self.origin_box.setToolTip(tooltip(tr("Check each label. Double-click one to change it.")))
         proposing = [label(tr("Propose labels from"), "muted"), self.origin_box] if self._labels else []
-        questions = card()
-        inside = QVBoxLayout(questions)
-        inside.addWidget(label(tr("What the files leave open"), "heading"))
-        inside.addWidget(self.form)
-        inside.addStretch()
-        self._body = QWidget(enabled=False)
-        grid = QGridLayout(self._body)
-        grid.setContentsMargins(0, 0, 0, 0)
-        files = QVBoxLayout()
-        files.addLayout(row(label(tr("Files"), "heading"), None, *proposing))
-        files.addWidget(self.table)
-        files.addWidget(self.speeds_box)
-        self.speeds_box.setToolTip(
-            tooltip(tr("Check each speed in the table. Double-click one to change it."))
-        )
-        self._offer_speeds({})
-        grid.addLayout(files, 0, 0)
-        grid.addWidget(questions, 0, 1)
-        grid.addWidget(self.preview, 1, 0)
-        grid.addWidget(self.channels, 1, 1)
-        grid.setColumnStretch(0, 4)
-        grid.setColumnStretch(1, 3)
-        grid.setRowStretch(0, 3)
-        grid.setRowStretch(1, 2)
-        self.ok_button.setDefault(True)
+        files = column(row(label(tr("Files"), "heading"), None, *proposing), self.table, self.speeds_box)
+        questions = card(column(label(tr("What the files leave open"), "heading"), self.form, None))
+        left, right = column((files, 3), (self.preview, 2)), column((questions, 3), (self.channels, 2))
+        self._body = panel(row((left, 4), (right, 3)))
+        self._body.setEnabled(False)
         self.ok_button.setEnabled(False)
-        footer = row(self.summary, button(tr("Cancel"), self.reject), self.ok_button)
-        footer.setStretch(0, 1)
-        layout = QVBoxLayout(self)
-        for widget in (self.message, self.progress, self._body):
-            layout.addWidget(widget)
-        layout.addLayout(footer)
-        self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(40, 80)))
+        buttons = dialog_buttons(self, self.ok_button, (self.summary, 1))
+        self.setLayout(column(self.message, self.progress, self._body, buttons))
+        self._offer_speeds({})
+        fit_screen(self, 1080, 680)
 
     def _connect(self) -> None:
-        self._reader.done.connect(self._show_batch)
-        self._reader.failed.connect(self.message.show_error)
         self._reader.cancelled.connect(self.reject)
-        self._labeller.done.connect(self._take_entries)
-        self._trial.done.connect(self._show_outcome)
-        self._trial.failed.connect(self.message.show_error)
         self._pause = QTimer(self, singleShot=True, interval=150)  # waits for the typing to stop
         self._pause.timeout.connect(self._try)
         self.form.changed.connect(self._pause.start)
@@ -165,7 +141,7 @@ class ImportDialog(QDialog):
         self._follow_bench()
         if batch.passed_over:
             self.message.show_info(paragraph(batch.passed_over))
-        self.origin_box.setCurrentIndex(self.origin_box.findData(batch.origin if self._labels else "none"))
+        select(self.origin_box, batch.origin if self._labels else "none")
         self._propose_labels()
         self.form.focus_first()
 

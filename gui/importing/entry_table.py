@@ -6,17 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QItemSelection,
-    QItemSelectionModel,
-    Qt,
-    Signal,
-)
-from PySide6.QtWidgets import (
-    QTableView,
-    QWidget,
-)
+from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt, Signal
+from PySide6.QtWidgets import QTableView, QWidget
 
 from engine.core.bearings.places import CONDITION_NAMES
 from engine.core.errors import InputError, OpenQuestion
@@ -29,7 +20,7 @@ from engine.reading.datasets.scan import Reading, Scan, questions
 from engine.records.catalogue import list_bearings
 from gui import theme
 from gui.icons import icon
-from gui.importing.cell_editors import CellEditors, Index
+from gui.importing.cell_editors import CellEditors
 from gui.importing.columns import (
     COLUMNS,
     READ_ONLY,
@@ -41,7 +32,7 @@ from gui.importing.columns import (
     value_name,
 )
 from gui.widgets.controls import tooltip
-from gui.widgets.tables import style_table
+from gui.widgets.tables import Index, selected_rows, style_table
 
 _Role = Qt.ItemDataRole
 _WIDEST = 230
@@ -90,11 +81,6 @@ class EntryTable(QTableView):
         row = self.currentIndex().row()
         return self.rows.entries[row] if 0 <= row < len(self.rows.entries) else None
 
-    def selected_rows(self) -> set[int]:
-        selection = self.selectionModel().selection()
-        parts = map(selection.at, range(selection.count()))
-        return {row for part in parts for row in range(part.top(), part.bottom() + 1)}
-
     def select_rows(self, rows: Iterable[int]) -> None:
         runs: list[list[int]] = []
         for row in sorted(row for row in rows if row < len(self.rows.entries)):
@@ -111,14 +97,14 @@ class EntryTable(QTableView):
             self.selectionModel().setCurrentIndex(self.rows.index(runs[0][0], 0), flags.NoUpdate)
 
     def edit_selected(self, field: str) -> None:
-        if rows := self.selected_rows():
+        if rows := selected_rows(self):
             row = self.currentIndex().row()
             index = self.rows.index(row if row in rows else min(rows), self.fields.index(field))
             self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.NoUpdate)
             self.edit(index)
 
     def set_text(self, row: int, field: str, text: str) -> None:
-        rows = self.selected_rows() if row in self.selected_rows() else {row}
+        rows = selected_rows(self) if row in selected_rows(self) else {row}
         try:
             entries = edited(self.rows.entries, rows, field, text)
         except InputError as error:
@@ -130,7 +116,7 @@ class EntryTable(QTableView):
 
     def with_stretch(self, start_s: float | None, end_s: float | None) -> list[Entry]:
         """Return the entries with this stretch set in the current row and in every selected row."""
-        rows = {self.currentIndex().row(), *self.selected_rows()}
+        rows = {self.currentIndex().row(), *selected_rows(self)}
         return [
             replace(entry, source=replace(entry.source, start_s=start_s, end_s=end_s))
             if row in rows
@@ -144,13 +130,11 @@ class EntryTable(QTableView):
         if field in ("label", "specimen"):
             return sorted({getattr(entry, field) for entry in entries} - {""})
         if field in ("channel", "tacho"):
-            paths = {entries[each].source.path for each in sorted({row, *self.selected_rows()})[:100]}
+            paths = {entries[each].source.path for each in sorted({row, *selected_rows(self)})[:100]}
             asked = questions([(self._scans[p], Source(p)) for p in paths if p in self._scans])
-            return (
-                [value_name(field, name) for name in asked.channels]
-                if field == "channel"
-                else ["", *asked.tachos]
-            )
+            if field == "tacho":
+                return ["", *asked.tachos]
+            return [value_name(field, name) for name in asked.channels]
         if field == "bearing":
             with suppress(InputError):
                 return ["", *(bearing.name for bearing in list_bearings())]
@@ -214,11 +198,9 @@ class _Rows(QAbstractTableModel):
             return tooltip(_explanation(entry, field, reading))
         if role == _Role.DecorationRole:
             return icon("fault", colour) if field == "file" and problem else None
-        return (
-            None
-            if own_value(entry, field) is not None
-            else theme.colour(colour if field == "status" else "muted")
-        )
+        if field == "status":
+            return theme.colour(colour)
+        return theme.colour("muted") if own_value(entry, field) is None else None
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
         self._typed(index.row(), self._fields[index.column()], str(value))
@@ -245,5 +227,5 @@ def _explanation(entry: Entry, field: str, reading: Reading | None) -> str:
     if field == "status" and reading:
         return str(reading.problem.explanation) if reading.problem else "\n".join(sentences(reading.remarks))
     if own_value(entry, field) is None and shown_value(entry, field, reading):
-        return tr("From the file or the bench profile. Type a value to overrule it.")
+        return tr("From the file or the bench. Type a value to overrule it.")
     return own_text(entry, field)

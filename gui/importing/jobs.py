@@ -16,6 +16,7 @@ from engine.reading.datasets.labels import unify_spellings
 from engine.reading.datasets.scan import Questions, Reading, Scan, answered, questions, reading, scan_files
 from engine.reading.formats.kinds import FORMAT_NAMES
 from engine.reading.speed.names import proposed_speeds
+from engine.records.manifest import is_manifest, read_manifest
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +37,6 @@ class Answered:
 
 def entries_at(path: Path, control: Control, passed_over: PassedOver) -> list[Entry]:
     """Return a manifest's entries, or else one entry for each recording at the path."""
-    from engine.records.manifest import is_manifest, read_manifest
-
     if path.is_file() and is_manifest(path):
         return read_manifest(path)
     return [Entry(Source(each)) for each in find_recordings([path.absolute()], control, passed_over)]

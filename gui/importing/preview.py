@@ -3,9 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-import pyqtgraph as pg
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox
 
 from engine.core.control import Control
 from engine.core.curve import Curve
@@ -13,11 +11,11 @@ from engine.core.errors import InputError, OpenQuestion
 from engine.core.language.phrases import Text, phrase_as, tr
 from engine.core.recording import BenchProfile, Recording, Source
 from engine.reading.load import OpenFile, open_for, recording_from
-from gui import theme
 from gui.plots.axes import TIME
 from gui.plots.signals import Trace, WaveformPlot
+from gui.plots.span import DraggedSpan
 from gui.tasks import Task
-from gui.widgets.controls import tooltip
+from gui.widgets.controls import tick_box
 
 Stretch = tuple[float | None, float | None]
 
@@ -40,21 +38,15 @@ class Preview(WaveformPlot):
         super().__init__()
         self.picture: PreviewContent | None = None
         self._asked: tuple[Source | None, BenchProfile | None] = (None, None)
-        self._task = Task(self)
-        self._task.done.connect(self._show)
-        self._task.failed.connect(lambda error: self._show_nothing(error.cause))
-        self.stretch_box = QCheckBox(tr("Use only a stretch"))
+        self._task = Task(self, self._show, lambda error: self._show_nothing(error.cause))
+        tip = tr("Drag the two lines to leave out a run-up or a run-down.")
+        self.stretch_box = tick_box(tr("Use only a stretch"), tip=tip)
         self.stretch_box.setEnabled(False)
-        self.stretch_box.setToolTip(tooltip(tr("Drag the two lines to leave out a run-up or a run-down.")))
         self.stretch_box.clicked.connect(self._toggle_stretch)
-        self.header.insertWidget(2, self.stretch_box)
-        self.region = pg.LinearRegionItem(brush=theme.tint(1), hoverBrush=theme.tint(1, 0.2))
-        for line in self.region.lines:
-            line.setPen(pg.mkPen(theme.colour(1), width=3))
-        self.region.setZValue(10)
+        self.add_controls(self.stretch_box)
+        self.region = DraggedSpan(self.item.vb)
         self.region.hide()
         self.region.sigRegionChangeFinished.connect(self._report_stretch)
-        self.item.addItem(self.region, ignoreBounds=True)
 
     def show_source(self, source: Source | None, bench: BenchProfile | None = None) -> None:
         if (source, bench) == self._asked:
@@ -80,10 +72,7 @@ class Preview(WaveformPlot):
         self.stretch_box.setEnabled(picture.is_whole or has_stretch)
         self.stretch_box.setChecked(has_stretch)
         self.region.setVisible(has_stretch and picture.is_whole)
-        self.region.blockSignals(True)
-        self.region.setBounds((0, picture.trace.seconds))
-        self.region.setRegion((source.start_s or 0, source.end_s or picture.trace.seconds))
-        self.region.blockSignals(False)
+        self.region.place((source.start_s or 0, source.end_s or picture.trace.seconds), picture.trace.seconds)
         self.shown.emit(picture)
 
     def _show_nothing(self, title: Text) -> None:

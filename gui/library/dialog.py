@@ -6,13 +6,14 @@ from itertools import count
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QHeaderView, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
 from engine.core.errors import InputError
 from engine.core.language.phrases import paragraph, tr
 from engine.core.recording import BenchProfile
 from gui.library.kinds import BEARINGS, BENCHES, LIMITS, Kind
-from gui.widgets.controls import button, confirm, label, open_dialog, row
+from gui.widgets.controls import button, confirm, label, open_dialog
+from gui.widgets.layouts import column, fill, row
 from gui.widgets.message import MessageBar
 from gui.widgets.tables import TextTable
 from gui.workspace import Workspace
@@ -31,9 +32,7 @@ class LibraryDialog(QDialog):
             page.changed.connect(workspace.library_changed)
         self.pages.currentChanged.connect(lambda at: pages[at].fill())
         self.benches.fill(workspace.bench.name if workspace.bench else "")
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.pages)
-        layout.addLayout(row(None, button(tr("Close"), self.accept)))
+        self.setLayout(column(self.pages, row(None, button(tr("Close"), self.accept))))
         self.resize(1000, 520)
 
     def _follow_bench(self, former_name: str, edited: BenchProfile | None) -> None:
@@ -50,14 +49,12 @@ class _Page(QWidget):
         super().__init__()
         self.kind = kind
         self._items: list[Any] = []
-        self.table, self.message = TextTable([tr("Name"), *kind.columns]), MessageBar()
+        self.table, self.message = TextTable([tr("Name"), *kind.columns], single=True), MessageBar()
         self.table.setAccessibleName(str(kind.title))
-        self.table.setSelectionMode(TextTable.SelectionMode.SingleSelection)
+        self.table.fit_columns()
         header = self.table.horizontalHeader()
-        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setMaximumSectionSize(360)
         header.setMinimumSectionSize(70)
-        self.table.setStyleSheet("QTableView::item { padding: 0 14px 0 3px; }")
         header.setStretchLastSection(True)
         self.new_button = button(tr("New…"), lambda: self._open(None, ""))
         self.edit_button = button(tr("Edit…"), self._edit)
@@ -65,12 +62,9 @@ class _Page(QWidget):
         self.delete_button = button(tr("Delete"), self._delete)
         self.table.itemSelectionChanged.connect(self._follow_selection)
         self.table.doubleClicked.connect(self.edit_button.click)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 8, 0, 0)
-        layout.addLayout(row(self.new_button, self.edit_button, self.copy_button, self.delete_button, None))
-        layout.addWidget(self.message)
-        layout.addWidget(self.table)
-        layout.addWidget(label(kind.about, "muted", wrap=True))
+        buttons = row(self.new_button, self.edit_button, self.copy_button, self.delete_button, None)
+        about = label(kind.about, "muted", wrap=True)
+        fill(self, column(buttons, self.message, self.table, about), (0, 8, 0, 0))
 
     def fill(self, selected: str = "") -> None:
         self.table.clearSelection()
@@ -80,7 +74,7 @@ class _Page(QWidget):
         self._follow_selection()
 
     def _selected(self) -> Any:
-        return next((self._items[each.row()] for each in self.table.selectionModel().selectedRows()), None)
+        return None if (at := self.table.selected_row()) is None else self._items[at]
 
     def _follow_selection(self) -> None:
         item = self._selected()

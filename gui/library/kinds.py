@@ -44,9 +44,9 @@ def _shown(value: float | None, spec: str = ",.6g") -> str:
 def _bench_cells(bench: BenchProfile) -> list[Text]:
     setup, wiring = bench.setup, bench.wiring
     rate = setup.sample_rate_hz or (wiring.sample_rate_hz if wiring else None)
-    channel = value_name("channel", setup.channel) if setup.channel else ""
+    channel, unit = value_name("channel", setup.channel or ""), value_name("unit", setup.unit or "")
     device = wiring.device if wiring else ""
-    return [setup.bearing or "", _shown(setup.rpm), _shown(rate), channel, setup.unit or "", device]
+    return [setup.bearing or "", _shown(setup.rpm), _shown(rate), channel, unit, device]
 
 
 def _bearing_cells(bearing: Bearing) -> list[Text]:

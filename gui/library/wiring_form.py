@@ -4,7 +4,7 @@ from typing import cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QLineEdit, QSpinBox
+from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QSpinBox
 
 from engine.core.errors import InputError
 from engine.core.language.phrases import Text, paragraph, tr
@@ -15,7 +15,8 @@ from engine.inspection.acquisition.plan import inputs_in
 from engine.presentation.wording.notices import say
 from engine.reading.setup_text import field_text, parse_field
 from gui.tasks import Task
-from gui.widgets.controls import label, row, tooltip
+from gui.widgets.controls import label, tooltip
+from gui.widgets.layouts import form, row
 
 
 class WiringForm(QFrame):
@@ -26,7 +27,7 @@ class WiringForm(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self._devices: list[Device] = []
-        self.lister = Task(self)
+        self.lister = Task(self, self._show_devices, self.failed)
         self.device_box = QComboBox(placeholderText=tr("Choose a device"))
         self.device_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.device_box.setAccessibleName(tr("Device"))
@@ -35,11 +36,10 @@ class WiringForm(QFrame):
         self.inputs.setToolTip(tooltip(tr("Those with a vibration sensor, such as 1, 3 or 1-4.")))
         self.tacho.setSpecialValueText(tr("None"))
         self.fields: dict[str, QLineEdit] = {}
-        self.form, self.device_row = QFormLayout(self), row(self.device_box)
+        self.device_row = row((self.device_box, 1))
+        self.form = form(self.device_row, self.about)
         self.form.setVerticalSpacing(5)
-        self.device_row.setStretch(0, 1)
-        self.form.addRow(self.device_row)
-        self.form.addRow(self.about)
+        self.setLayout(self.form)
         self.add_field(
             "sample_rate_hz",
             tr("Sample rate (Hz)"),
@@ -55,8 +55,6 @@ class WiringForm(QFrame):
         )
         for edited in (self.device_box.activated, self.tacho.valueChanged, self.inputs.textEdited):
             edited.connect(self._follow)
-        self.lister.done.connect(self._show_devices)
-        self.lister.failed.connect(self.failed)
 
     def add_field(self, name: str, title: str, tip: Text, blank: str = "") -> None:
         self.fields[name] = field = QLineEdit(placeholderText=blank or tr("Not stated"))

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QHeaderView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from engine.core.control import Control
 from engine.core.errors import InputError
@@ -13,17 +13,21 @@ from engine.core.language.numbers import moment
 from engine.core.language.phrases import tr
 from engine.learning.card import ModelCard
 from engine.presentation.reports.acceptance import acceptance_text
-from engine.presentation.reports.content import Facts, Letterhead, Report, Text
+from engine.presentation.reports.content import Facts, Text
 from engine.presentation.reports.model import model_blocks
 from engine.presentation.reports.reliance import reliance_text
+from engine.presentation.reports.training import training_report
 from engine.presentation.reports.verdicts import tally_text
 from engine.records import model_list
+from engine.records.model_file import load_model, read_card, save_model
 from engine.records.session import is_unsaved_model
 from gui import file_dialogs
 from gui.export.dialog import export
 from gui.tasks import Task
 from gui.widgets.blocks_view import BlocksView
-from gui.widgets.controls import button, row
+from gui.widgets.controls import button
+from gui.widgets.dialogs import dialog_buttons
+from gui.widgets.layouts import column
 from gui.widgets.message import MessageBar
 from gui.widgets.tables import TextTable
 from gui.workspace import Workspace
@@ -43,15 +47,13 @@ class ModelsDialog(QDialog):
         self.setWindowTitle(tr("Models"))
         self._workspace = workspace
         self._listed: list[_Listed] = []
-        self._reader, self._writer = Task(self), Task(self)
-        self.message = MessageBar()
-        self.table = TextTable([tr("Model"), tr("Classes"), tr("Bench"), tr("Score"), tr("Saved")])
-        self.table.setSelectionMode(TextTable.SelectionMode.SingleSelection)
-        for column in (1, 3, 4):
-            self.table.horizontalHeader().setSectionResizeMode(
-                column, QHeaderView.ResizeMode.ResizeToContents
-            )
-        self.about = BlocksView()
+        self.message, self.about = MessageBar(), BlocksView()
+        self._reader = Task(self, self._show, self.message.show_error)
+        self._writer = Task(self, self._written, self.message.show_error)
+        self.table = TextTable(
+            [tr("Model"), tr("Classes"), tr("Bench"), tr("Score"), tr("Saved")], single=True
+        )
+        self.table.fit_columns(0, 2)
         add_button = button(
             tr("Open…"), self._open, tr("Add a model file, such as one from a colleague, and use it.")
         )
@@ -61,20 +63,12 @@ class ModelsDialog(QDialog):
             tr("Remove from list"), self._remove, tr("The model's file is not deleted.")
         )
         self.use_button = button(tr("Use this model"), self._use, primary=True)
-        self.use_button.setDefault(True)
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.message)
-        layout.addWidget(self.table, 2)
-        layout.addWidget(self.about, 3)
         others = (add_button, self.save_button, self.report_button, self.remove_button)
-        layout.addLayout(row(*others, None, button(tr("Close"), self.reject), self.use_button))
+        buttons = dialog_buttons(self, self.use_button, *others, None, leave=tr("Close"))
+        self.setLayout(column(self.message, (self.table, 2), (self.about, 3), buttons))
         self.resize(940, 600)
         self.table.itemSelectionChanged.connect(self._follow_selection)
         self.table.doubleClicked.connect(self.use_button.click)
-        self._reader.done.connect(self._show)
-        self._writer.done.connect(self._written)
-        for task in (self._reader, self._writer):
-            task.failed.connect(self.message.show_error)
         workspace.model_list_changed.connect(self._read)
         self._follow_selection()
         self._read()
@@ -118,8 +112,7 @@ class ModelsDialog(QDialog):
         return [name, str(len(card.classes)), bench, score, moment(listed.saved_at)]
 
     def _selected(self) -> _Listed | None:
-        rows = self.table.selectionModel().selectedRows()
-        return self._listed[rows[0].row()] if rows else None
+        return None if (at := self.table.selected_row()) is None else self._listed[at]
 
     def _follow_selection(self) -> None:
         listed = self._selected()
@@ -138,7 +131,7 @@ class ModelsDialog(QDialog):
             self.accept()
 
     def _open(self) -> None:
-        if path := file_dialogs.open_file(self, tr("Open model"), "models", file_dialogs.MODEL_FILES):
+        if path := file_dialogs.model_to_open(self):
             self._workspace.load_model(path)
             self.accept()
 
@@ -146,7 +139,7 @@ class ModelsDialog(QDialog):
         listed = self._selected()
         assert listed
         name = "Model.blmodel" if is_unsaved_model(listed.path) else listed.path.name  # not shown
-        if path := file_dialogs.save_file(self, tr("Save model"), "models", name, file_dialogs.MODEL_FILES):
+        if path := file_dialogs.model_to_save(self, name):
             self._writer.start(partial(_copy, listed.path, path))
 
     def _remove(self) -> None:
@@ -164,13 +157,11 @@ class ModelsDialog(QDialog):
         listed = self._selected()
         assert listed and listed.card
         name = f"Training {listed.path.stem}"  # not shown
-        if path := export(self, name, partial(_training_report, listed.card)):
+        if path := export(self, name, partial(training_report, listed.card)):
             self.message.show_success(tr("The training report was saved as {path}.", path=path))
 
 
 def _read_list(control: Control) -> list[_Listed]:
-    from engine.records.model_file import read_card
-
     listed = []
     for path in model_list.load_model_list().paths:
         control.check()
@@ -182,13 +173,5 @@ def _read_list(control: Control) -> list[_Listed]:
 
 
 def _copy(source: Path, target: Path, control: Control) -> Path:
-    from engine.records.model_file import load_model, save_model
-
     save_model(load_model(source), target)
     return target
-
-
-def _training_report(card: ModelCard, letterhead: Letterhead) -> Report:
-    from engine.presentation.reports.training import training_report
-
-    return training_report(card, letterhead)

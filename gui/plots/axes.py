@@ -1,9 +1,12 @@
-"""Axis titles, tick labels and the colour bar that several plots share."""
+"""Axis titles, tick labels and the colour map that several plots share."""
 
+import html
 import weakref
 
 import pyqtgraph as pg
+from PySide6.QtCore import QRectF
 
+from engine.core.curve import Array
 from engine.core.language.choice import region
 from engine.core.language.phrases import Phrase, Text, phrase
 from gui import theme
@@ -33,16 +36,29 @@ def amplitude_title(unit: str | None) -> Phrase:
     return phrase("Amplitude ({unit})", unit=unit or phrase("no unit"))
 
 
-class ColourBar(pg.ColorBarItem):
-    """The colour scale beside an image."""
+class ColourMap(pg.ImageItem):
+    """An image behind a plot's marks, with its colour scale beside the plot."""
 
-    def __init__(self, image: pg.ImageItem, plot: pg.PlotItem) -> None:
-        super().__init__(colorMap=pg.colormap.get("viridis"), interactive=False, width=12)
-        self.setImageItem(image, insert_in=plot)
-        self.axis.enableAutoSIPrefix(False)  # its "x0.001" reads as "x1" where the point groups thousands
-        write_regional_ticks(self.axis)
+    def __init__(self, plot: pg.PlotItem) -> None:
+        super().__init__(axisOrder="col-major")
+        self.setZValue(-2)
+        plot.addItem(self)
+        plot.showGrid(x=False, y=False)
+        self._scale = pg.ColorBarItem(colorMap=pg.colormap.get("viridis"), interactive=False, width=12)
+        self._scale.setImageItem(self, insert_in=plot)
+        self._scale.axis.enableAutoSIPrefix(
+            False
+        )  # its "x0.001" reads as "x1" where the point groups thousands
+        write_regional_ticks(self._scale.axis)
+        theme.notifier.changed.connect(self._restyle)
 
-    def set_title(self, title: Text) -> None:
-        """Set the bar's title, and colour its text for the current theme."""
-        self.axis.setLabel(str(title), color=theme.colours().muted)
-        self.axis.setTextPen(theme.colour("muted"))
+    def show_values(self, values: Array, area: QRectF, levels: tuple[float, float], title: Text) -> None:
+        self.setImage(values, autoLevels=False)
+        self.setRect(area)
+        self._scale.setLevels(levels)
+        self._scale.axis.setLabel(html.escape(str(title)))
+        self._restyle()
+        self._scale.axis.resizeEvent()  # centres the title
+
+    def _restyle(self) -> None:
+        self._scale.axis.setTextPen(theme.colour("muted"))

@@ -1,6 +1,6 @@
 """The averaged passage over a defect, beside a drawing of the bearing."""
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.core.bearings.bearing import Bearing
 from engine.core.bearings.places import Location
@@ -10,6 +10,7 @@ from engine.presentation.reports import defect
 from engine.presentation.wording.damage import full_length_text
 from gui.plots.plot import Plot
 from gui.widgets.controls import label
+from gui.widgets.layouts import column, fill, row
 
 _NO_PASSAGE = phrase(
     "A length is measured only on a raceway with clear lines, from at least 16 passages at a fast enough "
@@ -25,17 +26,9 @@ class DefectView(QWidget):
         self.drawing.item.setAspectLocked(True)
         self.drawing.item.setMouseEnabled(x=False, y=False)
         self.drawing.read_out.hide()
-        for side in ("left", "bottom"):
-            self.drawing.item.hideAxis(side)
+        self.drawing.hide_axes()
         self.note = label(role="muted", wrap=True)
-        layout = QGridLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.plot, 0, 0)
-        layout.addWidget(self.drawing, 0, 1)
-        layout.addWidget(self.note, 1, 0, 1, 2)
-        layout.setColumnStretch(0, 7)
-        layout.setColumnStretch(1, 3)
-        layout.setRowStretch(0, 1)
+        fill(self, column((row((self.plot, 7), (self.drawing, 3)), 1), self.note))
 
     def show_defect(self, passage: Passage | None, bearing: Bearing | None, places: list[Location]) -> None:
         length = passage.length if passage else None

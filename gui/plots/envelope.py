@@ -1,7 +1,6 @@
 """The envelope spectrum, with a cursor wherever the bearing's geometry expects a line."""
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox
 
 from engine.core.bearings.places import CONDITION_NAMES, PLACE_COLOURS, Location
 from engine.core.chart import Mark, Series
@@ -13,7 +12,7 @@ from engine.presentation.reports.envelope import envelope_marks, tallest_line
 from engine.presentation.wording.findings import line_name
 from gui.plots.axes import FREQUENCY, OVER_FLOOR
 from gui.plots.plot import Plot
-from gui.widgets.controls import tooltip
+from gui.widgets.controls import choice_box
 
 _HEADROOM = 1.3  # keeps the labels clear of the highest line
 
@@ -24,13 +23,10 @@ class EnvelopePlot(Plot):
     def __init__(self) -> None:
         super().__init__(tr("Envelope spectrum"), FREQUENCY, OVER_FLOOR)
         self._evidence: EnvelopeEvidence | None = None
-        self.fault_box = QComboBox()
-        self.fault_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.fault_box.setToolTip(
-            tooltip(tr("Whose harmonics (dashed), sidebands (dotted) and peaks (dots) are marked."))
-        )
+        tip = tr("Whose harmonics (dashed), sidebands (dotted) and peaks (dots) are marked.")
+        self.fault_box = choice_box(tr("Fault marked"), {}, tip=tip)
         self.fault_box.activated.connect(self._mark)
-        self.header.insertWidget(2, self.fault_box)
+        self.add_controls(self.fault_box)
         self.item.setMouseEnabled(x=True, y=False)
         self.item.sigXRangeChanged.connect(self._fit_height)
 
@@ -39,16 +35,9 @@ class EnvelopePlot(Plot):
         self._evidence = evidence
         faults = evidence.places
         self.fault_box.clear()
-        self.fault_box.addItems(
-            [
-                tr(
-                    "{name} ({note})",
-                    name=capitalized(CONDITION_NAMES[each.place]),
-                    note=line_name(each.place),
-                )
-                for each in faults
-            ]
-        )
+        for place in (each.place for each in faults):
+            name = capitalized(CONDITION_NAMES[place])
+            self.fault_box.addItem(tr("{name} ({note})", name=name, note=line_name(place)))
         ranks = [(each.place == named, each.place in evidence.named, each.score) for each in faults]
         self.fault_box.setCurrentIndex(ranks.index(max(ranks)) if ranks else -1)
         self.fault_box.setVisible(bool(faults))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, Qt
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from engine.core.chart import Series
@@ -32,10 +32,6 @@ def encoded(image: QImage, kind: str, quality: int = -1) -> bytes:
     buffer = QBuffer()
     image.save(buffer, kind, quality)  # type: ignore[call-overload]
     return bytes(buffer.data().data())
-
-
-def copy_picture(image: QImage) -> None:
-    QGuiApplication.clipboard().setImage(image)
 
 
 def save_picture(plot: QWidget, title: str, image: QImage) -> None:

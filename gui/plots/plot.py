@@ -15,11 +15,12 @@ from dataclasses import replace
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QFrame, QLabel, QMenu, QSizePolicy, QToolButton, QVBoxLayout
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QFrame, QLabel, QMenu, QSizePolicy, QToolButton, QWidget
 
 from engine.core.chart import Mark, Series
+from engine.core.curve import Array
 from engine.core.language.numbers import number
 from engine.core.language.phrases import Text, tr
 from gui import theme
@@ -27,10 +28,12 @@ from gui.icons import icon
 from gui.plots import export
 from gui.plots.axes import write_regional_ticks
 from gui.plots.marks import MarkLayers
-from gui.widgets.controls import ElidedLabel, action, row
+from gui.widgets.controls import ElidedLabel, action
+from gui.widgets.layouts import column, fill, row
 
 _KEY = "<span style='color:{colour}'>■</span>&nbsp;{name}"  # not shown
 _UNIT = re.compile(r"[(\uff08](.*)[)\uff09]")  # Chinese brackets too
+_REACH_PIXELS = 14
 
 
 class Plot(QFrame):
@@ -48,6 +51,7 @@ class Plot(QFrame):
         self.read_out = ElidedLabel(role="muted")
         self.read_out.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.legend.setContentsMargins(0, 3, 0, 0)
         self.view = pg.PlotWidget(enableMenu=False)
         self.item: pg.PlotItem = self.view.getPlotItem()
         self._mark_layers = MarkLayers(self.item.vb)
@@ -80,7 +84,9 @@ class Plot(QFrame):
         self.menu.addActions(
             [
                 action(self, tr("Reset zoom (double-click)"), self.reset_view),
-                action(self, tr("Copy picture"), lambda: export.copy_picture(self._picture())),
+                action(
+                    self, tr("Copy picture"), lambda: QGuiApplication.clipboard().setImage(self._picture())
+                ),
                 action(self, tr("Save picture as PNG…"), self._save_picture),
                 action(self, tr("Save the drawn points as CSV…"), self._save_points),
             ]
@@ -90,16 +96,25 @@ class Plot(QFrame):
         self.menu_button.setToolTip(tr("Copy or save this plot. Scroll to zoom, drag to pan."))
         self.menu_button.setAccessibleName(tr("Plot menu"))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.customContextMenuRequested.connect(self._show_menu)
-        self.header = row(self.title, self.read_out, self.menu_button)  # a tab may insert its own controls
-        self.header.setStretch(1, 1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(10, 4, 4, 4)
-        layout.setSpacing(0)
-        self.header.setSpacing(8)
-        layout.addLayout(self.header)
-        layout.addWidget(self.legend)
-        layout.addWidget(self.view, 1)
+        self.customContextMenuRequested.connect(lambda at: self.menu.popup(self.mapToGlobal(at)))
+        self.header = row(self.title, (self.read_out, 1), self.menu_button, spacing=8)
+        self.column = column(self.header, self.legend, (self.view, 1), spacing=0)
+        fill(self, self.column, (10, 4, 4, 4))
+
+    def add_controls(self, *controls: QWidget, at: int = 2) -> None:
+        """Put controls into the header: after the read-out, unless `at` says otherwise."""
+        for place, control in enumerate(controls, at):
+            self.header.insertWidget(place, control)
+
+    def hide_axes(self) -> None:
+        for side in ("left", "bottom"):
+            self.item.hideAxis(side)
+
+    def nearest(self, xs: Array, ys: Array, x: float, y: float) -> int | None:
+        """Return the index of the point that is nearest to (x, y) on screen, or None if none is near."""
+        across, up = self.item.vb.viewPixelSize()
+        pixels = np.nan_to_num(np.hypot((xs - x) / across, (ys - y) / up), nan=np.inf)
+        return int(pixels.argmin()) if pixels.min() <= _REACH_PIXELS else None
 
     def _picture(self) -> QImage:
         self.read_out.clear()
@@ -122,6 +137,7 @@ class Plot(QFrame):
         self.x_title, self.y_title = x_title, y_title
         for side, text in (("bottom", x_title), ("left", y_title)):
             self.item.setLabel(side, html.escape(str(text)), color=theme.colours().muted)
+            self.item.getAxis(side).resizeEvent()  # centres the title, also on an axis of fixed width
 
     def set_series(self, series: Sequence[Series]) -> None:
         """Replace the curves and keep the user's zoom. This is cheap enough to call on every event."""
@@ -201,9 +217,6 @@ class Plot(QFrame):
             self.reset_view()
         elif event.button() == Qt.MouseButton.LeftButton and (point := self._data_at(event.scenePos())):
             self.clicked.emit(*point)
-
-    def _show_menu(self, position: QPoint) -> None:
-        self.menu.popup(self.mapToGlobal(position))
 
 
 def _valued(value: float, axis_title: Text, digits: int) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QAction, QDesktopServices
-from PySide6.QtWidgets import QComboBox, QMenu, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QSplitter
 
 from engine.core.language.phrases import phrase_as, tr
 from engine.diagnosis.result import Diagnosis
@@ -20,7 +20,8 @@ from gui.results.detail import DiagnosisDetail
 from gui.results.result import Result
 from gui.results.table import RecordColumn, ResultsTable
 from gui.tasks import Task
-from gui.widgets.controls import action, button, menu_button, row
+from gui.widgets.controls import action, button, menu_button
+from gui.widgets.layouts import column, panel, row
 from gui.widgets.progress import ProgressPanel
 from gui.workspace import Workspace
 
@@ -58,25 +59,20 @@ class ResultsBrowser(QSplitter):
         self.table = ResultsTable(columns, order)
         self.table.selection_changed.connect(self._follow_selection)
         self._detail: DiagnosisDetail | None = None
-        self._reader, self._refresher, self.commands = Task(self), Task(self), Commands(workspace, self)
-        for failed in (self._reader.failed, self._refresher.failed, self.commands.failed):
-            failed.connect(self.failed)
-        self.commands.succeeded.connect(self.succeeded)
-        self._reader.done.connect(self._show_detail)
+        self._reader = Task(self, self._show_detail, self.failed)
         self._reader.failed.connect(lambda _: self._show_detail(None))
-        self._refresher.done.connect(self._take_changes)
+        self._refresher = Task(self, self._take_changes, self.failed)
+        self.commands = Commands(workspace, self)
+        self.commands.failed.connect(self.failed)
+        self.commands.succeeded.connect(self.succeeded)
         workspace.history_changed.connect(self._look_for_changes)
         self.table.doubleClicked.connect(self._analyse)
         self._add_actions()
-        left, self._right = QWidget(), QWidget()
-        self.left = QVBoxLayout(left)  # a tab puts its filters above the table
-        self.left.setContentsMargins(0, 0, 0, 0)
-        self.left.addWidget(self.table, 1)
-        self.left.addWidget(ProgressPanel(self.commands.labeller))
-        self.left.addLayout(row(*self._buttons, None))
-        QVBoxLayout(self._right).setContentsMargins(0, 0, 0, 0)
-        self.addWidget(left)
-        self.addWidget(self._right)
+        # A tab puts its filters above the table.
+        self.left = column((self.table, 1), ProgressPanel(self.commands.labeller), row(*self._buttons, None))
+        self._right = column()
+        self.addWidget(panel(self.left))
+        self.addWidget(panel(self._right))
         self.setSizes([round(10_000 * share), round(10_000 * (1 - share))])
         self._follow_selection()
 
@@ -89,9 +85,7 @@ class ResultsBrowser(QSplitter):
         if self._detail is None:
             self._detail = DiagnosisDetail()
             self._detail.hide()
-            layout = self._right.layout()
-            assert layout
-            layout.addWidget(self._detail)
+            self._right.addWidget(self._detail)
         return self._detail
 
     def _add_actions(self) -> None:

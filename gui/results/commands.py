@@ -25,12 +25,11 @@ class Commands(QObject):
         super().__init__(parent)
         self._workspace, self._parent = workspace, parent
         self.labeller, self._opener = Labeller(workspace, self), AnalystOpener(workspace, parent)
-        self._filer, self._comparer = Task(self), Task(self)
+        self._filer = Task(self, lambda found: self._open(FileDiagnosesDialog(parent, *found)))
+        self._comparer = Task(self, self._show_pair)
         for task in (self.labeller, self._opener, self._filer, self._comparer):
             task.failed.connect(self.failed)
         self.labeller.succeeded.connect(self.succeeded)
-        self._filer.done.connect(lambda found: self._open(FileDiagnosesDialog(parent, *found)))
-        self._comparer.done.connect(self._show_pair)
 
     def analyse(self, result: Result) -> None:
         self._opener.open(lambda control: result)

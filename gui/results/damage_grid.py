@@ -9,7 +9,8 @@ from engine.core.errors import InputError
 from engine.core.language.phrases import capitalized, phrase, tr
 from engine.diagnosis.teardown import DAMAGE_MODES, Damage
 from engine.reading.setup_text import field_text
-from gui.widgets.controls import choice_box, fit_width
+from gui.widgets.controls import choice_box, fit_width, select
+from gui.widgets.layouts import fill
 from gui.widgets.numbers import number_in
 
 _LARGEST_MM = 20_000  # once round a slewing ring
@@ -23,8 +24,8 @@ class DamageGrid(QWidget):
             place: QCheckBox(capitalized(CONDITION_NAMES[place])) for place in dict.fromkeys(places)
         }
         self.details: dict[Place, tuple[QComboBox, QLineEdit, QLineEdit]] = {}
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid = QGridLayout()
+        fill(self, self._grid)
         for line, place in enumerate(FAULT_LINES):
             modes = {phrase("Class in ISO 15243"): ""} | {name: code for code, name in DAMAGE_MODES.items()}
             mode = choice_box(tr("Class in ISO 15243"), modes)
@@ -73,7 +74,7 @@ class DamageGrid(QWidget):
         self.tick(found)
         for place, each in found.items():
             mode, length, width = self.details[place]
-            mode.setCurrentIndex(max(0, mode.findData(each.mode)))
+            select(mode, each.mode)
             length.setText(field_text(each.length_mm))
             width.setText(field_text(each.width_mm))
 

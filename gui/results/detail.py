@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from engine.core.control import Control
 from engine.core.errors import InputError
@@ -22,7 +22,8 @@ from gui.results.verdict_card import VerdictCard
 from gui.results.votes import VotesPlot
 from gui.tasks import Task
 from gui.widgets.blocks_view import BlocksView
-from gui.widgets.controls import label, spaced
+from gui.widgets.controls import label
+from gui.widgets.layouts import column, fill, panel, row, spaced
 
 _NO_ENVELOPE = phrase("No envelope analysis was made. It needs a usable signal.")
 
@@ -36,38 +37,26 @@ class DiagnosisDetail(QWidget):
         self.defect = DefectView()
         self.waveform, self.speed = WaveformPlot(), SpeedPlot()
         self.frequencies, self.facts = BlocksView(), BlocksView()
-        self._sample_reader = Task(self)
-        self._sample_reader.done.connect(self._show_samples)
-        self._overview, self._beside, signal = QWidget(), QWidget(), QWidget()
+        self._sample_reader = Task(self, self._show_samples)
         self._note = label(_NO_ENVELOPE, "muted", wrap=True)
-        _arrange(QHBoxLayout(self._overview), {self.envelope: 13, self._note: 13, self._beside: 7})
-        _arrange(QVBoxLayout(self._beside), {self.votes: 1, self.speed: 1})
-        _arrange(QHBoxLayout(signal), {self.waveform: 1, self.spectrum: 1})
+        self._beside = panel(column((self.votes, 1), (self.speed, 1)))
+        overview = panel(row((self.envelope, 13), (self._note, 13), (self._beside, 7)))
+        signal = panel(row((self.waveform, 1), (self.spectrum, 1)))
         for widget in (self.votes, self.speed):
             widget.view.setMinimumHeight(60)  # or a long reason would push the window off a small screen
         self.pages = QTabWidget()
-        self._fillers = (
-            self._fill_overview,
-            self._fill_frequencies,
-            self._fill_defect,
-            self._fill_signal,
-            self._fill_facts,
-        )
-        for title, page in (
-            (tr("Overview"), self._overview),
-            (tr("Fault frequencies"), self.frequencies),
-            (tr("Defect"), self.defect),
-            (tr("Signal"), signal),
-            (tr("Recording and model"), self.facts),
+        self._fillers = []
+        for title, page, filler in (
+            (tr("Overview"), overview, self._fill_overview),
+            (tr("Fault frequencies"), self.frequencies, self._fill_frequencies),
+            (tr("Defect"), self.defect, self._fill_defect),
+            (tr("Signal"), signal, self._fill_signal),
+            (tr("Recording and model"), self.facts, self._fill_facts),
         ):
             self.pages.addTab(spaced(page), title)
+            self._fillers.append(filler)
         self.pages.currentChanged.connect(self._fill_page)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
-        layout.addWidget(self.card)
-        layout.addWidget(self.pages, 1)
-        layout.addStretch()
+        fill(self, column(self.card, (self.pages, 1), None, spacing=2))
 
     def show_diagnosis(self, diagnosis: Diagnosis, specimen: str) -> None:
         self.diagnosis = diagnosis
@@ -130,12 +119,6 @@ class DiagnosisDetail(QWidget):
         if trace and self.diagnosis and self.diagnosis.measurement:
             self.waveform.set_title(tr("Waveform"))
             self.waveform.show_waveform(trace, self.diagnosis.measurement.unit)
-
-
-def _arrange(layout: QBoxLayout, shares: dict[QWidget, int]) -> None:
-    layout.setContentsMargins(0, 0, 0, 0)
-    for widget, share in shares.items():
-        layout.addWidget(widget, share)
 
 
 def _samples(diagnosis: Diagnosis, control: Control) -> Trace | None:

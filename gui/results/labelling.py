@@ -48,9 +48,8 @@ class Labeller(Task):
     succeeded = Signal(str)
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
-        super().__init__(parent)
+        super().__init__(parent, self._add)
         self._workspace = workspace
-        self.done.connect(self._add)
 
     def add(self, ids: Sequence[int] | None = None) -> None:
         """Label these diagnoses' recordings by their teardowns, or every recording that has a teardown."""

@@ -25,7 +25,7 @@ from gui.results.damage_grid import DamageGrid
 from gui.results.labelling import Labeller, known_classes
 from gui.results.result import Result
 from gui.tasks import Job, Task
-from gui.widgets.controls import BoundedText, choice_box, label, tooltip
+from gui.widgets.controls import BoundedText, choice_box, label, select, tick_box, tooltip
 from gui.workspace import Workspace
 
 _VERDICTS: tuple[Verdict, ...] = ("fault", "healthy", "inconclusive", "bad_signal")
@@ -60,8 +60,8 @@ class SignOffDialog(SavingDialog):
         self.action, self.name, self.photos = QLineEdit(maxLength=LONGEST_TEXT), NameField(), PhotoList()
         self.serial = QLineEdit(maxLength=LONGEST_FIELD)
         self.serial.setToolTip(tooltip(tr("The physical bearing. It keeps one bearing out of its own test.")))
-        self.dataset_box = QCheckBox(tr("Add the recordings to the &dataset, to train on"))
-        self.dataset_box.setChecked(preferences().value("teardown/dataset") not in (False, "false"))
+        wanted = preferences().value("teardown/dataset") not in (False, "false")
+        self.dataset_box = tick_box(tr("Add the recordings to the &dataset, to train on"), wanted)
         self.label_box = QComboBox(editable=True)
         self.label_box.addItems(sorted(known_classes(workspace)))
         self.label_box.setCurrentIndex(-1)
@@ -120,8 +120,7 @@ class SignOffDialog(SavingDialog):
         for edited in (self.verdict_box.activated, *(box.clicked for box in self.places.values())):
             edited.connect(lambda: setattr(self, "_edited", True))
         self.saved.connect(self._announce)
-        self._reader = Task(self)
-        self._reader.done.connect(self._show_earlier)
+        self._reader = Task(self, self._show_earlier)
         subject = Subject([each.record.id for each in self._results if each.record.id], self._owner)
         self._reader.start(
             lambda control: [(each, load_photos(each.photos)) for _, each in teardowns_for(subject)]
@@ -159,7 +158,7 @@ class SignOffDialog(SavingDialog):
             self.grid.tick(fault.location for fault in now.faults)
         else:
             return
-        self.verdict_box.setCurrentIndex(self.verdict_box.findData(verdict))
+        select(self.verdict_box, verdict)
 
     def _show_state(self) -> None:
         self.grid.setEnabled(self.verdict_box.currentData() == "fault")

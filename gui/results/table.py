@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QTableView
 
@@ -29,9 +29,8 @@ from gui import theme
 from gui.icons import icon
 from gui.results.result import Result
 from gui.widgets.controls import tooltip
-from gui.widgets.tables import style_table
+from gui.widgets.tables import Index, selected_rows, style_table
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 _RANKS = {verdict: rank for rank, verdict in enumerate(VERDICT_NAMES)}
@@ -193,19 +192,12 @@ class ResultsTable(QTableView):
         return list(self._rows.shown)
 
     def selected(self) -> list[Result]:
-        selection = self.selectionModel().selection()
-        spans = map(selection.at, range(selection.count()))
-        rows = {row for span in spans for row in range(span.top(), span.bottom() + 1)}
-        return [self._rows.shown[row] for row in sorted(rows)]
+        return [self._rows.shown[row] for row in sorted(selected_rows(self))]
 
     def current(self) -> Result | None:
         """Return the selected result that was clicked last, or else the first selected one."""
-        selected, row = self.selected(), self.currentIndex().row()
-        return (
-            self._rows.shown[row]
-            if row >= 0 and self._rows.shown[row] in selected
-            else next(iter(selected), None)
-        )
+        rows, clicked = selected_rows(self), self.currentIndex().row()
+        return self._rows.shown[clicked if clicked in rows else min(rows)] if rows else None
 
     def set_results(self, results: list[Result]) -> None:
         current = self.current()

@@ -12,7 +12,7 @@ from engine.records import catalogue
 from gui import theme
 from gui.icons import icon
 from gui.widgets.bearing_dialog import BearingDialog
-from gui.widgets.controls import open_dialog, tooltip
+from gui.widgets.controls import open_dialog, select, tooltip
 
 _NOT_STATED = phrase("Not stated")
 
@@ -39,14 +39,11 @@ class BearingBox(QComboBox):
         self.setAccessibleName(tr("Bearing"))
         self.setMinimumContentsLength(14)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setToolTip(
-            tooltip(
-                tr(
-                    "Type a designation such as 6308-2RS, or bore and outside diameter such as 25x52. "
-                    "With a bearing, damage is located from its fault frequencies."
-                )
-            )
+        tip = tr(
+            "Type a designation such as 6308-2RS, or bore and outside diameter such as 25x52. "
+            "With a bearing, damage is located from its fault frequencies."
         )
+        self.setToolTip(tooltip(tip))
         self.activated.connect(self._choose)
         self.editTextChanged.connect(self._follow_text)
         theme.notifier.changed.connect(self._show_state)
@@ -60,7 +57,7 @@ class BearingBox(QComboBox):
         self._name = name or None
         with QSignalBlocker(self):
             self._fill_list()
-            self.setCurrentIndex(max(0, self.findData(name)) if name else 0)
+            select(self, self._name)
             self.setEditText(name or "")
         self._line.setCursorPosition(0)
         self._show_state()

@@ -3,23 +3,16 @@
 from dataclasses import astuple
 from typing import NamedTuple
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import (
-    QDialog,
-    QFormLayout,
-    QLineEdit,
-    QTabWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QTabWidget, QWidget
 
 from engine.core.bearings.bearing import Bearing, Geometry
 from engine.core.errors import InputError
 from engine.core.language.phrases import Phrase, Text, phrase, tr
 from engine.presentation.wording.findings import orders_text
 from engine.records import catalogue
-from gui.widgets.controls import button, label, row, tooltip
-from gui.widgets.message import MessageBar
+from gui.widgets.controls import explained, label
+from gui.widgets.dialogs import FormDialog
+from gui.widgets.layouts import form
 from gui.widgets.numbers import NumberBox
 
 
@@ -66,58 +59,41 @@ _ORDERS = (
 )
 
 
-class BearingDialog(QDialog):
-    saved = Signal(object)  # the Bearing
-
+class BearingDialog(FormDialog):
     def __init__(self, parent: QWidget, bearing: Bearing | None = None) -> None:
-        super().__init__(parent)
-        self._edited = bool(bearing and catalogue.is_users_own(bearing.name))  # else it is new, or a copy
-        self.setWindowTitle(tr("Edit bearing") if self._edited else tr("New bearing"))
+        edited = bool(bearing and catalogue.is_users_own(bearing.name))  # else it is new, or a copy
+        super().__init__(parent, tr("Edit bearing") if edited else tr("New bearing"))
+        self._edited = edited
         self.name = QLineEdit(placeholderText=tr("Maker and size"), maxLength=80)
         self.source = QLineEdit(placeholderText=tr("Where the numbers come from, such as a data sheet"))
         self.pages = QTabWidget()
         self.geometry_fields = self._add_page(tr("From geometry"), _GEOMETRY)
         self.order_fields = self._add_page(tr("From fault orders"), _ORDERS)
         self.preview = label(role="muted")
-        self.message = MessageBar()
-        self.save_button = button(tr("Save"), self._save, primary=True)
-        self._lay_out()
+        names = form((tr("Name"), self.name), (tr("Source"), self.source))
+        rings = label(tr("For a turning inner ring and a fixed outer ring."), "muted")
+        self.lay_out(names, self.pages, self.preview, rings)
+        self.setMinimumWidth(480)
         self.pages.currentChanged.connect(self._show_orders)
         if bearing:
             self._fill(bearing)
         self._show_orders()
 
     def _add_page(self, title: str, fields: tuple[_Field, ...]) -> list[NumberBox]:
-        page, boxes = QWidget(), []
-        form = QFormLayout(page)
+        rows, boxes = QFormLayout(page := QWidget()), []
         for name, unit, highest, decimals, tip in fields:
             box = NumberBox(
                 suffix=unit if unit in ("", "°") else f" {unit}", decimals=decimals, maximum=highest
             )
-            box.setToolTip(tooltip(tip))
             box.valueChanged.connect(self._show_orders)
-            form.addRow(str(name), box)
+            rows.addRow(str(name), explained(box, tip))
             boxes.append(box)
         self.pages.addTab(page, title)
         return boxes
 
-    def _lay_out(self) -> None:
-        form = QFormLayout()
-        form.addRow(tr("Name"), self.name)
-        form.addRow(tr("Source"), self.source)
-        layout = QVBoxLayout(self)
-        layout.addLayout(form)
-        layout.addWidget(self.pages)
-        layout.addWidget(self.preview)
-        layout.addWidget(label(tr("For a turning inner ring and a fixed outer ring."), "muted"))
-        layout.addWidget(self.message)
-        layout.addLayout(row(None, button(tr("Cancel"), self.reject), self.save_button))
-        self.save_button.setDefault(True)
-        self.setMinimumWidth(480)
-
     def _fill(self, bearing: Bearing) -> None:
         self.name.setText(bearing.name)
-        self.name.setReadOnly(self._edited)  # manifests and profiles refer to it by name
+        self.name.setReadOnly(self._edited)  # manifests and benches refer to it by name
         self.source.setText(str(bearing.source))
         orders = (bearing.bpfo, bearing.bpfi, bearing.bsf, bearing.ftf)
         sizes = astuple(bearing.geometry) if bearing.geometry else ()
@@ -143,18 +119,11 @@ class BearingDialog(QDialog):
         )
         self.save_button.setEnabled(bearing is not None)
 
-    def _save(self) -> None:
-        if not (bearing := self._bearing()):
-            return
+    def save(self) -> Bearing:
+        bearing = self._bearing()
+        assert bearing
         if not self._edited and catalogue.is_users_own(bearing.name):
-            self.message.show_error(
-                tr("You already have a bearing called “{name}”. Choose another name.", name=bearing.name)
-            )
-            return
-        try:
-            catalogue.save_bearing(bearing)
-        except InputError as error:
-            self.message.show_error(error)
-            return
-        self.saved.emit(bearing)
-        self.accept()
+            taken = tr("You already have a bearing called “{name}”.", name=bearing.name)
+            raise InputError(taken, tr("Choose another name."))
+        catalogue.save_bearing(bearing)
+        return bearing

@@ -1,35 +1,35 @@
-"""Labels, buttons and panels in the program's style. None of them treats the user's text as markup."""
+"""Labels, buttons and fields in the program's style. None of them treats the user's text as markup."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QPainter, QPaintEvent, QTextCursor
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDialog,
     QFrame,
-    QHBoxLayout,
     QLabel,
     QLineEdit,
     QMenu,
     QMessageBox,
     QPlainTextEdit,
     QPushButton,
-    QSizePolicy,
-    QSplitter,
-    QVBoxLayout,
     QWidget,
 )
 
 from engine.core.language.phrases import Text
 from gui import theme
 from gui.icons import icon
+from gui.widgets.layouts import card as card
+from gui.widgets.layouts import row as row
 
 TextRole = Literal["", "title", "heading", "muted"]
 _Shown = TypeVar("_Shown", bound=Text)
+_Widget = TypeVar("_Widget", bound=QWidget)
 
 
 def label(text: Text = "", role: TextRole = "", wrap: bool = False) -> QLabel:
@@ -45,10 +45,14 @@ def tooltip(text: Text) -> str:
     return f"<p style='white-space:pre-wrap'>{html.escape(str(text))}</p>" if text else ""
 
 
+def explained(widget: _Widget, tip: Text) -> _Widget:
+    widget.setToolTip(tooltip(tip))
+    return widget
+
+
 def button(text: Text, clicked: Callable[[], object], tip: Text = "", primary: bool = False) -> QPushButton:
     """Return a push button. `primary` marks the one obvious next step on a screen."""
-    made = QPushButton(str(text))
-    made.setToolTip(tooltip(tip))
+    made = explained(QPushButton(str(text)), tip)
     made.setProperty("role", "primary" if primary else "")
     made.pressed.connect(made.setFocus)  # commits a half-typed field, which a click on macOS does not
     made.clicked.connect(lambda: clicked())
@@ -78,20 +82,38 @@ def add_choices(menu: QMenu, names: Mapping[str, Text], chosen: str, choose: Cal
         menu.addAction(group.addAction(each))
 
 
-def choice_box(name: Text, choices: Mapping[_Shown, object], letters: int = 0) -> QComboBox:
+def tick_box(text: str, ticked: bool = False, tip: Text = "") -> QCheckBox:
+    made = explained(QCheckBox(text), tip)
+    made.setChecked(ticked)
+    return made
+
+
+def choice_box(name: Text, choices: Mapping[_Shown, object], letters: int = 0, tip: Text = "") -> QComboBox:
     """Return a combo box from a mapping of texts to data, as wide as the texts or as `letters` characters.
 
     Key `choices` by `phrase`, not `tr`: two choices that share a translation would become one.
     """
-    made = QComboBox(minimumContentsLength=letters)
+    made = explained(QComboBox(minimumContentsLength=letters), tip)
     made.setAccessibleName(str(name))
     policy = QComboBox.SizeAdjustPolicy
     made.setSizeAdjustPolicy(
         policy.AdjustToMinimumContentsLengthWithIcon if letters else policy.AdjustToContents
     )
-    for text, data in choices.items():
-        made.addItem(str(text), data)
+    set_choices(made, choices.items())
     return made
+
+
+def set_choices(box: QComboBox, choices: Iterable[tuple[Text, object]], chosen: object = None) -> None:
+    """Replace a combo box's items by these texts and their data, and select `chosen` or else the first."""
+    box.clear()
+    for text, data in choices:
+        box.addItem(str(text), data)
+    select(box, chosen)
+
+
+def select(box: QComboBox, data: object) -> None:
+    """Select the item that holds `data`, or the first item if none does."""
+    box.setCurrentIndex(max(0, box.findData(data)))
 
 
 def fit_width(field: QLineEdit, longest: str = "") -> None:
@@ -99,43 +121,6 @@ def fit_width(field: QLineEdit, longest: str = "") -> None:
     field.setFixedWidth(
         max(map(field.fontMetrics().horizontalAdvance, (field.placeholderText(), longest))) + 28
     )
-
-
-def spaced(page: QWidget) -> QWidget:
-    """Wrap a tab's page in a widget that leaves a gap above it."""
-    holder = QWidget()
-    layout = QVBoxLayout(holder)
-    layout.setContentsMargins(0, 6, 0, 0)
-    layout.addWidget(page)
-    return holder
-
-
-def card() -> QFrame:
-    """Return a bordered panel, to which the caller gives a layout."""
-    made = QFrame()
-    made.setProperty("role", "card")
-    return made
-
-
-def row(*widgets: QWidget | None) -> QHBoxLayout:
-    """Return a layout of the widgets side by side, in which None adds a stretch."""
-    layout = QHBoxLayout()
-    for widget in widgets:
-        if widget is None:
-            layout.addStretch()
-        else:
-            layout.addWidget(widget)
-    return layout
-
-
-def splitter(name: str, direction: Qt.Orientation, sizes: Mapping[QWidget, int]) -> QSplitter:
-    """Return a splitter of the widgets in these proportions. The window remembers its sizes by `name`."""
-    made = QSplitter(direction, childrenCollapsible=False)
-    made.setObjectName(name)
-    for widget in sizes:
-        made.addWidget(widget)
-    made.setSizes(list(sizes.values()))
-    return made
 
 
 def confirm(parent: QWidget, text: Text, verb: Text) -> bool:
@@ -216,7 +201,6 @@ class IconView(QWidget):
     def __init__(self, name: str, role: str, size: int) -> None:
         super().__init__()
         self.setFixedSize(size, size)
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.show_icon(name, role)
 
     def show_icon(self, name: str, role: str) -> None:

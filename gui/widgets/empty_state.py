@@ -1,10 +1,11 @@
 """The placeholder of an empty tab, which tells the user what to do next."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from engine.core.language.phrases import Text
-from gui.widgets.controls import IconView, label, row
+from gui.widgets.controls import IconView, label
+from gui.widgets.layouts import column, row
 
 
 class EmptyState(QFrame):
@@ -15,18 +16,12 @@ class EmptyState(QFrame):
         self.text = label(text, "muted", wrap=True)
         self.title.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        column = row(None, self.text, None)
-        for index, stretch in enumerate((1, 3, 1)):
-            column.setStretch(index, stretch)
-        layout = QVBoxLayout(self)
-        layout.setSpacing(12)
-        layout.addStretch(4)
-        layout.addLayout(row(None, IconView("bearing", "accent", 64), None))
-        layout.addWidget(self.title)
-        layout.addLayout(column)
-        layout.addSpacing(4)
-        layout.addLayout(row(None, *buttons, None))
-        layout.addStretch(5)
+        picture = row(None, IconView("bearing", "accent", 64), None)
+        text_row = row((QWidget(), 1), (self.text, 3), (QWidget(), 1))
+        parts = column(picture, self.title, text_row, row(None, *buttons, None), spacing=14)
+        parts.insertStretch(0, 4)
+        parts.addStretch(5)
+        self.setLayout(parts)
 
     def set_text(self, title: Text, text: Text) -> None:
         self.title.setText(str(title))

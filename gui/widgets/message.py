@@ -2,12 +2,13 @@
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from engine.core.language.phrases import tr
 from gui import theme
 from gui.icons import icon
 from gui.widgets.controls import IconView, label
+from gui.widgets.layouts import fill, row
 
 _MOST_CHARACTERS = 900
 
@@ -25,11 +26,8 @@ class MessageBar(QWidget):
         close.setIcon(icon("close"))
         close.setToolTip(tr("Dismiss"))
         close.clicked.connect(self.clear)
-        self._row = layout = QHBoxLayout(self)
-        layout.setContentsMargins(10, 5, 5, 5)
-        layout.addWidget(self._icon)
-        layout.addWidget(self._label, 1)
-        layout.addWidget(close)
+        self._row = row(self._icon, (self._label, 1), close)
+        fill(self, self._row, (10, 5, 5, 5))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.hide()
 

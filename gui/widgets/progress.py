@@ -2,12 +2,13 @@
 
 import time
 
-from PySide6.QtWidgets import QGridLayout, QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from engine.core.control import Progress
 from engine.core.language.phrases import tr
 from gui.tasks import Task
 from gui.widgets.controls import ElidedLabel, button, label
+from gui.widgets.layouts import column, fill, row
 
 _STEPS = 1000
 
@@ -22,15 +23,8 @@ class ProgressPanel(QWidget):
         self.bar = QProgressBar(textVisible=False)
         self.cancel_button = button(tr("Cancel"), task.cancel)
         self._first: tuple[float, float] | None = None  # when progress began, and from what fraction
-        layout = QGridLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setVerticalSpacing(3)
-        layout.setHorizontalSpacing(12)
-        layout.addWidget(self.stage, 0, 0)
-        layout.addWidget(self.time_left, 0, 1)
-        layout.addWidget(self.bar, 1, 0, 1, 2)
-        layout.addWidget(self.cancel_button, 0, 2, 2, 1)
-        layout.setColumnStretch(0, 1)
+        state = column(row((self.stage, 1), self.time_left), self.bar, spacing=3)
+        fill(self, row((state, 1), self.cancel_button, spacing=12))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         task.started.connect(self._begin)
         task.progressed.connect(self._advance)

@@ -16,6 +16,7 @@ from engine.workflows.batch import recorded_batch
 from gui.analyst.window import AnalystWindow
 from gui.results.result import Result
 from tests.gui.mouse import click_at, drag, zoom
+from tests.gui.squeezed import squeezed
 from tests.reports.samples import pdf_pages
 
 KNOWN = Setup(None, 12_000, 1800, "6205", "g")
@@ -227,3 +228,14 @@ def test_a_file_that_has_changed_is_not_shown_as_the_one_diagnosed(analyst, tmp_
     window.session.open_channel()
     idle()
     assert "simulated.npy: It has changed" in window.message.text()
+
+
+def test_the_band_has_room_and_an_axis_title_stays_centred(analyst, qtbot, idle):
+    window = analyst()
+    assert not squeezed(window.band_bar)
+    axis = window.envelope.item.getAxis("left")
+    for _ in range(2):
+        qtbot.keyClick(window.envelope.decibel_box, Qt.Key.Key_Space)
+        idle()
+        title = axis.label.mapRectToParent(axis.label.boundingRect())
+        assert title.center().y() == pytest.approx(axis.size().height() / 2, abs=2)

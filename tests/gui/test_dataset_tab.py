@@ -13,6 +13,7 @@ from engine.records.manifest import read_manifest
 from engine.records.profiles import find_profile
 from gui.importing.dialog import ImportDialog
 from gui.tabs.dataset.tab import DatasetTab
+from gui.widgets.tables import selected_rows
 
 WAIT = {"timeout": 30_000}
 
@@ -251,7 +252,7 @@ def test_a_finding_selects_its_rows(qtbot, filled):
     qtbot.mouseClick(
         checks.viewport(), Qt.MouseButton.LeftButton, pos=checks.visualItemRect(checks.item(0)).center()
     )
-    assert filled.table.selected_rows() == {0, 1}
+    assert selected_rows(filled.table) == {0, 1}
 
 
 def test_moved_files_are_found_again(qtbot, filled, workspace, click, choose, bench_folder):
@@ -311,11 +312,18 @@ def test_a_contradicted_label_is_found_in_the_checks_the_coverage_and_the_map(
     assert "shows the fault lines of the outer race" in view.checks.item(0).text()
     view.views.setCurrentWidget(view.coverage)
     click_cell(qtbot, view.coverage, 1, 0)
-    assert set(tab.table.selected_rows()) == {n for n, each in enumerate(entries) if each.label == "healthy"}
+    assert set(selected_rows(tab.table)) == {n for n, each in enumerate(entries) if each.label == "healthy"}
     view.views.setCurrentWidget(view.map)
     idle()
     stray = view.map.item.vb.mapViewToScene(QPointF(view.map.series[1].x[-1], view.map.series[1].y[-1]))
     qtbot.mouseClick(
         view.map.view.viewport(), Qt.MouseButton.LeftButton, pos=view.map.view.mapFromScene(stray)
     )
-    assert list(tab.table.selected_rows()) == [at]
+    assert list(selected_rows(tab.table)) == [at]
+
+
+@pytest.mark.parametrize("typed", ["m/s2", "M/S^2"])
+def test_a_unit_is_shown_with_its_square_and_stored_without(qtbot, filled, workspace, typed):
+    type_into(qtbot, filled, (0,), "unit", typed)
+    assert workspace.entries[0].source.setup.unit == "m/s2"
+    assert filled.table.rows.index(0, filled.table.fields.index("unit")).data() == "m/s²"

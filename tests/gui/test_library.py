@@ -118,3 +118,26 @@ def test_the_bench_is_not_carried_into_another_dataset(window, rig, tmp_path, id
         idle()
         assert window.bench_choice.box.bench() == expected
     assert "Rig A" in window.tabs["dataset"].message.text()
+
+
+def test_a_benchs_fields_are_reached_from_top_to_bottom_and_its_unit_has_its_square(
+    qtbot, library, editor, click
+):
+    dialog = editor(library.benches.edit_button)
+    form, reached = dialog.form, [dialog.name]
+    while reached[-1] is not dialog.speeds_box:
+        reached.append(reached[-1].nextInFocusChain())
+    fields = [
+        form.channel,
+        form.rate,
+        form.unit,
+        form.sensitivity,
+        form.rpm,
+        form.tacho,
+        form.bearing,
+        form.sensor,
+    ]
+    assert [each for each in reached if each in fields] == fields
+    form.unit.setCurrentText("m/s²")
+    click(dialog.save_button)
+    assert list_profiles()[0].setup.unit == "m/s2" and library.benches.table.item(0, 5).text() == "m/s²"

@@ -21,6 +21,7 @@ from gui.tasks import Task
 from gui.widgets.bearing_box import BearingBox
 from gui.widgets.bearing_dialog import BearingDialog
 from tests.endurance import SETUP, failing_run, snapshot, write_run
+from tests.gui.squeezed import squeezed
 
 WAIT = {"timeout": 60_000}
 
@@ -66,7 +67,7 @@ def test_from_a_folder_to_the_onset_and_its_recording(qtbot, open_tab, workspace
     click(dialog.ok_button)
     view = tab.view
     drawn(qtbot, view)
-    assert view.headline.text() == "Alarm: outer race"
+    assert view.card.headline.text() == "Alarm: outer race"
     plot = view.plots[1]
     assert plot.quantity == "outer"
     assert [mark.at for mark in plot.marks if str(mark.label) == "Onset"] == [11]
@@ -136,7 +137,7 @@ def test_while_watching_only_the_watcher_judges(qtbot, open_tab, tmp_path, click
     click(tab.view.acknowledge_button)
     qtbot.waitUntil(tab.view.acknowledge_button.isHidden, **WAIT)
     assert load_choices(tab.follower.folder).settings.acknowledged == (14,)
-    assert tab.view.headline.text() == "Alarm: outer race"
+    assert tab.view.card.headline.text() == "Alarm: outer race"
 
 
 def test_channels_are_named_and_overlaid_against_hours(qtbot, open_tab, tmp_path, click):
@@ -149,14 +150,17 @@ def test_channels_are_named_and_overlaid_against_hours(qtbot, open_tab, tmp_path
     qtbot.keyClicks(dialog.interval, "1800")
     qtbot.keyClicks(dialog.stop_rms, "0,5")
     qtbot.keyClicks(dialog.command, "no-such-program")
-    click(dialog.ok_button)
+    click(dialog.save_button)
     assert "not a program" in dialog.message.text()
     dialog.command.clear()
-    click(dialog.ok_button)
+    click(dialog.save_button)
     qtbot.waitUntil(lambda: tab.view.channel_box.currentText() == "<b>Drive end", **WAIT)
     qtbot.keyClick(tab.view.overlay_box, Qt.Key.Key_Space)
     drawn(qtbot, tab.view)
     assert [series.name for series in plot.series] == ["<b>Drive end", first]
+    scores = tab.view.plots[1]
+    assert scores.quantity == "outer" and scores.series[0].colour != scores.series[1].colour
+    assert not squeezed(tab.view.pages.cornerWidget())
     assert {str(mark.label): mark.at for mark in plot.marks}.items() >= {"Onset": 4.5, "Stop": 0.5}.items()
     pick(qtbot, tab.view.axis_box, "File number")
     drawn(qtbot, tab.view)
@@ -250,8 +254,8 @@ def test_the_alarm_command_is_tested_from_the_options(qtbot, open_tab):
 
 def test_the_options_keep_the_names_of_channels_that_are_not_listed(qtbot, open_tab):
     dialog = OptionsDialog(TrendSettings(names={"1": "Drive end"}), (), tab := open_tab())
-    with qtbot.waitSignal(dialog.chosen) as chosen:
-        qtbot.mouseClick(dialog.ok_button, Qt.MouseButton.LeftButton)
+    with qtbot.waitSignal(dialog.saved) as chosen:
+        qtbot.mouseClick(dialog.save_button, Qt.MouseButton.LeftButton)
     assert chosen.args[0].names == {"1": "Drive end"} and dialog.parent() is tab
 
 

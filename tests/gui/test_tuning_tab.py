@@ -40,8 +40,9 @@ def test_start_streams_the_search_then_shows_and_saves_the_model(
     assert [plot.series[0].x.tolist() for plot in ready.search.convergence.values()] == [[*range(1, 9)]] * 2
     assert [len(plot.series[1].x) for plot in ready.search.swarms.values()] == [4, 4]
     assert len(ready.search.spectra.series) == workspace.model.card.parameters["K"]
-    assert ready.result.isVisible() and "recordings right, on unseen specimens" in ready.result.subject.text()
-    assert ready.result.headline.text().startswith("Fit for use: 1,")
+    assert ready.result.isVisible()
+    assert "recordings right, on unseen specimens" in ready.result.card.lead.text()
+    assert ready.result.card.headline.text().startswith("Fit for use: 1,")
     assert (
         ready.details.matrix.item(0, 0).text() == "10" and "Precision" in ready.details.details.toPlainText()
     )
@@ -164,7 +165,7 @@ def test_a_saved_model_is_tested_and_a_cell_opens_its_recordings(
     tab.test_menu.actions()[1].trigger()
     idle()
     view = tab.test
-    assert view.isVisible() and view.headline.text() == "Not fit for use" and workspace.model is None
+    assert view.isVisible() and view.card.headline.text() == "Not fit for use" and workspace.model is None
     assert [view.recordings.item(row, 3).text() for row in (0, 1)] == ["", "Trained on"]
     assert view.matrix.horizontalHeaderItem(1).text() == "Outer race"
     cell = view.matrix.visualItemRect(view.matrix.item(0, 1)).center()

@@ -120,9 +120,9 @@ def test_a_noise_limit(shown, retype, click, text, most):
 @pytest.mark.parametrize(("text", "rms"), [("29,95", 29.95), ("1,797", 1.797), ("1.797", REFUSED)])
 def test_a_stop_level(shown, retype, click, text, rms):
     dialog, chosen = shown(OptionsDialog(TrendSettings(), (), None)), []
-    dialog.chosen.connect(chosen.append)
+    dialog.saved.connect(chosen.append)
     retype(dialog.stop_rms, text)
-    click(dialog.ok_button)
+    click(dialog.save_button)
     assert [each.stop_rms for each in chosen] == ([] if rms is REFUSED else [rms])
 
 
@@ -147,8 +147,8 @@ def test_what_the_window_fills_in_comes_back_unchanged(shown, click, idle, regio
     box, back = shown(NumberBox(decimals=6, maximum=1e4)), []
     for value in AWKWARD:
         options = shown(OptionsDialog(TrendSettings(stop_rms=value), (), None))
-        options.chosen.connect(lambda settings: back.append(settings.stop_rms))
-        click(options.ok_button)
+        options.saved.connect(lambda settings: back.append(settings.stop_rms))
+        click(options.save_button)
         limits = shown(LimitsDialog(None, Limits("Lot", 1797, {"crest": value}), ()))
         limits.saved.connect(lambda saved: back.append(saved.most["crest"]))
         click(limits.save_button)

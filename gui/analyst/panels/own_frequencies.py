@@ -1,13 +1,14 @@
 """The panel where the analyst lists frequencies that are not this bearing's, such as a gear mesh."""
 
-from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.core.language.numbers import number
 from engine.core.language.phrases import phrase, tr, verbatim
 from gui.analyst.session import AnalystSession, SetAsideFrequency
-from gui.widgets.controls import button, choice_box, label, row
+from gui.widgets.controls import button, choice_box, label
+from gui.widgets.layouts import column, fill, row
 from gui.widgets.numbers import NumberBox
-from gui.widgets.tables import TextTable
+from gui.widgets.tables import TextTable, selected_rows
 
 _HELP = phrase(
     "A gear mesh, a neighbouring bearing or anything else that you know. It is marked, and its first ten "
@@ -26,13 +27,10 @@ class OwnFrequenciesPanel(QWidget):
         self.add_button = button(tr("Add"), self._add)
         self.table = TextTable([tr("Name"), tr("Frequency")])
         self.remove_button = button(tr("Remove"), self._remove)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(label(_HELP, "muted", wrap=True))
-        layout.addWidget(self.name)
-        layout.addLayout(row(self.value, self.unit_box, self.add_button))
-        layout.addWidget(self.table)
-        layout.addLayout(row(None, self.remove_button))
+        adding = column(self.name, row(self.value, self.unit_box, self.add_button))
+        fill(
+            self, column(label(_HELP, "muted", wrap=True), adding, self.table, row(None, self.remove_button))
+        )
         self.name.returnPressed.connect(self.add_button.click)
         for changed in (self.value.valueChanged, self.table.itemSelectionChanged):
             changed.connect(self._enable)
@@ -54,7 +52,7 @@ class OwnFrequenciesPanel(QWidget):
         self.value.setValue(0)
 
     def _remove(self) -> None:
-        gone = {index.row() for index in self.table.selectedIndexes()}
+        gone = selected_rows(self.table)
         self._set(tuple(each for at, each in enumerate(self._session.own) if at not in gone))
 
     def _set(self, own: tuple[SetAsideFrequency, ...]) -> None:

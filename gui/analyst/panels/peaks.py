@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.core.language.numbers import number
 from engine.core.language.phrases import tr
 from engine.diagnosis.views.cursors import tallest_peaks
 from gui.analyst.plots.lines import LinesPlot
 from gui.widgets.controls import choice_box, label
+from gui.widgets.layouts import column, fill
 from gui.widgets.tables import TextTable
 
 _MOST = 20
@@ -25,10 +26,7 @@ class PeaksPanel(QWidget):
         self.plot_box = choice_box(tr("Plot"), {plot.title.text(): at for at, plot in enumerate(plots)})
         self.table = TextTable(["Hz", tr("Order"), tr("Level")])
         self._unit = label(role="muted", wrap=True)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.plot_box, self.table, self._unit):
-            layout.addWidget(widget)
+        fill(self, column(self.plot_box, self.table, self._unit))
         self._delay = QTimer(self, singleShot=True, interval=150)
         self._delay.timeout.connect(self._fill)
         self.plot_box.currentIndexChanged.connect(self._fill)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QInputDialog, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QInputDialog, QLineEdit, QWidget
 
 from engine.core.chart import PinnedView
 from engine.core.language.phrases import phrase_as, tr
 from engine.diagnosis.result import Diagnosis
 from engine.records import history
-from gui.widgets.controls import button, label, open_dialog, row
+from gui.widgets.controls import button, label, open_dialog
+from gui.widgets.layouts import column, fill, row
 from gui.widgets.tables import TextTable
 
 _LONGEST_CAPTION = 400  # characters
@@ -23,17 +24,11 @@ class PinsPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._pins: Sequence[PinnedView] = ()
-        self.table = TextTable([phrase_as("a pinned plot", "View"), tr("Caption")])
-        self.table.setSelectionMode(TextTable.SelectionMode.SingleSelection)
+        self.table = TextTable([phrase_as("a pinned plot", "View"), tr("Caption")], single=True)
         self.remove_button = button(tr("Remove"), self._remove)
         self.remove_button.setEnabled(False)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(
-            label(tr("These go into this diagnosis's report. Click Pin on a plot."), "muted", True)
-        )
-        layout.addWidget(self.table)
-        layout.addLayout(row(None, self.remove_button))
+        about = label(tr("These go into this diagnosis's report. Click Pin on a plot."), "muted", wrap=True)
+        fill(self, column(about, self.table, row(None, self.remove_button)))
         self.table.itemSelectionChanged.connect(
             lambda: self.remove_button.setEnabled(bool(self.table.selectedIndexes()))
         )

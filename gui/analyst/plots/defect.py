@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
 from engine.core.bearings.places import CONDITION_NAMES
@@ -12,9 +12,9 @@ from engine.core.language.phrases import capitalized, tr
 from engine.diagnosis.damage.grading import with_passage
 from engine.diagnosis.damage.length import Passage
 from engine.records import history
-from gui.analyst.plots.span import DraggedSpan
 from gui.analyst.session import AnalystSession
 from gui.plots.defect import DefectView
+from gui.plots.span import DraggedSpan
 from gui.widgets.controls import button
 
 
@@ -35,8 +35,7 @@ class MarkedDefect(DefectView):
             self._keep,
             tr("It replaces the length on record, and goes into the report."),
         )
-        for at, control in enumerate((self.race_box, self.reset_button, self.keep_button), 2):
-            self.plot.header.insertWidget(at, control)
+        self.plot.add_controls(self.race_box, self.reset_button, self.keep_button)
         self.plot.item.setMouseEnabled(x=True, y=False)
         session.evidence_changed.connect(self._follow)
         self._follow()
@@ -45,11 +44,8 @@ class MarkedDefect(DefectView):
         return self._session.seen.passages if self._session.seen else ()
 
     def _follow(self) -> None:
-        with QSignalBlocker(self.race_box):
-            self.race_box.clear()
-            self.race_box.addItems(
-                [capitalized(CONDITION_NAMES[each.raceway.race]) for each in self._found()]
-            )
+        self.race_box.clear()
+        self.race_box.addItems([capitalized(CONDITION_NAMES[each.raceway.race]) for each in self._found()])
         self.race_box.setVisible(len(self._found()) > 1)
         self._show_found()
 

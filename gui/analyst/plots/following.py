@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox
 
 from engine.core.chart import PinnedView
 from engine.core.curve import Range
@@ -23,14 +23,12 @@ class FollowingPlot(Plot):
         self.session = session
         super().__init__(title, x_title, y_title)
         self._stale = False
-        self.task = Task(self)
-        self.task.done.connect(self._arrive)
-        self.task.failed.connect(self._catch_up)
+        self.task = Task(self, self._arrive, self._catch_up)
         self.decibel_box = QCheckBox("dB")
         self.pin_button = button(tr("Pin…"), self._pin, tr("Put this view, as it is, into the report."))
         self.pin_button.setEnabled(False)
         self.add_controls(self.decibel_box, self.pin_button)
-        self.item.getAxis("left").setWidth(62)  # so that the plots line up, and keep still during a drag
+        self.item.getAxis("left").setWidth(72)  # so that the plots line up, and keep still during a drag
 
     @property
     def scale(self) -> Scale:
@@ -49,10 +47,6 @@ class FollowingPlot(Plot):
     def y_range(self) -> Range:
         low, high = self.item.viewRange()[1]
         return float(low), float(high)
-
-    def add_controls(self, *controls: QWidget) -> None:
-        for at, control in enumerate(controls, 2):
-            self.header.insertWidget(at, control)
 
     def job(self) -> Job:
         raise NotImplementedError

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
 from engine.core.chart import Mark, PinnedView
@@ -14,12 +13,11 @@ from engine.core.language.phrases import Phrase, phrase, together, tr
 from engine.diagnosis.views.coherence import Coherence, band_around
 from engine.diagnosis.views.maps import Map, time_map
 from engine.presentation.reports.envelope import envelope_marks
-from gui import theme
 from gui.analyst.plots.following import FollowingPlot
-from gui.analyst.plots.span import DraggedSpan
 from gui.analyst.session import AnalystSession
-from gui.plots.axes import FREQUENCY, ORDER, TIME, ColourBar
+from gui.plots.axes import FREQUENCY, ORDER, TIME, ColourMap
 from gui.plots.export import encoded
+from gui.plots.span import DraggedSpan
 from gui.tasks import Job
 
 _RANGE_DB = 60
@@ -34,15 +32,11 @@ class MapPlot(FollowingPlot):
         super().__init__(session, title, x_title, y_title)
         self.map: Map | None = None  # in the units of the axes
         self._limits: tuple[Range, Range] = (0, 1), (0, 1)
-        self.image = pg.ImageItem(axisOrder="col-major")
-        self.image.setZValue(-2)
-        self.item.addItem(self.image, ignoreBounds=True)
-        self.item.showGrid(x=False, y=False)
-        self._bar = ColourBar(self.image, self.item)
+        self.image = ColourMap(self.item)
+        self.item.disableAutoRange()
         self.view.setToolTip(tr("Scroll over an axis to zoom along it alone."))
         self.item.sigRangeChanged.connect(self.refresh)
         self.decibel_box.toggled.connect(self._paint)
-        theme.notifier.changed.connect(self._paint)
 
     def level_title(self) -> Phrase:
         return self.scale.rms_title(self.session.unit)
@@ -70,7 +64,7 @@ class MapPlot(FollowingPlot):
 
     def as_pinned(self) -> PinnedView:
         assert self.map
-        view, (low, high) = super().as_pinned(), self._bar.levels()
+        view, (low, high) = super().as_pinned(), map(float, self.image.getLevels())
         key = phrase(
             "{level_title}: from {low:.3g} in dark blue to {high:.3g} in yellow.",
             level_title=self.level_title(),
@@ -92,10 +86,11 @@ class MapPlot(FollowingPlot):
         levels, (left, right), (bottom, top) = self.scale.heights(self.map.values), self.map.x, self.map.y
         highest = float(levels.max())
         lowest = max(highest - _RANGE_DB, float(np.quantile(levels, 0.05))) if self.scale.decibels else 0
-        self.image.setImage(levels, autoLevels=False)
-        self.image.setRect(QRectF(left, bottom, right - left, top - bottom))
-        self._bar.setLevels((lowest, highest if highest > lowest else lowest + 1))
-        self._bar.set_title(self.level_title())
+        area, ends = (
+            QRectF(left, bottom, right - left, top - bottom),
+            (lowest, highest if highest > lowest else lowest + 1),
+        )
+        self.image.show_values(levels, area, ends, self.level_title())
 
 
 class TimeMapPlot(MapPlot):

@@ -9,11 +9,11 @@ from engine.core.curve import Range
 from engine.core.language.phrases import capitalized, phrase, tr, verbatim
 from engine.presentation.reports.envelope import envelope_marks, shown_in_full
 from gui.analyst.plots.lines import Drawn, LinesPlot
-from gui.analyst.plots.span import DraggedSpan
 from gui.analyst.session import AnalystSession
 from gui.plots.axes import FREQUENCY, ORDER
+from gui.plots.span import DraggedSpan
 from gui.tasks import Job
-from gui.widgets.controls import choice_box, tooltip
+from gui.widgets.controls import choice_box
 
 _FIRST_VIEW_ORDERS, _FIRST_VIEW_HZ = 30, 1000
 
@@ -68,14 +68,10 @@ class EnvelopeLinesPlot(LinesPlot):
         self.kind_box = choice_box(
             tr("Envelope level"),
             {phrase("Real units"): "real", phrase("Over the noise"): "floor", phrase("Whitened"): "whitened"},
-        )
-        self.kind_box.setToolTip(
-            tooltip(
-                tr(
-                    "Real units: the RMS of the envelope. Over the noise: the squared envelope, as verdicts "
-                    "read it. Whitened: the same, after tones and resonances have been levelled."
-                )
-            )
+            tip=tr(
+                "Real units: the RMS of the envelope. Over the noise: the squared envelope, as verdicts "
+                "read it. Whitened: the same, after tones and resonances have been levelled."
+            ),
         )
         evidence = session.diagnosis.evidence
         self.kind_box.setCurrentIndex(2 if evidence and evidence.whitened else 1)

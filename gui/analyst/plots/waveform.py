@@ -5,9 +5,9 @@ from dataclasses import replace
 from engine.core.chart import Colour, Mark, PinnedView, Series
 from engine.core.language.phrases import phrase, tr
 from gui.analyst.plots.following import FollowingPlot
-from gui.analyst.plots.span import DraggedSpan
 from gui.analyst.session import AnalystSession
 from gui.plots.axes import TIME, amplitude_title
+from gui.plots.span import DraggedSpan
 from gui.widgets.controls import button
 
 COLOURS: tuple[Colour, Colour] = (0, "muted")  # of the channel, and of an overlay

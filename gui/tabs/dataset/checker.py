@@ -28,18 +28,16 @@ class Checker(QObject):
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
         self.scans: dict[Path, Scan] = {}
-        self.scanner, self._reviewer, self._inspector = Task(self), Task(self), Task(self)
+        self.scanner, self._reviewer = Task(self), Task(self, self.scanned)
+        self._inspector = Task(self, self.labels_checked, self.failed)
         self._workspace = workspace
         self._scanning: set[Path] = set()
         self._surveys: SurveyCache = {}
         self._screenings: ScreeningCache = {}
         self.scanner.emitted.connect(lambda scans: self.scans.update({scan.path: scan for scan in scans}))
         self.scanner.ended.connect(self._review)
-        self._reviewer.done.connect(self.scanned)
         self._reviewer.done.connect(self._check)
         self._inspector.emitted.connect(lambda concerns: self.checked.emit(concerns[-1]))
-        self._inspector.done.connect(self.labels_checked)
-        self._inspector.failed.connect(self.failed)
         workspace.entries_changed.connect(self.refresh)
         workspace.bench_changed.connect(self._review)
 

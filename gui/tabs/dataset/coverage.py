@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from engine.workflows.review import Review
 
 _MOST_SPEEDS, _MOST_CLASSES = 30, 50
-_SPEEDS_IN_VIEW, _REACH_PIXELS = 4, 12
+_SPEEDS_IN_VIEW = 4
 
 
 class CoverageTable(TextTable):
@@ -62,8 +62,7 @@ class RecordingMap(Plot):
     def __init__(self) -> None:
         self._data: Review | None = None
         super().__init__(tr("Alike recordings lie together"), "", "")
-        for side in ("left", "bottom"):
-            self.item.hideAxis(side)
+        self.hide_axes()
         self.clicked.connect(self._select)
 
     def show_review(self, data: "Review") -> None:
@@ -96,5 +95,4 @@ class RecordingMap(Plot):
     def _nearest(self, x: float, y: float) -> int | None:
         if not (self._data and self.series):
             return None
-        pixels = np.linalg.norm((self._data.map - (x, y)) / self.item.vb.viewPixelSize(), axis=1)
-        return int(pixels.argmin()) if pixels.min() <= _REACH_PIXELS else None
+        return self.nearest(self._data.map[:, 0], self._data.map[:, 1], x, y)

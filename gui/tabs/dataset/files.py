@@ -39,11 +39,8 @@ class DatasetFiles(QObject):
         self._workspace, self._checker, self._message, self._tab = workspace, checker, message, tab
         self._then: Callable[[Any], object] = lambda result: None
         # Saving has a task of its own, so that no other command can cancel it.
-        self.task, self.saver = Task(self), Task(self)
-        self.task.done.connect(lambda result: self._then(result))
-        self.saver.done.connect(self._saved)
-        self.task.failed.connect(message.show_error)
-        self.saver.failed.connect(message.show_error)
+        self.saver = Task(self, self._saved, message.show_error)
+        self.task = Task(self, lambda result: self._then(result), message.show_error)
 
     def add_files(self) -> None:
         filters = f"{file_dialogs.ALL_FILES};;{_RECORDINGS}"
@@ -76,12 +73,12 @@ class DatasetFiles(QObject):
     def choose_manifest(self) -> None:
         filters = f"{_MANIFESTS};;{file_dialogs.ALL_FILES}"
         if path := file_dialogs.open_file(self._tab, tr("Open dataset"), "manifests", filters):
-            self._run(lambda control: open_manifest(path), lambda opened: self._open(*opened))
+            self._open_manifest(path)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         """Replace the dataset if given a single manifest, and otherwise add the paths to it."""
         if len(paths) == 1 and is_manifest(paths[0]):
-            self._run(lambda control: open_manifest(paths[0]), lambda opened: self._open(*opened))
+            self._open_manifest(paths[0])
         else:
             self.add_paths(paths)
 
@@ -143,6 +140,9 @@ class DatasetFiles(QObject):
         self._message.clear()
         self._then = then
         self.task.start(job)
+
+    def _open_manifest(self, path: Path) -> None:
+        self._run(lambda control: open_manifest(path), lambda opened: self._open(*opened))
 
     def _open(
         self, entries: Sequence[Entry], path: Path | None, digest: str | None = None, is_example: bool = False

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QSplitter, QTabWidget, QVBoxLayout
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter, QTabWidget
 
 from engine.core.language.numbers import number
 from engine.core.language.phrases import tr
@@ -15,7 +15,8 @@ from engine.presentation.wording.notices import say
 from engine.reading.datasets.scan import Reading
 from gui.icons import icon
 from gui.tabs.dataset.coverage import CoverageTable, RecordingMap
-from gui.widgets.controls import card, label, tooltip
+from gui.widgets.controls import label, tooltip
+from gui.widgets.layouts import card, column
 from gui.widgets.tables import TextTable
 
 if TYPE_CHECKING:
@@ -34,8 +35,7 @@ class Overview(QSplitter):
         self._members: list[list[int]] = []
         self._concerns: list[Concern] = []
         self.classes = TextTable([tr("Class"), tr("Files"), tr("Specimens"), tr("Seconds")])
-        self.classes.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.classes.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.classes.fit_columns(0)
         self.classes.cellClicked.connect(lambda row: self.rows_wanted.emit(self._members[row]))
         self.checks = QListWidget()
         self.checks.setWordWrap(True)
@@ -49,21 +49,13 @@ class Overview(QSplitter):
         self.checks.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.checks.clicked.connect(lambda index: self._show_concern(index.row()))
         self.coverage, self.map, self.views = CoverageTable(), RecordingMap(), QTabWidget(documentMode=True)
-        for view, title in (
-            (self.classes, tr("Classes")),
-            (self.coverage, tr("Coverage")),
-            (self.map, tr("Map")),
-        ):
-            self.views.addTab(view, title)
+        self.views.addTab(self.classes, tr("Classes"))
+        self.views.addTab(self.coverage, tr("Coverage"))
+        self.views.addTab(self.map, tr("Map"))
         for view in (self.coverage, self.map):
             view.rows_wanted.connect(self.rows_wanted)
         self.addWidget(self.views)
-        panel = card()
-        inside = QVBoxLayout(panel)
-        inside.setContentsMargins(8, 8, 4, 4)
-        inside.addWidget(label(tr("Checks"), "heading"))
-        inside.addWidget(self.checks)
-        self.addWidget(panel)
+        self.addWidget(card(column(label(tr("Checks"), "heading"), self.checks)))
         self.setSizes([500, 500])
 
     def show_classes(self, entries: Sequence[Entry], readings: dict[Source, Reading]) -> None:

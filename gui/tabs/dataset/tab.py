@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.core.language.phrases import Text, phrase, phrase_as, plural, tr
 from engine.core.recording import Entry, Source
@@ -19,11 +19,13 @@ from gui.plots.signals import SpectrumPlot
 from gui.tabs.dataset.checker import Checker
 from gui.tabs.dataset.files import DatasetFiles
 from gui.tabs.dataset.overview import Overview
-from gui.widgets.controls import action, button, menu_button, row, splitter
+from gui.widgets.controls import action, button, menu_button
 from gui.widgets.empty_state import EmptyState
 from gui.widgets.file_drop import FileDrop
+from gui.widgets.layouts import column, panel, row, splitter, stack
 from gui.widgets.message import MessageBar
 from gui.widgets.progress import ProgressPanel
+from gui.widgets.tables import selected_rows
 from gui.workspace import Workspace
 
 # These columns are shown only while some entry has a value in them.
@@ -46,13 +48,9 @@ class DatasetTab(QWidget):
         self.preview = Preview()
         self.spectrum = SpectrumPlot()
         self._make_actions()
-        self.pages = QStackedWidget()
-        self.pages.addWidget(self._empty_page())
-        self.pages.addWidget(self._filled_page())
-        layout = QVBoxLayout(self)
+        self.pages = stack(self._empty_page(), self._filled_page())
         self.progress = ProgressPanel(self.checker.scanner)
-        for widget in (self.message, ProgressPanel(self.files.task), self.progress, self.pages):
-            layout.addWidget(widget)
+        self.setLayout(column(self.message, ProgressPanel(self.files.task), self.progress, self.pages))
         self._connect()
         self._show_entries()
         if workspace.entries:
@@ -149,19 +147,10 @@ class DatasetTab(QWidget):
         )
         plots = splitter("plots", Qt.Orientation.Horizontal, {self.preview: 600, self.spectrum: 400})
         left = splitter("rows", Qt.Orientation.Vertical, {self.table: 600, plots: 400})
-        page = QWidget()
-        layout = QVBoxLayout(page)
-        layout.setContentsMargins(0, 0, 0, 0)
-        editing = (
-            self.add_button,
-            self.folder_button,
-            self.edit_button,
-            self.remove_button,
-            self.find_button,
-        )
-        layout.addLayout(row(*editing, None, self.save_button, self.next_button))
-        layout.addWidget(splitter("sides", Qt.Orientation.Horizontal, {left: 980, self.overview: 360}), 1)
-        return page
+        sides = splitter("sides", Qt.Orientation.Horizontal, {left: 980, self.overview: 360})
+        editing = row(self.add_button, self.folder_button, self.edit_button, self.remove_button)
+        buttons = row(editing, self.find_button, None, self.save_button, self.next_button)
+        return panel(column(buttons, (sides, 1)))
 
     def _connect(self) -> None:
         workspace, table = self._workspace, self.table
@@ -223,15 +212,15 @@ class DatasetTab(QWidget):
         self.table.edit_selected(field)
 
     def _remove(self) -> None:
-        rows = self.table.selected_rows()
+        rows = selected_rows(self.table)
         kept = [entry for number, entry in enumerate(self._workspace.entries) if number not in rows]
         self._apply(kept, plural("remove {count:,} recording", "remove {count:,} recordings", len(rows)))
 
-    def _sort(self, column: int) -> None:
+    def _sort(self, at: int) -> None:
         """Sort the dataset itself, so that it is saved in the order shown. A second click reverses it."""
-        field, readings = self.table.fields[column], self.table.rows.readings
-        backwards = self._sorted_by == (column, False)
-        self._sorted_by = column, backwards
+        field, readings = self.table.fields[at], self.table.rows.readings
+        backwards = self._sorted_by == (at, False)
+        self._sorted_by = at, backwards
 
         def key(entry: Entry) -> tuple[bool, Any]:
             reading = readings.get(entry.source)

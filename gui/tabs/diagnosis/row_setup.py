@@ -12,7 +12,8 @@ from engine.core.recording import Setup
 from engine.reading.setup_text import field_text, parse_field
 from engine.records.catalogue import find_bearing
 from gui.widgets.bearing_box import BearingBox
-from gui.widgets.controls import button, fit_width, label, row
+from gui.widgets.controls import button, fit_width, label
+from gui.widgets.layouts import fill, row
 
 
 class RowSetup(QWidget):
@@ -33,10 +34,8 @@ class RowSetup(QWidget):
         fit_width(self.speed)
         for line in filter(None, (self.speed, self.bearing_box.lineEdit())):
             line.returnPressed.connect(self.apply_button.click)
-        layout = row(label(tr("Selected rows"), "muted"), self.speed, self.bearing_box, self.apply_button)
-        self.setLayout(layout)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setStretch(2, 1)
+        caption = label(tr("Selected rows"), "muted")
+        fill(self, row(caption, self.speed, (self.bearing_box, 1), self.apply_button))
 
     def show_setup(self, setup: Setup) -> None:
         self.speed.setText(field_text(setup.rpm))

@@ -52,10 +52,8 @@ class Runner(QObject):
         self._own: dict[Source, Setup] = {}  # the speed and bearing that the user gave single rows
         self._results: dict[Source, Result] = {}
         self._given: dict[tuple[object, ...], _Given] = {}  # by `_key`
-        self.task = Task(self)
+        self.task = Task(self, self._proceed, self._fail)
         self.task.emitted.connect(self._deliver)
-        self.task.done.connect(self._proceed)
-        self.task.failed.connect(self._fail)
         self.task.cancelled.connect(self._stop)
         workspace.model_changed.connect(self._model_arrived)
         workspace.model_loader.failed.connect(self._model_failed)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
 from engine.core.errors import InputError
 from engine.core.language.phrases import tr
@@ -19,6 +19,7 @@ from engine.records.session import is_unsaved_model
 from gui.models.dialog import ModelsDialog
 from gui.widgets.bearing_box import BearingBox
 from gui.widgets.controls import fit_width, label, open_dialog, tooltip
+from gui.widgets.layouts import fill, row
 from gui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -89,16 +90,12 @@ class SettingsBar(QWidget):
         self.bearing_box = BearingBox(blank=tr("As stated"))
         self.speed = QLineEdit(placeholderText=tr("As stated"))
         fit_width(self.speed, "00000.0")
-        self.speed.setToolTip(
-            tooltip(
-                tr(
-                    "The shaft speed in rpm, for every file. Leave it empty to use the manifest's, the "
-                    "file's or the bench's, or else to have it measured."
-                )
-            )
+        tip = tr(
+            "The shaft speed in rpm, for every file. Leave it empty to use the manifest's, the "
+            "file's or the bench's, or else to have it measured."
         )
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        self.speed.setToolTip(tooltip(tip))
+        fill(self, layout := row())
         for title, field in (
             (tr("&Model"), self.model_box),
             (tr("&Bearing"), self.bearing_box),

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.core.language.counts import counted
 from engine.core.language.numbers import number
@@ -22,9 +22,10 @@ from gui.tabs.diagnosis.jobs import Item, SimulatedBearings
 from gui.tabs.diagnosis.row_setup import RowSetup, setup_text
 from gui.tabs.diagnosis.runner import Runner
 from gui.tabs.diagnosis.settings_bar import SettingsBar
-from gui.widgets.controls import ElidedLabel, action, button, row
+from gui.widgets.controls import ElidedLabel, action, button
 from gui.widgets.empty_state import EmptyState
 from gui.widgets.file_drop import FileDrop
+from gui.widgets.layouts import column, row, stack
 from gui.widgets.message import MessageBar
 from gui.widgets.progress import ProgressPanel
 from gui.workspace import Workspace
@@ -89,16 +90,11 @@ class DiagnosisTab(QWidget):
         self.browser.left.insertLayout(0, row(self.filter_text, self.verdict_box))
         self.browser.left.insertWidget(2, self.summary)
         self.browser.left.insertWidget(3, self.row_setup)
-        self._stack = QStackedLayout()
-        self._stack.addWidget(self.empty)
-        self._stack.addWidget(self.browser)
-        layout = QVBoxLayout(self)
-        layout.addLayout(
-            row(self.bar, None, self.files_button, self.folder_button, self.again_button, self.export_button)
+        self._stack = stack(self.empty, self.browser)
+        bar = row(
+            self.bar, None, self.files_button, self.folder_button, self.again_button, self.export_button
         )
-        layout.addWidget(self.message)
-        layout.addWidget(self.progress)
-        layout.addLayout(self._stack, 1)
+        self.setLayout(column(bar, self.message, self.progress, (self._stack, 1)))
         for pair in pairwise((self.export_button, self.filter_text, self.verdict_box, self.table)):
             self.setTabOrder(*pair)
 

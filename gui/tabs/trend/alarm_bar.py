@@ -12,7 +12,8 @@ from gui.icons import program_icon
 from gui.tabs.trend.alerts import Alert
 from gui.tabs.trend.follower import RunFollower
 from gui.tabs.trend.runs import Runs
-from gui.widgets.controls import ElidedLabel, IconView, button, row, tooltip
+from gui.widgets.controls import ElidedLabel, IconView, button, tooltip
+from gui.widgets.layouts import fill, row
 
 _NOTIFICATION_MS = 3_600_000  # a hint, which the desktop may shorten
 
@@ -34,12 +35,8 @@ class AlarmBar(QWidget):
         self.tray.setToolTip("BearingLab")
         for clicked in (self.tray.messageClicked, self.tray.activated):
             clicked.connect(self._show_run)
-        words = (self.headline, self.advice, self.others)
-        layout = row(IconView("fault", "on_accent", 22), *words, self.show_button, self.acknowledge_button)
-        layout.setStretch(2, 1)
-        layout.setSpacing(10)
-        layout.setContentsMargins(12, 4, 9, 4)
-        self.setLayout(layout)
+        words = (IconView("fault", "on_accent", 22), self.headline, (self.advice, 1), self.others)
+        fill(self, row(*words, self.show_button, self.acknowledge_button, spacing=10), (12, 4, 9, 4))
         self._restyle()
         self.hide()
         runs.changed.connect(self._follow)

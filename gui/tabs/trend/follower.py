@@ -51,16 +51,12 @@ class RunFollower(QObject):
         self._acknowledged: set[int | str] = set()
         self._run: Run | None = None
         self._watchers_trend_is_shown = False
-        self.measurer, self.watcher = Task(self), Task(self)
-        self._lister = Task(self)  # finds the first files, to ask about their setup
-        self._judge = Task(self)  # computes the trend when the watcher does not
-        self._forgetter = Task(self)  # drops the removed files for a new run
+        self.measurer, self.watcher = Task(self, self._take_run), Task(self)
+        self._lister = Task(self, self._ask_about)  # finds the first files, to ask about their setup
+        self._judge = Task(self, self._take_trend)  # computes the trend when the watcher does not
+        self._forgetter = Task(self, self._start)  # drops the removed files for a new run
         self._tasks = (self.measurer, self.watcher, self._lister, self._judge, self._forgetter)
-        self._forgetter.done.connect(self._start)
-        self._lister.done.connect(self._ask_about)
-        self.measurer.done.connect(self._take_run)
         self.watcher.emitted.connect(self._take_updates)
-        self._judge.done.connect(self._take_trend)
         for task in self._tasks:
             task.failed.connect(self._fail)
             task.ended.connect(self.changed)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QPushButton, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from engine.core.language.phrases import phrase, plural, together, tr
 from engine.core.notice import notice
@@ -15,6 +15,7 @@ from gui.tabs.trend.runs import Runs
 from gui.tabs.trend.view import TrendView
 from gui.widgets.controls import button
 from gui.widgets.empty_state import EmptyState
+from gui.widgets.layouts import column, fill, stack
 from gui.widgets.message import MessageBar
 from gui.widgets.progress import ProgressPanel
 
@@ -41,13 +42,9 @@ class RunPage(QWidget):
         self.date_question = EmptyState(
             tr("How are the dates written?"), say(notice("dates_in_doubt")), *self.date_buttons.values()
         )
-        self._pages = QStackedWidget()
-        for each in (self.empty, self.date_question, self.view):
-            self._pages.addWidget(each)
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(0, 0, 0, 0)
-        self.column.addWidget(self.message)
-        self.column.addWidget(self._pages, 1)
+        self._pages = stack(self.empty, self.date_question, self.view)
+        self.column = column(self.message, (self._pages, 1))
+        fill(self, self.column)
         runs.opened.connect(self._add_progress)
         runs.changed.connect(self._show_run)
         self.view.settings_changed.connect(self.set_settings)

@@ -1,10 +1,11 @@
 """The plot of one quantity against time, with its warning and alarm levels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QVBoxLayout
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from engine.core.chart import Mark, Series
 from engine.core.errors import InputError
@@ -16,10 +17,9 @@ from engine.endurance.settings import TrendSettings
 from engine.presentation.trend import charts
 from engine.presentation.trend.names import AXIS_TITLES, STATE_NAMES
 from gui.plots.plot import Plot
-from gui.widgets.controls import button, fit_width, label, row, tooltip
+from gui.widgets.controls import button, choice_box, explained, fit_width, label, set_choices
+from gui.widgets.layouts import row
 from gui.widgets.numbers import number_in
-
-_REACH_PIXELS = 14
 
 
 class RunPlot(Plot):
@@ -58,36 +58,20 @@ class MetricPlot(RunPlot):
         self._picked: str | None = None
         self._cursor: Row | None = None
         self._behind: Sequence[ChannelTrend] = ()
-        self.metric_box = QComboBox()
-        self.metric_box.setAccessibleName(tr("Quantity"))
-        self.metric_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.metric_box.setToolTip(tooltip(tr("What to plot. Every quantity is checked, shown or not.")))
+        tip = tr("What to plot. Every quantity is checked, shown or not.")
+        self.metric_box = choice_box(tr("Quantity"), {}, tip=tip)
         self.metric_box.activated.connect(self._pick)
         self.title.hide()
-        self.header.insertWidget(1, self.metric_box)
-        self.header.setStretch(2, 1)
-        self.warning, self.alarm = (
-            self._level_field(tr("Warning level")),
-            self._level_field(tr("Alarm level")),
-        )
+        self.add_controls(self.metric_box, at=1)
+        self.warning, self.alarm = map(self._level_field, (tr("Warning level"), tr("Alarm level")))
         self.origin = label(role="muted")
         self.learn_button = button(
             tr("Use baseline"), self._forget_typed, tr("Learn these two levels again.")
         )
-        levels = row(
-            label(tr("Warning at")),
-            self.warning,
-            label(tr("Alarm at")),
-            self.alarm,
-            self.origin,
-            None,
-            self.learn_button,
-        )
-        levels.setSpacing(8)
+        fields = (label(tr("Warning at")), self.warning, label(tr("Alarm at")), self.alarm)
+        levels = row(*fields, self.origin, None, self.learn_button, spacing=8)
         levels.setContentsMargins(0, 2, 6, 2)
-        layout = self.layout()
-        assert isinstance(layout, QVBoxLayout)
-        layout.addLayout(levels)
+        self.column.addLayout(levels)
 
     @property
     def quantity(self) -> str:
@@ -101,9 +85,7 @@ class MetricPlot(RunPlot):
         self.axis, self._behind = axis, behind
         self.channel, metrics = channel, channel.metrics
         if metrics != [self.metric_box.itemData(at) for at in range(self.metric_box.count())]:
-            self.metric_box.clear()
-            for key in metrics:
-                self.metric_box.addItem(str(METRICS[key].name), key)
+            set_choices(self.metric_box, [(METRICS[key].name, key) for key in metrics])
         self.metric_box.setCurrentIndex(metrics.index(self._picked if self._picked in metrics else suggested))
         if before == (channel.name, axis, self.quantity):
             self._draw()
@@ -118,10 +100,8 @@ class MetricPlot(RunPlot):
     def row_at(self, x: float, y: float) -> Row | None:
         if not (self.channel and self.series):
             return None
-        across, up = self.item.vb.viewPixelSize()
-        pixels = np.hypot((self.series[0].x - x) / across, (self.series[0].y - y) / up)
-        nearest = int(np.nan_to_num(pixels, nan=np.inf).argmin())
-        return self.channel.rows[nearest] if pixels[nearest] <= _REACH_PIXELS else None
+        at = self.nearest(self.series[0].x, self.series[0].y, x, y)
+        return None if at is None else self.channel.rows[at]
 
     def describe(self, x: float, y: float) -> str:
         if found := self.row_at(x, y):
@@ -129,12 +109,10 @@ class MetricPlot(RunPlot):
         return super().describe(x, y)
 
     def _level_field(self, name: str) -> QLineEdit:
-        field = QLineEdit()
+        tip = tr("Learned from the baseline. Type a number to set your own for this channel.")
+        field = explained(QLineEdit(), tip)
         field.setAccessibleName(name)
         fit_width(field, "0.00000")
-        field.setToolTip(
-            tooltip(tr("Learned from the baseline. Type a number to set your own for this channel."))
-        )
         field.editingFinished.connect(self._take_typed)
         return field
 
@@ -159,7 +137,8 @@ class MetricPlot(RunPlot):
         own = charts.curve(channel, self.quantity, self.axis, channel.title, 0)
         self.set_title(metric.name)
         self.set_axes(_x_title(channel, self.axis), metric.title(channel.unit))
-        series = [own]
+        # Among other channels, colour tells the channel. A place's colour could be another channel's too.
+        series = [replace(own, colour=0) if self._behind else own]
         series += [
             charts.curve(each, self.quantity, self.axis, each.title, at)
             for at, each in enumerate(self._behind, 1)

@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QListWidget
 from engine.core.language.counts import counted
 from engine.core.language.phrases import clauses, tr
 from gui import theme
-from gui.icons import icon
+from gui.icons import tone_icon
 from gui.tabs.trend.follower import RunFollower
 from gui.tabs.trend.runs import Runs
-from gui.tabs.trend.table import TONE_ICONS
 from gui.widgets.controls import tooltip
 
 
@@ -48,7 +47,7 @@ class RunList(QListWidget):
             for at, item in enumerate(items):
                 if len(items) != len(self._shown) or item != self._shown[at]:
                     self.item(at).setText(item.text)
-                    self.item(at).setIcon(icon(TONE_ICONS[item.tone], item.tone))
+                    self.item(at).setIcon(tone_icon(item.tone))
                     self.item(at).setToolTip(tooltip(f"{item.folder}\n{item.text}"))
             self._shown = items
             self.setCurrentRow(runs.all.index(runs.current) if runs.current else -1)

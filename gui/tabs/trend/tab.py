@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.core.control import Control
 from engine.core.language.counts import counted
@@ -17,6 +17,7 @@ from engine.presentation.reports.content import Letterhead, Report
 from engine.presentation.trend.names import age_text
 from gui import file_dialogs
 from gui.analyst.opener import AnalystOpener
+from gui.export.dialog import export
 from gui.importing.dialog import ImportDialog
 from gui.preferences import preferences
 from gui.results.result import Result
@@ -25,8 +26,9 @@ from gui.tabs.trend.options import OptionsDialog
 from gui.tabs.trend.page import RunPage
 from gui.tabs.trend.run_list import RunList
 from gui.tabs.trend.runs import Runs
-from gui.widgets.controls import ElidedLabel, action, button, confirm, label, open_dialog, row, tooltip
+from gui.widgets.controls import ElidedLabel, action, button, confirm, label, open_dialog, tick_box
 from gui.widgets.file_drop import FileDrop
+from gui.widgets.layouts import column, panel, row
 from gui.widgets.progress import ProgressPanel
 from gui.workspace import Workspace
 
@@ -48,15 +50,8 @@ class TrendTab(QWidget):
         )
         self.folder_label = ElidedLabel(role="muted")
         self.status = label(role="muted")
-        self.watch_box = QCheckBox(tr("Watch for new files"))
-        self.watch_box.setToolTip(
-            tooltip(
-                tr(
-                    "Diagnoses each finished file once and keeps it in the history. "
-                    "It goes on after a restart."
-                )
-            )
-        )
+        tip = tr("Diagnoses each finished file once and keeps it in the history. It goes on after a restart.")
+        self.watch_box = tick_box(tr("Watch for new files"), tip=tip)
         self.setup_button = button(
             tr("Setup…"), lambda: self.follower.ask(), tr("Channel, sample rate, unit, speed and bearing.")
         )
@@ -110,33 +105,12 @@ class TrendTab(QWidget):
         self.runs.open(folder, watching)
 
     def _lay_out(self) -> None:
-        bar = row(
-            self.choose_button,
-            self.folder_label,
-            self.status,
-            self.watch_box,
-            self.setup_button,
-            self.options_button,
-            self.life_button,
-            self.export_button,
-        )
-        bar.setStretch(1, 1)
-        bar.setSpacing(10)
-        bar.setContentsMargins(0, 0, 0, 0)
-        self._bar = QWidget()
-        self._bar.setLayout(bar)
-        self._side = QWidget()
-        side = QVBoxLayout(self._side)
-        side.setContentsMargins(0, 0, 0, 0)
-        side.addWidget(self.run_list)
-        side.addWidget(self.close_button)
+        state = (self.choose_button, (self.folder_label, 1), self.status, self.watch_box)
+        buttons = (self.setup_button, self.options_button, self.life_button, self.export_button)
+        self._bar = panel(row(*state, *buttons, spacing=10))
+        self._side = panel(column(self.run_list, self.close_button))
         self.page.column.insertWidget(1, ProgressPanel(self._opener))
-        body = QHBoxLayout()
-        body.addWidget(self._side)
-        body.addWidget(self.page, 1)
-        layout = QVBoxLayout(self)
-        layout.addWidget(self._bar)
-        layout.addLayout(body, 1)
+        self.setLayout(column(self._bar, (row(self._side, (self.page, 1)), 1)))
 
     def _connect(self) -> None:
         FileDrop(self).dropped.connect(
@@ -207,7 +181,7 @@ class TrendTab(QWidget):
         dialog = OptionsDialog(
             self.follower.choices.settings, self.view.trend.channels if self.view.trend else (), self
         )
-        dialog.chosen.connect(self.follower.set_settings)
+        dialog.saved.connect(self.follower.set_settings)
         open_dialog(dialog)
 
     def _show_state(self) -> None:
@@ -226,8 +200,6 @@ class TrendTab(QWidget):
             self.status.setText(behind if run.backlog else age)
 
     def _export(self) -> None:
-        from gui.export.dialog import export
-
         if not (trend := self.view.trend):
             return
 

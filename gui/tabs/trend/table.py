@@ -11,11 +11,10 @@ from engine.endurance.result import Row
 from engine.presentation.trend.names import STATE_TONES, state_text, why_text
 from engine.presentation.wording.findings import VERDICT_NAMES
 from gui import theme
-from gui.icons import icon
+from gui.icons import TONE_ICONS, icon
 from gui.widgets.controls import tooltip
 from gui.widgets.tables import TextTable
 
-TONE_ICONS = {"danger": "fault", "warning": "inconclusive", "good": "healthy", "muted": "info"}
 _TITLES = (phrase_as("number", "No."), phrase("File"), phrase("State"), phrase("Diagnosis"), phrase("Why"))
 _FILE, _STATE, _VERDICT, _WHY = 1, 2, 3, 4
 _ROWS_MEASURED = 30
@@ -31,11 +30,10 @@ class FileTable(TextTable):
     selected = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__(_TITLES)
+        super().__init__(_TITLES, single=True)
         self._rows: Sequence[Row] = ()
         self._filled: dict[int, tuple[str, ...]] = {}
         self.setAccessibleName(tr("Files of the run"))
-        self.setSelectionMode(TextTable.SelectionMode.SingleSelection)
         self.setWordWrap(True)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setVerticalScrollMode(TextTable.ScrollMode.ScrollPerItem)

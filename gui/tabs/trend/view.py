@@ -5,15 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QGridLayout,
-    QSpinBox,
-    QTabWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QTabWidget, QWidget
 
 from engine.core.language.phrases import phrase_as, tr
 from engine.endurance.levels import FEWEST_BASELINE_FILES, Levels
@@ -21,21 +13,13 @@ from engine.endurance.result import ChannelTrend, Trend
 from engine.endurance.settings import TrendSettings
 from engine.presentation.trend.names import AXIS_TITLES
 from engine.presentation.trend.summary import summary_of
-from gui.icons import icon
+from gui.icons import tone_icon
 from gui.tabs.trend.plots import MetricPlot
-from gui.tabs.trend.table import TONE_ICONS, FileTable
+from gui.tabs.trend.table import FileTable
 from gui.tabs.trend.waterfall import WaterfallPlot
-from gui.widgets.controls import (
-    ElidedLabel,
-    IconView,
-    TonedCard,
-    button,
-    label,
-    row,
-    spaced,
-    splitter,
-    tooltip,
-)
+from gui.widgets.answer_card import AnswerCard
+from gui.widgets.controls import button, choice_box, explained, label, select, set_choices
+from gui.widgets.layouts import column, fill, row, set_corner, spaced, splitter
 
 
 class TrendView(QWidget):
@@ -55,10 +39,6 @@ class TrendView(QWidget):
         self._to_draw: list[Callable[[], None]] = []
         self.drawing = QTimer(self, singleShot=True, interval=15)
         self.drawing.timeout.connect(self._draw_next)
-        self.card, self.pages = TonedCard(), QTabWidget()
-        self.icon = IconView("info", "muted", 34)
-        self.headline, self.reason = ElidedLabel(role="title"), label(role="muted", wrap=True)
-        self.action = label(role="heading", wrap=True)
         self.acknowledge_button = button(
             tr("Acknowledge"),
             self.acknowledged.emit,
@@ -66,20 +46,12 @@ class TrendView(QWidget):
             primary=True,
         )
         self.overlay_box = QCheckBox(tr("Overlay the others"))
-        self.axis_box = QComboBox()
-        self.axis_box.setAccessibleName(tr("Plot against"))
-        self.axis_box.setToolTip(tr("Plot against"))
-        self.axis_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.axis_box = choice_box(tr("Plot against"), {}, tip=tr("Plot against"))
         self.automatic_button = button(
             tr("Auto"), self._forget_baseline, tr("Find the baseline from the run again.")
         )
-        self.channel_box = QComboBox()
-        self.channel_box.setAccessibleName(tr("Channel"))
-        self.channel_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.channel_box.setMinimumContentsLength(18)
-        self.channel_box.setToolTip(
-            tooltip(tr("Each channel has its own levels. The source of the damage is shown first."))
-        )
+        tip = tr("Each channel has its own levels. The source of the damage is shown first.")
+        self.channel_box = choice_box(tr("Channel"), {}, 18, tip)
         self.first, self.last = map(
             self._baseline_field, (tr("First file of the baseline"), tr("Last file of the baseline"))
         )
@@ -90,6 +62,8 @@ class TrendView(QWidget):
             self._analyse,
             tr("Look at the selected file, or else the newest, in a window of its own."),
         )
+        self.card = AnswerCard(self.acknowledge_button, self.channel_box, self.analyse_button)
+        self.pages = QTabWidget()
         self._lay_out()
         self.channel_box.activated.connect(self._pick_channel)
         self.overlay_box.toggled.connect(self._show_channel)
@@ -124,8 +98,7 @@ class TrendView(QWidget):
                 plot.channel = None  # so that it is drawn afresh, and no click opens the last run's file
         self.channel_box.clear()
         for each in trend.channels:
-            tone = summary_of(each).tone
-            self.channel_box.addItem(icon(TONE_ICONS[tone], tone), each.title, each.name)
+            self.channel_box.addItem(tone_icon(summary_of(each).tone), each.title, each.name)
         if one_channel_chosen:
             self.channel_box.addItem(tr("Every channel…"))
         self.overlay_box.setVisible(len(trend.channels) > 1)
@@ -133,60 +106,29 @@ class TrendView(QWidget):
         self._show_channel()
 
     def _baseline_field(self, name: str) -> QSpinBox:
-        field = QSpinBox(minimum=1, maximum=999_999)
+        tip = tr("Files in which the bearing was sound and run in. Levels are learned from them.")
+        field = explained(QSpinBox(minimum=1, maximum=999_999), tip)
         field.setKeyboardTracking(False)
         field.setAccessibleName(name)
-        field.setToolTip(
-            tooltip(tr("Files in which the bearing was sound and run in. Levels are learned from them."))
-        )
         field.valueChanged.connect(self._take_baseline)
         return field
 
     def _lay_out(self) -> None:
-        heading = row(self.headline, self.acknowledge_button, self.channel_box, self.analyse_button)
-        heading.setStretch(0, 1)
-        heading.setSpacing(8)
-        grid = QGridLayout(self.card)
-        grid.setContentsMargins(14, 6, 8, 6)
-        grid.setHorizontalSpacing(12)
-        grid.setVerticalSpacing(1)
-        grid.addWidget(self.icon, 0, 0, 2, 1)
-        grid.addLayout(heading, 0, 1)
-        grid.addWidget(self.action, 1, 1)
-        grid.addWidget(self.reason, 2, 1)
-        controls = row(
-            self.overlay_box,
-            self.axis_box,
-            label(tr("Baseline files"), "muted"),
-            self.first,
-            label(phrase_as("between two numbers", "to"), "muted"),
-            self.last,
-            self.automatic_button,
-        )
-        controls.setContentsMargins(0, 0, 0, 2)
-        self.pages.tabBar().setStyleSheet("QTabBar::tab { padding: 8px 12px; }")  # as tall as the controls
-        corner = QWidget()
-        corner.setLayout(controls)
+        to = label(phrase_as("between two numbers", "to"), "muted")
+        baseline = (label(tr("Baseline files"), "muted"), self.first, to, self.last, self.automatic_button)
         quantities = splitter("quantities", Qt.Orientation.Horizontal, dict.fromkeys(self.plots, 1000))
         rows = splitter("rows", Qt.Orientation.Vertical, {quantities: 1300, self.table: 700})
         self.pages.addTab(spaced(rows), tr("Trend"))
         self.pages.addTab(spaced(self.waterfall), tr("Waterfall"))
-        self.pages.setCornerWidget(corner)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.card)
-        layout.addWidget(self.pages, 1)
+        set_corner(self.pages, fill(QWidget(), row(self.overlay_box, self.axis_box, *baseline), (0, 0, 0, 3)))
+        fill(self, column(self.card, (self.pages, 1)))
 
     def _show_channel(self) -> None:
         if not (channel := self.channel):
             return
         summary = summary_of(channel)
-        self.channel_box.setCurrentIndex(self.channel_box.findData(channel.name))
-        self.card.set_tone(summary.tone)
-        self.icon.show_icon(TONE_ICONS[summary.tone], summary.tone)
-        self.headline.setText(summary.headline)
-        self.action.setText(summary.action)
-        self.reason.setText(summary.reason)
+        select(self.channel_box, channel.name)
+        self.card.show_answer(summary.tone, summary.headline, summary.action, summary.reason)
         self.automatic_button.setEnabled(bool(self.settings.baseline))
         stretch = self.settings.baseline or channel.baseline or (1, FEWEST_BASELINE_FILES)
         for field, number in zip((self.first, self.last), stretch, strict=True):
@@ -194,10 +136,8 @@ class TrendView(QWidget):
                 with QSignalBlocker(field):
                     field.setValue(number)
         axis = next((each for each in channel.axes if each == self._picked_axis), channel.axes[0])
-        self.axis_box.clear()
-        for each in channel.axes:
-            self.axis_box.addItem(str(AXIS_TITLES[each]), each)
-        self.axis_box.setCurrentIndex(self.axis_box.findData(axis))
+        set_choices(self.axis_box, [(AXIS_TITLES[each], each) for each in channel.axes], axis)
+        self.overlay_box.setEnabled(not self._shows_waterfall)
         overlaid = self.trend.channels if self.trend and self.overlay_box.isChecked() else ()
         behind = [each for each in overlaid if each is not channel and each.unit == channel.unit]
         if self._shows_waterfall:

@@ -11,8 +11,7 @@ from engine.endurance.result import ChannelTrend, Row, RunAxis
 from engine.presentation.trend import charts
 from engine.presentation.trend.names import AXIS_TITLES
 from engine.presentation.trend.waterfall import waterfall
-from gui import theme
-from gui.plots.axes import FREQUENCY, ColourBar
+from gui.plots.axes import FREQUENCY, ColourMap
 from gui.tabs.trend.plots import RunPlot, offer_to_open
 from gui.tasks import Task
 
@@ -23,18 +22,13 @@ _RANGE_DB = 50
 class WaterfallPlot(RunPlot):
     def __init__(self) -> None:
         super().__init__(tr("Spectrum waterfall"), FREQUENCY)
-        self.image = pg.ImageItem(autoDownsample=True, axisOrder="col-major")
-        self.image.setZValue(-2)
-        self.item.addItem(self.image)
+        self.image = ColourMap(self.item)
+        self.image.setAutoDownsample(True)
         # The onset gets a white line, because an ordinary mark is hard to see against the image.
         self._onset = pg.InfiniteLine(pen=pg.mkPen("w", style=Qt.PenStyle.DashLine))
         self.item.addItem(self._onset, ignoreBounds=True)
-        self.item.showGrid(x=False, y=False)
         self.item.vb.setDefaultPadding(0)
-        self._bar = ColourBar(self.image, self.item)
-        self._painter = Task(self)
-        self._painter.done.connect(lambda made: self._draw(*made))
-        theme.notifier.changed.connect(self._style_bar)
+        self._painter = Task(self, lambda made: self._draw(*made))
 
     def show_channel(self, channel: ChannelTrend, axis: RunAxis) -> None:
         # Unevenly spaced files need more than one image column each.
@@ -52,10 +46,9 @@ class WaterfallPlot(RunPlot):
         moved, self.channel, self.axis = axis != self.axis, channel, axis
         x, steps = channel.x(axis), len(decibels)
         top, half = float(np.ceil(np.nanmax(decibels))), (np.ptp(x) / max(1, steps - 1) or 1) / 2
-        self.image.setImage(decibels, autoLevels=False)
-        self.image.setRect(QRectF(x[0] - half, 0, np.ptp(x) + 2 * half, hz[-1]))
-        self._bar.setLevels((top - _RANGE_DB, top))
-        self._style_bar()
+        area = QRectF(x[0] - half, 0, np.ptp(x) + 2 * half, hz[-1])
+        title = tr("Level (dB re 1 {unit})", unit=channel.unit or tr("unit"))
+        self.image.show_values(decibels, area, (top - _RANGE_DB, top), title)
         self.set_axes(AXIS_TITLES[axis], self.y_title)
         self.set_marks(charts.onset_marks(channel, axis))
         self._onset.setVisible(bool(self.marks))
@@ -71,7 +64,3 @@ class WaterfallPlot(RunPlot):
     def describe(self, x: float, y: float) -> str:
         found = self.row_at(x, y)
         return offer_to_open(found, f"{number(y, ',.0f')} Hz") if found else ""
-
-    def _style_bar(self) -> None:
-        unit = (self.channel and self.channel.unit) or tr("unit")
-        self._bar.set_title(tr("Level (dB re 1 {unit})", unit=unit))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QScrollArea, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QSpinBox, QWidget
 
 from engine.core.errors import InputError
 from engine.core.language.numbers import number
@@ -19,8 +19,8 @@ from engine.learning.settings import (
 )
 from engine.presentation.reports.methods import METHOD_NAMES
 from engine.reading.spellings import plausible
-from gui.tabs.tuning.fields import explained, tick_box
-from gui.widgets.controls import button, choice_box, label, row
+from gui.widgets.controls import button, choice_box, explained, label, set_choices, tick_box
+from gui.widgets.layouts import fill, form, row
 
 _COUNTS = {
     "population": (
@@ -79,20 +79,18 @@ class AdvancedPanel(QScrollArea):
         self._follow_method()
 
     def _lay_out(self) -> None:
-        self._form = form = QFormLayout(content := QWidget())
-        form.setContentsMargins(0, 0, 8, 0)
-        form.addRow(tr("Optimizer"), self.optimizer)
-        form.addRow(tr("Features"), self.vmd)
-        form.addRow(tr("Classifier"), self.classifier)
-        form.addRow(tr("VMD objective"), self.objective)
-        for name, (title, _) in _COUNTS.items():
-            form.addRow(str(title), self.counts[name])
-        form.addRow(tr("Seed"), self.seed)
-        form.addRow(label(tr("Search bounds. Equal ends fix a value."), "muted"))
-        for name in PARAMETERS:
-            form.addRow(name, self._bound_rows[name])
-        form.addRow(row(None, button(tr("Restore defaults"), self.reset)))
-        self.setWidget(content)
+        self._form = form(
+            (tr("Optimizer"), self.optimizer),
+            (tr("Features"), self.vmd),
+            (tr("Classifier"), self.classifier),
+            (tr("VMD objective"), self.objective),
+            *((title, self.counts[name]) for name, (title, _) in _COUNTS.items()),
+            (tr("Seed"), self.seed),
+            label(tr("Search bounds. Equal ends fix a value."), "muted"),
+            *((name, self._bound_rows[name]) for name in PARAMETERS),
+            row(None, button(tr("Restore defaults"), self.reset)),
+        )
+        self.setWidget(content := fill(QWidget(), self._form, (6, 0, 8, 0)))
         self.setWidgetResizable(True)
         self.setFrameShape(QScrollArea.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -158,8 +156,7 @@ class AdvancedPanel(QScrollArea):
 def _choice(names: Mapping[str, Text], tip: Text) -> QComboBox:
     """Return a combo box of the names, with each name's key as its item's data."""
     box = explained(QComboBox(), tip)
-    for key, name in names.items():
-        box.addItem(str(name), key)
+    set_choices(box, [(name, key) for key, name in names.items()])
     return box
 
 

@@ -1,13 +1,14 @@
 """The dialog for choosing the methods to compare."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QHeaderView, QSpinBox, QTableWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QHeaderView, QSpinBox, QTableWidgetItem, QWidget
 
 from engine.core.language.phrases import tr
 from engine.learning.settings import MOST_SEEDS, ComparePlan
 from engine.presentation.reports.methods import method_words
-from gui.tabs.tuning.fields import explained, tick_box
-from gui.widgets.controls import button, label, row
+from gui.widgets.controls import button, explained, label, tick_box
+from gui.widgets.dialogs import dialog_buttons
+from gui.widgets.layouts import column, row
 from gui.widgets.tables import TextTable
 
 _OFFERED = (
@@ -35,8 +36,7 @@ class CompareDialog(QDialog):
     def __init__(self, parent: QWidget, last: ComparePlan, current_method: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Compare methods"))
-        self.methods = TextTable([tr("Method"), tr("In plain words")])
-        self.methods.setSelectionMode(TextTable.SelectionMode.SingleSelection)
+        self.methods = TextTable([tr("Method"), tr("In plain words")], single=True)
         self.methods.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
         names = list(dict.fromkeys([*_OFFERED, *last.methods, current_method]))
         self.methods.set_rows([("", method_words(name)) for name in names])
@@ -56,13 +56,10 @@ class CompareDialog(QDialog):
             tr("Tests on every part in turn. Five times as long."),
         )
         self.start_button = button(tr("Compare"), self._start, primary=True)
-        self.start_button.setDefault(True)
-        layout = QVBoxLayout(self)
         fairness = tr("Each ticked method gets the same splits and the same number of evaluations.")
-        layout.addWidget(label(fairness, wrap=True))
-        layout.addWidget(self.methods)
-        layout.addLayout(row(label(tr("Seeds")), self.seeds, None, self.cross_validate))
-        layout.addLayout(row(None, button(tr("Cancel"), self.reject), self.start_button))
+        runs = row(label(tr("Seeds")), self.seeds, None, self.cross_validate)
+        buttons = dialog_buttons(self, self.start_button)
+        self.setLayout(column(label(fairness, wrap=True), self.methods, runs, buttons))
         self.methods.itemChanged.connect(self._follow_ticks)
         self.resize(820, 560)
 

@@ -1,6 +1,6 @@
 """A model's scores on windows, as the papers give them, or its limits; and the facts of its training."""
 
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from engine.core.language.phrases import tr
 from engine.learning.card import ModelCard
@@ -9,9 +9,10 @@ from engine.presentation.reports.content import Block, Facts, Heading, Text
 from engine.presentation.reports.model import held_out_text, model_facts, score_text
 from engine.presentation.reports.training import class_table, training_facts
 from gui import theme
-from gui.tabs.tuning.fields import explained
 from gui.tabs.tuning.matrix import Matrix
 from gui.widgets.blocks_view import BlocksView
+from gui.widgets.controls import explained
+from gui.widgets.layouts import column, fill, panel, row
 
 
 class DetailsView(QWidget):
@@ -19,15 +20,9 @@ class DetailsView(QWidget):
         super().__init__()
         self._card: ModelCard | None = None
         self.score_box = explained(QComboBox(), tr("Which test the matrix and the table show."))
-        self.matrix, self.details, self._scores = Matrix(), BlocksView(), QWidget()
-        left = QVBoxLayout(self._scores)
-        left.setContentsMargins(0, 0, 0, 0)
-        left.addWidget(self.score_box)
-        left.addWidget(self.matrix)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 6, 0, 0)
-        layout.addWidget(self._scores, 1)
-        layout.addWidget(self.details, 1)
+        self.matrix, self.details = Matrix(), BlocksView()
+        self._scores = panel(column(self.score_box, self.matrix))
+        fill(self, row((self._scores, 1), (self.details, 1)), (0, 6, 0, 0))
         self.score_box.currentIndexChanged.connect(self._show_score)
         theme.notifier.changed.connect(self._show_score)
 

@@ -13,9 +13,9 @@ from engine.presentation.reports.training import training_report
 from engine.records.model_file import SUFFIX, save_model
 from gui import file_dialogs
 from gui.export.dialog import export
-from gui.tabs.tuning.fields import explained
 from gui.tasks import Task
-from gui.widgets.controls import ElidedLabel, button, row
+from gui.widgets.controls import ElidedLabel, button, explained
+from gui.widgets.layouts import fill, row
 from gui.widgets.message import MessageBar
 from gui.workspace import Workspace
 
@@ -28,7 +28,8 @@ class NewModelBar(QWidget):
 
     def __init__(self, workspace: Workspace, message: MessageBar) -> None:
         super().__init__()
-        self._workspace, self._message, self._saver = workspace, message, Task(self)
+        self._workspace, self._message = workspace, message
+        self._saver = Task(self, self._saved, message.show_error)
         self.model: Model | None = None
         self._path: Path | None = None
         self.status = ElidedLabel(role="muted")
@@ -41,14 +42,12 @@ class NewModelBar(QWidget):
         )
         self.save_button = button(tr("Save model…"), self._ask_path, tr("Keep it for diagnosis."))
         self.report_button = button(tr("Training report…"), self._export)
-        layout = row(self.status, self.report_button, self.save_button, self.approver, self.approve_button)
-        layout.setStretchFactor(self.status, 1)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        fill(
+            self,
+            row((self.status, 1), self.report_button, self.save_button, self.approver, self.approve_button),
+        )
         self.approver.textChanged.connect(self._refresh)
         workspace.model_changed.connect(self._refresh)
-        self._saver.failed.connect(message.show_error)
-        self._saver.done.connect(self._saved)
         self.hide()
 
     @property
@@ -100,7 +99,7 @@ class NewModelBar(QWidget):
         assert self.model
         manifest, version = self._workspace.manifest_path, self.model.card.version
         name = f"{manifest.stem if manifest else 'model'}{f'-{version}' if version > 1 else ''}{SUFFIX}"
-        path = file_dialogs.save_file(self, tr("Save model"), "models", name, file_dialogs.MODEL_FILES)
+        path = file_dialogs.model_to_save(self, name)
         if path and path == self._workspace.model_path and not self.in_use:
             self._message.show_error(
                 tr("That is the file of the model in use. Approve this one first, or choose another name.")

@@ -2,13 +2,14 @@
 
 from itertools import zip_longest
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.learning.card import ModelCard
 from engine.presentation.reports.content import Figure
 from engine.presentation.reports.reliance import reliance_figures, reliance_text
 from gui.plots.plot import Plot
-from gui.widgets.controls import card, label, row
+from gui.widgets.controls import label
+from gui.widgets.layouts import card, column, fill, row
 
 
 class RelianceView(QWidget):
@@ -16,11 +17,7 @@ class RelianceView(QWidget):
         super().__init__()
         self.sentence = label(wrap=True)
         self.plots = [Plot("", "", ""), Plot("", "", "")]
-        QVBoxLayout(top := card()).addWidget(self.sentence)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 6, 0, 0)
-        layout.addWidget(top)
-        layout.addLayout(row(*self.plots), 1)
+        fill(self, column(card(column(self.sentence)), (row(*self.plots), 1)), (0, 6, 0, 0))
 
     def show_card(self, shown: ModelCard) -> None:
         self.sentence.setText(reliance_text(shown))

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.core.chart import Series
 from engine.core.curve import Array
@@ -17,6 +17,7 @@ from engine.presentation.reports.methods import SEARCH_TITLES
 from engine.presentation.reports.model import parameters_text
 from gui.plots.axes import FREQUENCY
 from gui.plots.plot import Plot
+from gui.widgets.layouts import column, fill, row
 
 _MOST_DOTS = 1500
 _Search = tuple[Stage, str]  # with its objective, in English
@@ -34,13 +35,8 @@ class SearchView(QWidget):
         self._waiting: dict[object, Callable[[], None]] = {}
         self._timer = QTimer(self, interval=25)
         self._timer.timeout.connect(self._draw_next)
-        self._rows = {stage: QHBoxLayout() for stage in SEARCH_TITLES}
-        self._grid = grid = QGridLayout(self)
-        grid.setContentsMargins(0, 6, 0, 0)
-        for number, plots in enumerate(self._rows.values()):
-            grid.addLayout(plots, number, 0)
-        grid.addWidget(self.spectra, 0, 1, 2, 1)
-        grid.setColumnStretch(0, 2)
+        self._rows = {stage: row() for stage in SEARCH_TITLES}
+        fill(self, row((column(*self._rows.values()), 2), (self.spectra, 1)), (0, 6, 0, 0))
 
     @property
     def drawing(self) -> bool:
@@ -55,7 +51,6 @@ class SearchView(QWidget):
         self.spectra.clear()
         self.spectra.set_title(tr("Best modes"))
         self.spectra.setVisible(has_modes)
-        self._grid.setColumnStretch(1, int(has_modes))
 
     def take(self, events: Sequence[object]) -> None:
         for event in events:

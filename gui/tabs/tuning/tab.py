@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
 
 from engine.core.control import Control
 from engine.core.errors import InputError
@@ -30,8 +30,9 @@ from gui.tabs.tuning.search_view import SearchView
 from gui.tabs.tuning.verdicts_view import VerdictsView
 from gui.tasks import Job, Task
 from gui.widgets.blocks_view import BlocksView
-from gui.widgets.controls import ElidedLabel, action, button, menu_button, open_dialog, row, spaced
+from gui.widgets.controls import ElidedLabel, action, button, menu_button, open_dialog
 from gui.widgets.empty_state import EmptyState
+from gui.widgets.layouts import column, row, spaced, stack
 from gui.widgets.message import MessageBar
 from gui.widgets.progress import ProgressPanel
 from gui.workspace import Workspace
@@ -67,8 +68,9 @@ class TuningTab(QWidget):
         self._contest: Contest | None = None
         self._plan = ComparePlan()
         self._tuned_on: Sequence[Entry] | None = None
-        self.task = Task(self)
-        self.message, self.progress = MessageBar(), ProgressPanel(self.task)
+        self.message = MessageBar()
+        self.task = Task(self, self._show_outcome, self.message.show_error)
+        self.progress = ProgressPanel(self.task)
         self.summary = ElidedLabel(role="muted")
         self.start_button = button(tr("Start"), self._train, tr("Tune a model on the dataset."), primary=True)
         self.compare_button = button(
@@ -109,27 +111,11 @@ class TuningTab(QWidget):
         self._refresh()
 
     def _lay_out(self) -> None:
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self.empty)
-        self._stack.addWidget(self.views)
-        bar = row(
-            self.start_button,
-            self.advanced.method_box,
-            self.compare_button,
-            self.test_button,
-            self.summary,
-            self.advanced_button,
-        )
-        bar.setStretchFactor(self.summary, 1)
-        body = QHBoxLayout()
-        body.addWidget(self._stack, 1)
-        body.addWidget(self.advanced)
-        layout = QVBoxLayout(self)
-        layout.addLayout(bar)
-        layout.addWidget(self.message)
-        layout.addWidget(self.progress)
-        layout.addLayout(body, 1)
-        layout.addWidget(self.new_model)
+        self._stack = stack(self.empty, self.views)
+        commands = (self.start_button, self.advanced.method_box, self.compare_button, self.test_button)
+        bar = row(*commands, (self.summary, 1), self.advanced_button)
+        body = row((self._stack, 1), self.advanced)
+        self.setLayout(column(bar, self.message, self.progress, (body, 1), self.new_model))
         self.advanced.hide()
 
     def _connect(self) -> None:
@@ -142,11 +128,9 @@ class TuningTab(QWidget):
         ):
             changed.connect(self._refresh)
         self.task.emitted.connect(self.search.take)
-        self.task.done.connect(self._show_outcome)
         self.task.cancelled.connect(
             lambda: self.message.show_info(tr("Cancelled. The model in use is unchanged."))
         )
-        self.task.failed.connect(self.message.show_error)
         self.advanced.method_box.currentIndexChanged.connect(self._follow_method)
         self.new_model.approved.connect(self.details.show_card)
         self.new_model.approved.connect(self.message.clear)
@@ -241,7 +225,7 @@ class TuningTab(QWidget):
         self._run(partial(new_model, self._workspace.model, entries, self._contest.bench, made))
 
     def _test_saved(self) -> None:
-        if path := file_dialogs.open_file(self, tr("Open model"), "models", file_dialogs.MODEL_FILES):
+        if path := file_dialogs.model_to_open(self):
             self._test(path)
 
     def _test(self, model: "Model | Path | None") -> None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QHeaderView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.core.language.phrases import tr
 from engine.core.recording import Entry
@@ -20,11 +20,11 @@ from engine.presentation.reports.verdicts import (
     verdict_name,
 )
 from gui.tabs.tuning.matrix import Matrix
+from gui.widgets.answer_card import AnswerCard
 from gui.widgets.blocks_view import BlocksView
-from gui.widgets.controls import IconView, TonedCard, button, label, row
-from gui.widgets.tables import TextTable
-
-_ICONS = {"good": "healthy", "muted": "info"}
+from gui.widgets.controls import button, label
+from gui.widgets.layouts import column, fill, row
+from gui.widgets.tables import TextTable, selected_rows
 
 
 class VerdictsView(QWidget):
@@ -37,9 +37,7 @@ class VerdictsView(QWidget):
         self._labels: list[str] = []
         self._answers: list[str] = []
         self._listed: Sequence[LabelledVerdict] = ()
-        self._panel, self._icon = TonedCard(), IconView("info", "muted", 30)
-        self.headline, self.reasons = label(role="title", wrap=True), label(wrap=True)
-        self.subject, self.listed_title = label(role="heading"), label(role="heading")
+        self.card, self.listed_title = AnswerCard(), label(role="heading")
         self.counts, self.matrix, self.recordings = BlocksView(), Matrix(), TextTable([])
         self.open_button = button(
             tr("Open in Diagnosis"), self._open, tr("The selected recordings, or all listed.")
@@ -49,42 +47,23 @@ class VerdictsView(QWidget):
         self.recordings.doubleClicked.connect(self._open)
 
     def _lay_out(self) -> None:
-        top = QGridLayout(self._panel)
-        top.setContentsMargins(16, 8, 14, 8)
-        top.setVerticalSpacing(2)
-        top.addWidget(self._icon, 0, 0, 2, 1)
-        for number, text in enumerate((self.headline, self.subject, self.reasons)):
-            top.addWidget(text, number, 1)
         self.counts.setFixedHeight(6 * self.fontMetrics().height() + 84)
-        left, right = QVBoxLayout(), QVBoxLayout()
-        left.addWidget(
-            label(tr("Labels down, verdicts across. Click a cell to list its recordings."), "muted")
-        )
-        left.addWidget(self.matrix)
-        right.addWidget(self.counts)
-        right.addLayout(row(self.listed_title, None, self.open_button))
-        right.addWidget(self.recordings)
-        layout = QGridLayout(self)
-        layout.setContentsMargins(0, 6, 0, 0)
-        layout.addWidget(self._panel, 0, 0, 1, 2)
-        for column, side in enumerate((left, right)):
-            layout.addLayout(side, 1, column)
-            layout.setColumnStretch(column, 1)
-        layout.setRowStretch(1, 1)
+        key = label(tr("Labels down, verdicts across. Click a cell to list its recordings."), "muted")
+        right = column(self.counts, row(self.listed_title, None, self.open_button), self.recordings)
+        sides = row((column(key, self.matrix), 1), (right, 1))
+        fill(self, column(self.card, (sides, 1)), (0, 6, 0, 0))
 
     def show_verdicts(
         self, found: Evaluation, entries: Sequence[Entry], card: ModelCard | None = None
     ) -> None:
         """Give the `card` if these are its held-out verdicts."""
         answer, self._entries = fitness_answer(found, card), entries
-        self._panel.set_tone(answer.tone)
-        self._icon.show_icon(_ICONS.get(answer.tone, "fault"), answer.tone)
-        self.headline.setText(answer.headline)
-        self.subject.setText(answer.subject)
-        self.reasons.setText("\n".join(named(*fact) for fact in answer.facts))
+        facts = "\n".join(named(*fact) for fact in answer.facts)
+        self.card.show_answer(answer.tone, answer.headline, answer.subject, facts)
         self.counts.show_blocks([counts_table(found)])
         self._show_matrix(found)
-        self._list(tr("Recordings to look at"), found.notable)
+        title = tr("Recordings to look at") if found.notable else tr("No recording needs a closer look")
+        self._list(title, found.notable)
 
     def _show_matrix(self, found: Evaluation) -> None:
         undecided, cells = str(TALLY_NAMES["undecided"]), defaultdict(list)
@@ -109,16 +88,12 @@ class VerdictsView(QWidget):
         self._list(named(self._labels[down], self._answers[across]), self._cells[down][across])
 
     def _list(self, title: str, recordings: Sequence[LabelledVerdict]) -> None:
-        table, self._listed = recordings_table(recordings), recordings
+        self._listed = recordings
         self.listed_title.setText(title)
-        self.recordings.set_titles([column.title for column in table.columns])
-        self.recordings.set_rows([table.texts(each) for each in table.rows])
-        for column in range(1, len(table.columns)):
-            self.recordings.horizontalHeader().setSectionResizeMode(
-                column, QHeaderView.ResizeMode.ResizeToContents
-            )
+        self.recordings.show_table(recordings_table(recordings))
+        self.recordings.fit_columns(0)
         self.open_button.setEnabled(bool(recordings))
 
     def _open(self) -> None:
-        chosen = [self._listed[index.row()] for index in self.recordings.selectionModel().selectedRows()]
+        chosen = [self._listed[at] for at in sorted(selected_rows(self.recordings))]
         self.opening_requested.emit([self._entries[each.row] for each in chosen or self._listed])

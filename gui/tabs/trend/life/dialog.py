@@ -5,15 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtWidgets import (
-    QDialog,
-    QFormLayout,
-    QHBoxLayout,
-    QLineEdit,
-    QPushButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QWidget
 
 from engine.core.control import Control
 from engine.core.errors import InputError
@@ -34,7 +26,8 @@ from gui.tabs.trend.life.plot import WeibullPlot
 from gui.tabs.trend.life.table import LivesTable
 from gui.tasks import Task
 from gui.widgets.blocks_view import BlocksView
-from gui.widgets.controls import button, choice_box, label, row
+from gui.widgets.controls import button, choice_box, label, select
+from gui.widgets.layouts import column, form, row
 from gui.widgets.message import MessageBar
 from gui.widgets.numbers import number_in
 
@@ -55,8 +48,10 @@ class LifeDialog(QDialog):
         self.test: LifeTest | None = None
         self._saved: dict[int, dict[str, str]] = {}
         self._shown_trend = shown_trend
-        self._reader, self._fitter, self._writer = (Task(self) for _ in range(3))
         self.table, self.message = LivesTable(), MessageBar()
+        self._reader = Task(self, lambda found: self._add(*found), self.message.show_error)
+        self._fitter = Task(self, self._show, self.message.show_warning)
+        self._writer = Task(self, self._note_saved, self.message.show_error)
         self.import_button = button(
             tr("Import table…"), self._import, tr("Columns life and failed, as CSV or Excel.")
         )
@@ -87,23 +82,18 @@ class LifeDialog(QDialog):
         return unit
 
     def _lay_out(self) -> None:
-        form = QFormLayout()
-        form.addRow(tr("Lives are in"), self.unit_box)
-        form.addRow(tr("Load rating C (kN)"), self.capacity)
-        form.addRow(tr("Load P (kN)"), self.load)
-        form.addRow(tr("Speed (rpm)"), self.rpm)
-        form.addRow(tr("Elements"), self.kind_box)
-        left, right, sides = QVBoxLayout(), QVBoxLayout(), QHBoxLayout(self)
-        left.addLayout(row(self.import_button, self.run_button, self.save_button, None))
-        left.addWidget(self.table, 1)
-        left.addWidget(label(_HOW, "muted", wrap=True))
-        left.addLayout(form)
-        right.addLayout(row(self.headline, None, self.export_button))
-        right.addWidget(self.message)
-        right.addWidget(self.results, 4)
-        right.addWidget(self.plot, 5)
-        sides.addLayout(left, 2)
-        sides.addLayout(right, 3)
+        rating = form(
+            (tr("Lives are in"), self.unit_box),
+            (tr("Load rating C (kN)"), self.capacity),
+            (tr("Load P (kN)"), self.load),
+            (tr("Speed (rpm)"), self.rpm),
+            (tr("Elements"), self.kind_box),
+        )
+        buttons = row(self.import_button, self.run_button, self.save_button, None)
+        left = column(buttons, (self.table, 1), label(_HOW, "muted", wrap=True), rating)
+        heading = row(self.headline, None, self.export_button)
+        right = column(heading, self.message, (self.results, 4), (self.plot, 5))
+        self.setLayout(row((left, 2), (right, 3)))
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)  # Enter must finish a cell, not press a button
 
@@ -113,12 +103,6 @@ class LifeDialog(QDialog):
             box.currentIndexChanged.connect(self._fit)
         for field in (self.capacity, self.load, self.rpm):
             field.editingFinished.connect(self._fit)
-        self._reader.done.connect(lambda found: self._add(*found))
-        self._fitter.done.connect(self._show)
-        self._fitter.failed.connect(self.message.show_warning)
-        self._writer.done.connect(self._note_saved)
-        for task in (self._reader, self._writer):
-            task.failed.connect(self.message.show_error)
 
     def _import(self) -> None:
         if path := file_dialogs.open_file(self, tr("A table of lives"), "lives", _TABLES):
@@ -135,7 +119,7 @@ class LifeDialog(QDialog):
             self.message.show_error(error)
 
     def _add(self, lives: list[Life], unit: LifeUnit | None) -> None:
-        self.unit_box.setCurrentIndex(max(0, self.unit_box.findData(unit or self._unit)))
+        select(self.unit_box, unit or self._unit)
         self.table.add(lives)
 
     def _fit(self) -> None:
@@ -146,13 +130,11 @@ class LifeDialog(QDialog):
         self.save_button.setEnabled(bool(cells))
         try:
             capacity, load = number_in(self.capacity), number_in(self.load)
-            roller, rpm = (
-                self.kind_box.currentData() == "roller",
-                cast(float | None, parse_field("rpm", self.rpm.text())),
-            )
+            rpm = cast(float | None, parse_field("rpm", self.rpm.text()))
         except InputError as error:
             self.message.show_warning(error)
             return
+        roller = self.kind_box.currentData() == "roller"
         rating = None if capacity is None or load is None else Rating(capacity, load, roller, rpm)
         if cells:
             self._fitter.start(lambda control: life_test(_lives(cells), unit, rating))

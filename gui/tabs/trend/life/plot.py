@@ -26,6 +26,11 @@ class WeibullPlot(Plot):
         self.item.getAxis("bottom").setTicks([[(math.log10(life), text) for life, text in across.ticks]])
         self.item.getAxis("left").setTicks([list(up.ticks)])
 
+    def clear(self) -> None:
+        super().clear()
+        for side in ("left", "bottom"):  # the usual ticks would be no lives and no percentages
+            self.item.getAxis(side).setTicks([])
+
     def describe(self, x: float, y: float) -> str:
         if not self.series or max(x, y) >= 30:
             return ""

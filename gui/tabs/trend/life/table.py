@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 from engine.core.language.phrases import phrase, phrase_as, tr
 from engine.endurance.life.lives import Life
 from engine.reading.setup_text import field_text
-from gui.widgets.tables import TextTable
+from gui.widgets.tables import TextTable, selected_rows
 
 _COLUMNS = {
     "name": phrase("Bearing"),
@@ -60,9 +60,7 @@ class LivesTable(TextTable):
         if event.key() != Qt.Key.Key_Delete:
             super().keyPressEvent(event)
             return
-        for at in sorted(
-            {index.row() for index in self.selectedIndexes()} - {self.rowCount() - 1}, reverse=True
-        ):
+        for at in sorted(selected_rows(self) - {self.rowCount() - 1}, reverse=True):
             self.removeRow(at)
         self.edited.emit()
 
