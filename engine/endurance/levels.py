@@ -71,7 +71,7 @@ class Norm:
         return replace(self, middle=self.middle * times, edge=self.edge * times, levels=levels)
 
 
-def learn(metric: Metric, values: Array, widest: bool = False) -> Norm | None:
+def learn(metric: Metric, values: Array, widest: bool) -> Norm | None:
     """Learn the levels from the median and a robust scatter, so that a knock does not raise them.
 
     `widest` gives the most lenient levels, for a baseline that cannot be trusted yet.

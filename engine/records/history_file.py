@@ -139,27 +139,18 @@ def _use_write_ahead_log(database: sqlite3.Connection) -> None:
 
 
 def _explained(error: Exception, path: Path) -> InputError:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    if code == sqlite3.SQLITE_FULL:
-        return InputError(
-            phrase("The disk that holds the history is full."), phrase("Free some space."), path
-        )
-    if code == sqlite3.SQLITE_IOERR:
-        return InputError(
-            phrase("The disk that holds the history is full or failing."), phrase("Free some space."), path
-        )
-    if code in _READ_ONLY:
-        return InputError(
-            phrase("The history or its folder is read-only."),
-            phrase("Ask for permission to write there."),
-            path,
-        )
-    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-        return InputError(
-            phrase("Another program keeps the history locked."), phrase("Close that program."), path
-        )
-    return InputError(
-        phrase("The history is damaged ({why}).", why=error),
-        phrase("Restore a backup, or rename the file to begin a new one."),
-        path,
-    )
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_FULL:
+            cause, remedy = phrase("The disk that holds the history is full."), phrase("Free some space.")
+        case sqlite3.SQLITE_IOERR:
+            cause = phrase("The disk that holds the history is full or failing.")
+            remedy = phrase("Free some space.")
+        case code if code in _READ_ONLY:
+            cause = phrase("The history or its folder is read-only.")
+            remedy = phrase("Ask for permission to write there.")
+        case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+            cause, remedy = phrase("Another program keeps the history locked."), phrase("Close that program.")
+        case _:
+            cause = phrase("The history is damaged ({why}).", why=error)
+            remedy = phrase("Restore a backup, or rename the file to begin a new one.")
+    return InputError(cause, remedy, path)

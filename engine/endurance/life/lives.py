@@ -68,7 +68,7 @@ class Rating:
         return millions * 1e6 / 60 / self.rpm
 
 
-def life_of(trend: Trend, unit: LifeUnit, group_size: int = 1) -> Life:
+def life_of(trend: Trend, unit: LifeUnit) -> Life:
     """Return the run's life up to the onset of damage, or a suspension if there is no onset.
 
     The onset counts because a rating life ends at the first sign of fatigue.
@@ -97,9 +97,4 @@ def life_of(trend: Trend, unit: LifeUnit, group_size: int = 1) -> Life:
             phrase("Give the time between its files and, for revolutions, its speed."),
             trend.folder,
         )
-    return Life(
-        trend.folder.name,
-        life / 1e6 if unit == "million-revolutions" else life,
-        bool(channel.onset),
-        group_size,
-    )
+    return Life(trend.folder.name, life / 1e6 if unit == "million-revolutions" else life, bool(channel.onset))

@@ -51,23 +51,14 @@ class Restored:
 
 
 def restore(path: Path, control: Control) -> Restored:
-    done = Restored()
     with opened_backup(path) as (archive, contents), _staging() as staging:
-        restorer = _Restorer(archive, contents, staging, done)
+        restorer = _Restorer(archive, contents, staging)
         restorer.unpack_history(path, control.part(0, 0.2))
         restorer.add_files(control.part(0.2, 0.5))
         restorer.add_settings(control.part(0.5, 0.55))
-        with record_in(staging), opened() as source:
-            items = [id for (id,) in source.execute("SELECT DISTINCT item FROM changes")]
-            diagnoses = [id for (id,) in source.execute("SELECT id FROM diagnoses ORDER BY id")]
-            with record_in(staging.parent), opened() as target:
-                merger = Merger(source, target, done.counts, done.remarks)
-                merger.merge(items, diagnoses, control.part(0.55, 1))
+        restorer.merge_history(control.part(0.55, 1))
     carry_choices()
-    if damaged := done.counts.pop("damaged", 0):
-        done.remarks.append(phrase("Damaged entries were left out: {count:,}.", count=damaged))
-    done.counts = +done.counts  # without the kinds of which nothing was added
-    return done
+    return restorer.done
 
 
 @contextmanager
@@ -100,9 +91,10 @@ def _place_of(file: PackedFile) -> Path:
 
 
 class _Restorer:
-    def __init__(self, archive: zipfile.ZipFile, contents: Contents, staging: Path, done: Restored) -> None:
-        self._archive, self._contents, self._staging, self._done = archive, contents, staging, done
+    def __init__(self, archive: zipfile.ZipFile, contents: Contents, staging: Path) -> None:
+        self._archive, self._contents, self._staging = archive, contents, staging
         self._places: dict[Path, Path] = {}  # where each of the backup's recordings is on this computer
+        self.done = Restored()
 
     def unpack_history(self, path: Path, control: Control) -> None:
         """Unpack the history and check it, before anything is changed."""
@@ -148,12 +140,12 @@ class _Restorer:
                 moved.note_found(database, [(each.sha256, str(Path(path))) for path in each.paths], place)
             known = ((each.sha256, Path(path)) for each in contents.recordings for path in each.paths)
             self._places = {path: moved.located(database, sha256, path) for sha256, path in known}
-        self._done.counts.update(model=len(models), recording=len(recordings.keys() & wanted))
+        self.done.counts.update(model=len(models), recording=len(recordings.keys() & wanted))
         if models:
             current = next(
                 (place for each, place in models.items() if each.member == contents.current_model), None
             )
-            self._done.model = model_list.add_models([*models.values()], current)
+            self.done.model = model_list.add_models([*models.values()], current)
 
     def _absent_recordings(self, control: Control) -> list[PackedFile]:
         """Return the recordings to unpack. A run that lacks any of its files is unpacked whole."""
@@ -180,8 +172,19 @@ class _Restorer:
             except (InputError, ValueError) as error:
                 why = error.explanation if isinstance(error, InputError) else str(error)
                 added, remarks = False, [phrase("{file} was left out: {why}", file=member, why=why)]
-            self._done.counts["setting"] += added
-            self._done.remarks += remarks
+            self.done.counts["setting"] += added
+            self.done.remarks += remarks
+
+    def merge_history(self, control: Control) -> None:
+        with record_in(self._staging), opened() as source:
+            items = [id for (id,) in source.execute("SELECT DISTINCT item FROM changes")]
+            diagnoses = [id for (id,) in source.execute("SELECT id FROM diagnoses ORDER BY id")]
+            with record_in(self._staging.parent), opened() as target:
+                (merger := Merger(source, target)).merge(items, diagnoses, control)
+        if damaged := merger.counts.pop("damaged", 0):
+            merger.remarks.append(phrase("Damaged entries were left out: {count:,}.", count=damaged))
+        self.done.counts += merger.counts
+        self.done.remarks += merger.remarks
 
     def _unpack(self, member: str, target: Path, control: Control, done: float, sha256: str = "") -> None:
         digest = hashlib.sha256()

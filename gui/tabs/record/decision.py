@@ -7,7 +7,7 @@ from engine.core.language.phrases import phrase, tr
 from engine.diagnosis.sign_off import LONGEST_TEXT
 from engine.presentation.reports.grading import decision_answer, lot_answer
 from engine.records.lab.items import Decision
-from engine.records.lab.lots import KeptLot, LotWriter, decided
+from engine.records.lab.lots import LotWriter, decided
 from gui.lab.saving import NameField, SavingDialog
 from gui.tasks import Job
 from gui.widgets.controls import BoundedText, choice_box, label
@@ -16,9 +16,9 @@ from gui.widgets.controls import BoundedText, choice_box, label
 class DecisionDialog(SavingDialog):
     """`saved` carries the lot with its decision, once the history holds both."""
 
-    def __init__(self, parent: QWidget, kept: KeptLot, writer: LotWriter) -> None:
+    def __init__(self, parent: QWidget, writer: LotWriter) -> None:
         super().__init__(parent, tr("Decide on the lot"))
-        self._kept, self._writer = kept, writer
+        self._writer, kept = writer, writer.latest
         open_choices = {phrase("Accept the lot"): "accepted", phrase("Reject the lot"): "rejected"}
         choices = {phrase("Reopen the lot"): "reopened"} if kept.decision else open_choices
         self.outcome_box = choice_box(tr("Decision"), choices)
@@ -37,5 +37,5 @@ class DecisionDialog(SavingDialog):
         if not (outcome := self.outcome_box.currentData()):
             raise InputError(phrase("No decision is chosen."), phrase("Accept or reject the lot."))
         reason, writer = self.reason.toPlainText().strip(), self._writer
-        kept = decided(self._kept, Decision(outcome=outcome, author=self.name.signed(), text=reason))
+        kept = decided(writer.latest, Decision(outcome=outcome, author=self.name.signed(), text=reason))
         return lambda control: writer.write_decided(kept)

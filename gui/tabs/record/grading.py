@@ -234,7 +234,7 @@ class GradingPage(QWidget):
         )
 
     def _decide(self) -> None:
-        dialog = DecisionDialog(self, self.open_lot.kept, self.open_lot.writer)
+        dialog = DecisionDialog(self, self.open_lot.writer)
         dialog.saved.connect(self.open_lot.change)
         open_dialog(dialog)
 

@@ -72,8 +72,7 @@ class LimitsBox(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setAccessibleName(tr("Limits"))
         self._saved = _saved_limits()
-        self._offered: list[Limits | None] = []
-        self._shown: Limits | None = None
+        self._offered: list[Limits | None] = [None]
         self.activated.connect(lambda at: self.choose(self._offered[at]))
         workspace.library_changed.connect(self._follow_library)
 
@@ -86,7 +85,7 @@ class LimitsBox(QComboBox):
         self.chosen.emit(limits)
 
     def show_limits(self, limits: Limits | None) -> None:
-        self._shown, self._offered = limits, [None, *self._saved.values()]
+        self._offered = [None, *self._saved.values()]
         self.clear()
         self.addItems([tr("None"), *self._saved])
         if limits and limits not in self._offered:
@@ -96,7 +95,7 @@ class LimitsBox(QComboBox):
 
     def _follow_library(self) -> None:
         """Pass on an edit to the limits in use. A lot keeps limits that were deleted."""
-        shown, before = self._shown, self._saved
+        shown, before = self._offered[self.currentIndex()], self._saved
         self._saved = _saved_limits()
         self.show_limits(shown)
         if shown and before.get(shown.name) == shown and self._saved.get(shown.name, shown) != shown:

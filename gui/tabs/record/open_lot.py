@@ -15,13 +15,16 @@ class OpenLot(QObject):
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
-        self.kept = KeptLot()
-        self.writer = LotWriter(self.kept)
+        self.writer = LotWriter(KeptLot())
         self._reader, self._saver = Task(self), Task(self)
         for task in (self._reader, self._saver):
             task.failed.connect(self.failed)
         self._reader.done.connect(self._take)
         workspace.history_changed.connect(self._reload)
+
+    @property
+    def kept(self) -> KeptLot:
+        return self.writer.latest
 
     def open(self, id: str) -> None:
         if id:
@@ -36,9 +39,9 @@ class OpenLot(QObject):
     def change(self, kept: KeptLot) -> None:
         """Show the changed lot, and save it unless it has never held a bearing."""
         self._reader.cancel()
-        self.kept, writer = kept, self.writer
+        writer = self.writer  # another lot may be open by the time that the job runs
+        writer.latest = kept
         if kept.gradings or writer.saved.gradings:
-            writer.latest = kept
             self._saver.start(lambda control: writer.write())
             preferences().setValue("grading/lot", kept.header.id)
         self.changed.emit()
@@ -55,7 +58,7 @@ class OpenLot(QObject):
             self._replace(kept)
 
     def _replace(self, kept: KeptLot) -> None:
-        self.kept, self.writer = kept, LotWriter(kept)
+        self.writer = LotWriter(kept)
         if kept.gradings:
             preferences().setValue("grading/lot", kept.header.id)
         self.changed.emit()

@@ -79,11 +79,9 @@ class RecorderPage(QWidget):
         self._show_state()
 
     def _lay_out(self) -> None:
-        self._choices = (self.serial, self.seconds, self.repeat_box, self.folder_button, self.form)
         serial, length = label(tr("Serial"), "muted"), label(tr("Length"), "muted")
-        bar = row(serial, self.serial, length, self.seconds, self.repeat_box, self.every)
-        for each in (self.listen_button, self.record_button):
-            bar.addWidget(each)
+        buttons = self.listen_button, self.record_button
+        bar = row(serial, self.serial, length, self.seconds, self.repeat_box, self.every, *buttons)
         where = row(self.folder_button, self.folder_label, self.trend_button)
         where.setStretch(1, 1)
         right = QVBoxLayout()
@@ -130,7 +128,8 @@ class RecorderPage(QWidget):
 
     def _show_state(self) -> None:
         running = self.task.running
-        for each in (*self._choices, self.listen_button):
+        choices = (self.serial, self.seconds, self.repeat_box, self.folder_button, self.form)
+        for each in (*choices, self.listen_button):
             each.setEnabled(not running)
         self.every.setEnabled(not running and self.repeat_box.isChecked())
         self.record_button.setText(tr("Stop ({key})", key=KEY) if running else str(_RECORD))
