@@ -144,5 +144,5 @@ def test_the_tuning_tab_trains_on_good_bearings_alone(window, click, idle, tmp_p
     assert not tab.compare_button.isEnabled()
     click(tab.start_button)
     idle()
-    assert tab.result.subject.text() == "4 of 4 recordings right, on unseen specimens"
+    assert tab.result.card.lead.text() == "4 of 4 recordings right, on unseen specimens"
     assert window.workspace.model.norm and "Impulsiveness" in tab.details.details.toPlainText()
