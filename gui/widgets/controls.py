@@ -24,8 +24,6 @@ from PySide6.QtWidgets import (
 from engine.core.language.phrases import Text
 from gui import theme
 from gui.icons import icon
-from gui.widgets.layouts import card as card
-from gui.widgets.layouts import row as row
 
 TextRole = Literal["", "title", "heading", "muted"]
 _Shown = TypeVar("_Shown", bound=Text)

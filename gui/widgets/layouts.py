@@ -71,11 +71,10 @@ def panel(layout: QLayout) -> QWidget:
     return fill(QWidget(), layout)
 
 
-def card(layout: QLayout | None = None) -> QFrame:
+def card(layout: QLayout) -> QFrame:
     made = QFrame()
     made.setProperty("role", "card")
-    if layout is not None:
-        made.setLayout(layout)
+    made.setLayout(layout)
     return made
 
 
