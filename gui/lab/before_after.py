@@ -1,6 +1,6 @@
 """The window that sets two measurements side by side."""
 
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from engine.core.control import Control
 from engine.core.language.phrases import tr
@@ -11,7 +11,9 @@ from gui.export.diagnoses import export_diagnoses, rows_of
 from gui.lab.figure import FigurePlot
 from gui.results.result import Result
 from gui.widgets.blocks_view import BlocksView
-from gui.widgets.controls import button, row
+from gui.widgets.controls import button
+from gui.widgets.dialogs import dialog_buttons
+from gui.widgets.layouts import column, row
 from gui.widgets.message import MessageBar
 
 Pair = list[tuple[Result, Diagnosis]]
@@ -32,16 +34,9 @@ class BeforeAfterDialog(QDialog):
         self.plots = (FigurePlot(), FigurePlot())
         self.swap_button = button(tr("Swap"), self._swap, tr("Exchange before and after."))
         self.export_button = button(tr("Export report…"), self._export, primary=True)
-        self.export_button.setDefault(True)
-        sides, plots = QHBoxLayout(), QVBoxLayout()
-        sides.addWidget(self.changes, 1)
-        sides.addLayout(plots, 1)
-        for plot in self.plots:
-            plots.addWidget(plot, 1)
-        layout = QVBoxLayout(self)
-        layout.addLayout(sides, 1)
-        layout.addWidget(self.message)
-        layout.addLayout(row(self.swap_button, None, button(tr("Close"), self.reject), self.export_button))
+        sides = row((self.changes, 1), (column(*((plot, 1) for plot in self.plots)), 1))
+        buttons = dialog_buttons(self, self.export_button, self.swap_button, None, leave=tr("Close"))
+        self.setLayout(column((sides, 1), self.message, buttons))
         self.resize(1240, 620)
         self._show()
 

@@ -52,8 +52,7 @@ class FilingDialog(SavingDialog):
         if specimen:
             self.fields["name"].setPlaceholderText(tr("A new or an earlier job, or none"))
             self.fields["description"].setPlaceholderText(tr("What it is, such as Idler bearing"))
-        self._reader = tasks.Task(self)
-        self._reader.done.connect(self._offer)
+        self._reader = tasks.Task(self, self._offer)
         if not job.id:
             self.fields["name"].textChanged.connect(self._follow_job)
             self._reader.start(lambda control: find(history.Search(), specimens=_JOBS_OFFERED).groups)

@@ -2,14 +2,16 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from engine.core.errors import InputError
 from engine.core.language.phrases import Text, tr
 from engine.diagnosis.sign_off import LONGEST_NAME
 from gui.preferences import preferences
 from gui.tasks import Job, Task
-from gui.widgets.controls import button, row
+from gui.widgets.controls import button
+from gui.widgets.dialogs import dialog_buttons
+from gui.widgets.layouts import column, fill
 from gui.widgets.message import MessageBar
 
 
@@ -21,17 +23,11 @@ class SavingDialog(QDialog):
     def __init__(self, parent: QWidget, title: Text) -> None:
         super().__init__(parent)
         self.setWindowTitle(str(title))
-        self.form, self.message, self.task = QFormLayout(), MessageBar(), Task(self)
+        self.form, self.message = QFormLayout(), MessageBar()
+        self.task = Task(self, self._finish, self.refuse)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.save_button = button(tr("Save"), self._save, primary=True)
-        self.save_button.setDefault(True)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(16, 16, 16, 12)
-        layout.addLayout(self.form)
-        layout.addWidget(self.message)
-        layout.addLayout(row(None, button(tr("Cancel"), self.reject), self.save_button))
-        self.task.failed.connect(self.refuse)
-        self.task.done.connect(self._finish)
+        fill(self, column(self.form, self.message, dialog_buttons(self, self.save_button)), (16, 16, 16, 12))
         self._awaited: list[Task] = []
         self.wait_for(self.task)
 

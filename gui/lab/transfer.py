@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QDialog, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from engine.core.control import Control
 from engine.core.language.phrases import Text, phrase, tr
@@ -17,7 +17,8 @@ from engine.records.lab.items import Job
 from engine.records.lab.relinking import relink
 from gui import file_dialogs
 from gui.tasks import Task
-from gui.widgets.controls import action, button, label, open_dialog, row
+from gui.widgets.controls import action, button, label, open_dialog, tick_box
+from gui.widgets.layouts import column, fill, panel, row
 from gui.widgets.message import MessageBar
 from gui.widgets.progress import ProgressPanel
 from gui.workspace import Workspace
@@ -89,20 +90,15 @@ class TransferDialog(QDialog):
     def __init__(self, parent: QWidget, title: Text, about: Text, *more: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(str(title))
-        self.task, self.message = Task(self), MessageBar()
+        self.message = MessageBar()
+        self.task = Task(self, failed=self.message.show_error)
         self.close_button = button(tr("Close"), self.reject)
-        self._buttons, self.column = QWidget(), QVBoxLayout(self)
-        self._buttons.setLayout(buttons := row(None, self.close_button, *more))
-        buttons.setContentsMargins(0, 0, 0, 0)
-        self.column.setContentsMargins(16, 16, 16, 12)
-        for widget in (label(about, wrap=True), ProgressPanel(self.task), self.message):
-            self.column.addWidget(widget)
-        self.column.addStretch()
-        self.column.addWidget(self._buttons)
-        self.task.failed.connect(self.message.show_error)
+        buttons = panel(row(None, self.close_button, *more))
+        self.column = column(label(about, wrap=True), ProgressPanel(self.task), self.message, None, buttons)
+        fill(self, self.column, (16, 16, 16, 12))
         self.task.failed.connect(self._make_room)
-        self.task.started.connect(self._buttons.hide)  # meanwhile, the progress bar has its own Cancel
-        self.task.ended.connect(self._buttons.show)
+        self.task.started.connect(buttons.hide)  # meanwhile, the progress bar has its own Cancel
+        self.task.ended.connect(buttons.show)
         self.finished.connect(self.task.cancel)
         self.resize(600, 150)
 
@@ -124,8 +120,7 @@ class PackDialog(TransferDialog):
         super().__init__(parent, title, about, save_button)
         self._name, self._job, self._path, self.save_button = name, job, Path(), save_button
         save_button.setDefault(True)
-        self.recordings_box = QCheckBox(tr("Add the recordings themselves, which may be large"))
-        self.recordings_box.setChecked(bool(job))
+        self.recordings_box = tick_box(tr("Add the recordings themselves, which may be large"), bool(job))
         self.column.insertWidget(1, self.recordings_box)
         self.task.done.connect(lambda packed: self.tell(packed_text(packed, self._path), not packed.missing))
 

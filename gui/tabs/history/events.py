@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QSplitter, QTableView, QVBoxLayout, QWidget
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QSplitter, QTableView
 
 from engine.core.language.numbers import moment
 from engine.core.language.phrases import Phrase, phrase, plural, tr
@@ -24,12 +24,12 @@ from gui.export.lot import export_lot
 from gui.results.result import Result
 from gui.tabs.history.preview import Preview
 from gui.tasks import Task
-from gui.widgets.controls import button, confirm, row, tooltip
+from gui.widgets.controls import button, confirm, tooltip
+from gui.widgets.layouts import column, panel, row
 from gui.widgets.message import MessageBar
-from gui.widgets.tables import style_table
+from gui.widgets.tables import Index, selected_rows, style_table
 from gui.workspace import Workspace
 
-_Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _WIDEST = 170  # pixels, of any column but the last
@@ -48,17 +48,17 @@ class _Rows(QAbstractTableModel):
         self._columns = list(columns.items())
         self.events: Sequence[Event] = ()
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.events)
 
-    def columnCount(self, parent: _Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = _ROOT) -> int:
         return len(self._columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> object:
         across = orientation == Qt.Orientation.Horizontal
         return str(self._columns[section][0]) if across and role == _Role.DisplayRole else None
 
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> object:
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
         if role in (_Role.DisplayRole, _Role.ToolTipRole):
             text = self._columns[index.column()][1](self.events[index.row()])
             return text if role == _Role.DisplayRole else tooltip(text[:1000])
@@ -82,7 +82,8 @@ class EventBrowser(QSplitter):
         super().__init__(childrenCollapsible=False)
         self._workspace, self._message = workspace, message
         self.table, self.preview = QTableView(), Preview(workspace, message)
-        self._reader, self._deleter = Task(self), Task(self)
+        self._reader = Task(self, failed=message.show_error)
+        self._deleter = Task(self, workspace.history_changed, message.show_error)
         self._rows = _Rows(columns, self)
         self.table.setModel(self._rows)
         style_table(self.table)
@@ -92,26 +93,18 @@ class EventBrowser(QSplitter):
         header.setSectionResizeMode(len(columns) - 1, QHeaderView.ResizeMode.Stretch)
         self.delete_button = button(tr("Delete…"), self._delete)
         self.buttons = row(self.delete_button, None)
-        column = QVBoxLayout(left := QWidget())
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.table)
-        column.addLayout(self.buttons)
-        self.addWidget(left)
+        self.addWidget(panel(column(self.table, self.buttons)))
         self.addWidget(self.preview)
         self.setSizes([round(10_000 * share), round(10_000 * (1 - share))])
         self.table.selectionModel().selectionChanged.connect(self._follow_selection)
         self.table.doubleClicked.connect(self.preview.open_report)
-        self._deleter.done.connect(workspace.history_changed)
-        for task in (self._reader, self._deleter):
-            task.failed.connect(message.show_error)
 
     @property
     def events(self) -> Sequence[Event]:
         return self._rows.events
 
     def selected(self) -> list[Event]:
-        rows = sorted(each.row() for each in self.table.selectionModel().selectedRows())
-        return [self.events[at] for at in rows]
+        return [self.events[at] for at in sorted(selected_rows(self.table))]
 
     def current(self) -> Event | None:
         return next(iter(self.selected()), None)
@@ -122,9 +115,9 @@ class EventBrowser(QSplitter):
         self._rows.beginResetModel()
         self._rows.events = events
         self._rows.endResetModel()
-        for column in range(self._rows.columnCount() - 1):
-            self.table.resizeColumnToContents(column)
-            self.table.setColumnWidth(column, min(self.table.columnWidth(column) + 10, _WIDEST))
+        for at in range(self._rows.columnCount() - 1):
+            self.table.resizeColumnToContents(at)
+            self.table.setColumnWidth(at, min(self.table.columnWidth(at) + 10, _WIDEST))
         if not events:
             self._follow_selection()
             return

@@ -9,7 +9,8 @@ from engine.core.language.choice import language, region
 from engine.core.language.phrases import phrase, phrase_as, tr
 from engine.records.history import Search
 from gui.results.browser import VerdictBox
-from gui.widgets.controls import choice_box, fit_width, label, row, tooltip
+from gui.widgets.controls import choice_box, explained, fit_width, label
+from gui.widgets.layouts import fill, row
 
 _BETWEEN_DATES = 0
 _DAYS = {
@@ -33,14 +34,13 @@ class Filters(QWidget):
             "Parts of any field: job, customer, order, serial, bearing, report number, note, "
             "lot, supplier, file or SHA-256."
         )
-        self.text.setToolTip(tooltip(tip))
+        explained(self.text, tip)
         fit_width(self.text, "0" * 36)
         self.verdict_box, self.period_box = VerdictBox(), choice_box(tr("Date"), _DAYS)
         today = QDate.currentDate()
         self.since, self.until = _date_edit(today.addMonths(-1)), _date_edit(today)
         self._dates = (self.since, label(phrase_as("between two dates", "and"), "muted"), self.until)
-        self.setLayout(layout := row(self.text, self.verdict_box, self.period_box, *self._dates))
-        layout.setContentsMargins(0, 0, 0, 0)
+        fill(self, row(self.text, self.verdict_box, self.period_box, *self._dates))
         boxes = (box.currentIndexChanged for box in (self.verdict_box, self.period_box))
         for edited in (self.text.textChanged, self.since.dateChanged, self.until.dateChanged, *boxes):
             edited.connect(self._follow)

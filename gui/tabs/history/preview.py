@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from engine.core.control import Control
 from engine.core.language.phrases import tr
@@ -29,7 +29,8 @@ from gui.plots.envelope import EnvelopePlot
 from gui.results.result import Result
 from gui.tasks import Task
 from gui.widgets.blocks_view import BlocksView
-from gui.widgets.controls import button, row
+from gui.widgets.controls import button
+from gui.widgets.layouts import column, fill, row
 from gui.widgets.message import MessageBar
 from gui.workspace import Workspace
 
@@ -49,7 +50,14 @@ class Preview(QWidget):
     def __init__(self, workspace: Workspace, message: MessageBar) -> None:
         super().__init__()
         self._workspace = workspace
-        self._reader, self._opener, self._copier = Task(self), Task(self), Task(self)
+        self._reader = Task(self, self._show, message.show_error)
+        self._reader.failed.connect(lambda: self._show(_Shown()))
+        self._opener = Task(
+            self, lambda path: QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))), message.show_error
+        )
+        self._copier = Task(
+            self, lambda path: message.show_success(tr("Saved {name}.", name=path)), message.show_error
+        )
         self.blocks = BlocksView()
         self.envelope: EnvelopePlot | None = None  # made when first needed, as plots slow start-up
         self.photos = QListWidget()
@@ -63,17 +71,9 @@ class Preview(QWidget):
         self.open_button = button(tr("Open as issued"), self.open_report)
         self.copy_button = button(tr("Save a copy…"), self._save_copy, tr("The very file that was issued."))
         self.run_button = button(tr("Open in Trend"), self._open_run)
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.addWidget(self.blocks, 2)
-        self._column.addWidget(self.photos, 2)
-        self._column.addLayout(row(None, self.copy_button, self.open_button, self.run_button))
-        for task in (self._reader, self._opener, self._copier):
-            task.failed.connect(message.show_error)
-        self._reader.done.connect(self._show)
-        self._reader.failed.connect(lambda: self._show(_Shown()))
-        self._opener.done.connect(lambda path: QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))))
-        self._copier.done.connect(lambda path: message.show_success(tr("Saved {name}.", name=path)))
+        buttons = row(None, self.copy_button, self.open_button, self.run_button)
+        self._column = column((self.blocks, 2), (self.photos, 2), buttons)
+        fill(self, self._column)
         self.photos.activated.connect(lambda index: self._open(self._shown.photos[index.row()].file))
         self._show(_Shown())
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QSplitter, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHeaderView, QSplitter, QTreeWidget, QTreeWidgetItem
 
 from engine.core.language.phrases import tr
 from engine.records.lab.finding import Groups
@@ -11,7 +11,8 @@ from engine.records.lab.items import Job, Specimen
 from gui import theme
 from gui.lab.filing import FilingDialog
 from gui.tabs.history.timeline_view import TimelineView
-from gui.widgets.controls import button, open_dialog, row, tooltip
+from gui.widgets.controls import button, open_dialog, tooltip
+from gui.widgets.layouts import column, panel, row
 from gui.widgets.message import MessageBar
 from gui.workspace import Workspace
 
@@ -35,11 +36,7 @@ class SpecimensPage(QSplitter):
         self.tree.setStyleSheet("QTreeView::item { padding: 4px 8px 4px 0; }")  # not shown
         self.job_button = button(tr("New job…"), self.new_job)
         self.specimen_button = button(tr("New specimen…"), self._new_specimen)
-        column = QVBoxLayout(left := QWidget())
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.tree)
-        column.addLayout(row(self.job_button, self.specimen_button, None))
-        self.addWidget(left)
+        self.addWidget(panel(column(self.tree, row(self.job_button, self.specimen_button, None))))
         self.addWidget(self.view)
         self.setSizes([2800, 7200])
         self.tree.currentItemChanged.connect(self._follow_selection)

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QMenu, QStackedLayout, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
 from engine.core.control import Control
 from engine.core.language.numbers import number
@@ -24,8 +24,15 @@ from gui.tabs.history.filters import Filters
 from gui.tabs.history.specimens import SpecimensPage
 from gui.tabs.history.track_record import TrackRecordPage
 from gui.tasks import Task
-from gui.widgets.controls import ElidedLabel, action, button, confirm, menu_button, row
+from gui.widgets.controls import (
+    ElidedLabel,
+    action,
+    button,
+    confirm,
+    menu_button,
+)
 from gui.widgets.empty_state import EmptyState
+from gui.widgets.layouts import column, row, stack
 from gui.widgets.message import MessageBar
 from gui.workspace import Workspace
 
@@ -75,10 +82,11 @@ class HistoryTab(QWidget):
         super().__init__()
         self._workspace = workspace
         self._found: Listed | None = None
-        self._searcher, self._deleter = Task(self), Task(self)
         self._delay = QTimer(self, singleShot=True, interval=200)
         self._delay.timeout.connect(self._search)
         self.message = message = MessageBar()
+        self._searcher = Task(self, self._show, message.show_error)
+        self._deleter = Task(self, workspace.history_changed, message.show_error)
         self.filters, self.count = Filters(), ElidedLabel(role="muted")
         self.browser = ResultsBrowser(
             workspace, (DATE, VERDICT, FINDING, SPECIMEN, FILE), Qt.SortOrder.DescendingOrder, 0.43
@@ -104,11 +112,9 @@ class HistoryTab(QWidget):
         self._connect()
 
     def _lay_out(self) -> None:
-        self._stack = QStackedLayout()
-        self._stack.addWidget(self.empty)
-        for (title, _, _), page in zip(_PAGES, self._pages, strict=True):
+        self._stack = stack(self.empty, *self._pages)
+        for title, _, _ in _PAGES:
             self.page_bar.addTab(str(title))
-            self._stack.addWidget(page)
         self.job_button.hide()
         self.more_button.hide()
         menu = QMenu(self)
@@ -116,22 +122,13 @@ class HistoryTab(QWidget):
         self.backup_button = menu_button(
             tr("Backup"), menu, tr("Back up, restore, or take in a colleague's job.")
         )
-        layout = QVBoxLayout(self)
-        layout.addLayout(
-            filters := row(self.filters, self.count, self.more_button, self.backup_button, self.export_button)
-        )
-        filters.setStretchFactor(self.count, 1)
-        layout.addWidget(self.page_bar)
-        layout.addWidget(self.message)
-        layout.addLayout(self._stack, 1)
+        bar = row(self.filters, (self.count, 1), self.more_button, self.backup_button, self.export_button)
+        self.setLayout(column(bar, self.page_bar, self.message, (self._stack, 1)))
 
     def _connect(self) -> None:
-        for source in (self._searcher, self._deleter, self.browser):
-            source.failed.connect(self.message.show_error)
+        self.browser.failed.connect(self.message.show_error)
         self.browser.succeeded.connect(self.message.show_success)
         self._searcher.emitted.connect(lambda found: self._show_diagnoses(found[-1]))
-        self._searcher.done.connect(self._show)
-        self._deleter.done.connect(self._workspace.history_changed)
         self._workspace.history_changed.connect(self._search_soon)
         self.filters.changed.connect(self._search_soon)
         self.page_bar.currentChanged.connect(self._turn_page)

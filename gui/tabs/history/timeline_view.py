@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.core.language.phrases import phrase, tr
 from engine.presentation.reports.content import dotted
@@ -26,13 +26,12 @@ from gui.widgets.controls import (
     ElidedLabel,
     action,
     button,
-    card,
     confirm,
     label,
     menu_button,
     open_dialog,
-    row,
 )
+from gui.widgets.layouts import card, column, fill, row
 from gui.widgets.message import MessageBar
 from gui.workspace import Workspace
 
@@ -44,7 +43,9 @@ class TimelineView(QWidget):
         super().__init__()
         self._workspace = workspace
         self.timeline: Timeline | None = None
-        self._reader, self._writer, self.commands = Task(self), Task(self), Commands(workspace, self)
+        self._reader = Task(self, self._show, message.show_error)
+        self._writer = Task(self, workspace.history_changed, message.show_error)
+        self.commands = Commands(workspace, self)
         self.title, self.facts = ElidedLabel(role="title"), label(role="muted", wrap=True)
         columns = {
             **DATED,
@@ -55,20 +56,10 @@ class TimelineView(QWidget):
         self.browser.table.setWordWrap(True)
         self.browser.table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 8)
         self._add_buttons()
-        head = QVBoxLayout(top := card())
         buttons = self.note_button, self.teardown_button, self.send_button, self.edit_button, self.more_button
-        head.addLayout(line := row(self.title, *buttons))
-        head.addWidget(self.facts)
-        line.setStretchFactor(self.title, 1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(top)
-        layout.addWidget(self.browser, 1)
-        for source in (self._reader, self._writer, self.commands):
-            source.failed.connect(message.show_error)
+        fill(self, column(card(column(row((self.title, 1), *buttons), self.facts)), (self.browser, 1)))
+        self.commands.failed.connect(message.show_error)
         self.commands.succeeded.connect(message.show_success)
-        self._reader.done.connect(self._show)
-        self._writer.done.connect(workspace.history_changed)
         self.browser.selection_changed.connect(self._follow_selection)
         self.browser.table.doubleClicked.connect(self._analyse)
         self.setEnabled(False)

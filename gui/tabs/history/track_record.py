@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.core.language.phrases import tr
 from engine.presentation.reports.teardown import track_record_blocks, track_record_report
@@ -10,7 +10,8 @@ from engine.records.lab.track_record import TrackRecord
 from gui.export.dialog import export
 from gui.results.labelling import Labeller
 from gui.widgets.blocks_view import BlocksView
-from gui.widgets.controls import button, row
+from gui.widgets.controls import button
+from gui.widgets.layouts import column, fill, row
 from gui.widgets.message import MessageBar
 from gui.widgets.progress import ProgressPanel
 from gui.workspace import Workspace
@@ -27,11 +28,7 @@ class TrackRecordPage(QWidget):
             self._labeller.add,
             tr("Every recording that has a teardown, with its true label."),
         )
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.view)
-        layout.addWidget(ProgressPanel(self._labeller))
-        layout.addLayout(row(self.dataset_button, None))
+        fill(self, column(self.view, ProgressPanel(self._labeller), row(self.dataset_button, None)))
         self._labeller.failed.connect(message.show_error)
         self._labeller.succeeded.connect(message.show_success)
 

@@ -15,7 +15,8 @@ from engine.reading.setup_text import field_text
 from engine.records.profiles import is_name_taken, save_profile
 from gui.library.wiring_form import WiringForm
 from gui.widgets.bearing_box import BearingBox
-from gui.widgets.controls import button, confirm, row
+from gui.widgets.controls import button, confirm
+from gui.widgets.layouts import row
 from gui.workspace import Workspace
 
 _NO_BENCH = BenchProfile("", Setup())
@@ -41,9 +42,8 @@ class BenchForm(WiringForm):
         self.add_field("pulses_per_rev", tr("Pulses per turn"), tr("The tacho's pulses in one revolution."))
         self.add_field("rpm", tr("Speed (rpm)"), tr("The shaft's. A tacho outranks it."))
         self.form.addRow(tr("Bearing"), self.bearing_box)
-        self.form.addRow(saving := row(self.name, self.save_button))
-        for each in (self.device_row, saving):
-            each.setSpacing(6)
+        self.form.addRow(row(self.name, self.save_button, spacing=6))
+        self.device_row.setSpacing(6)
         self.setFixedWidth(
             max(self.fontMetrics().horizontalAdvance("0" * 46), self.minimumSizeHint().width())
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.core.language.phrases import phrase, tr
 from engine.core.recording import BenchProfile, Entry, Source
@@ -28,11 +28,13 @@ from gui.tabs.record.lot_choices import LimitsBox, LotBox
 from gui.tabs.record.lot_table import LotTable
 from gui.tabs.record.open_lot import OpenLot
 from gui.tasks import Task
-from gui.widgets.controls import button, choice_box, label, open_dialog, row
+from gui.widgets.controls import button, choice_box, label, open_dialog
 from gui.widgets.empty_state import EmptyState
 from gui.widgets.file_drop import FileDrop
+from gui.widgets.layouts import column, fill, panel, row, stack
 from gui.widgets.message import MessageBar
 from gui.widgets.progress import ProgressPanel
+from gui.widgets.tables import selected_rows
 from gui.workspace import Workspace
 
 _INVITATION = (
@@ -50,8 +52,10 @@ class GradingPage(QWidget):
         super().__init__()
         self._workspace, self._bench = workspace, workspace.bench
         self._waiting: list[Path | Entry] = []
-        self.task, self.message, self.open_lot = Task(self), MessageBar(), OpenLot(workspace, self)
-        self.lot_box, self.limits_box = LotBox(), LimitsBox(workspace)
+        self.message = message = MessageBar()
+        self.task = Task(self, self._take_files, message.show_error)
+        self.open_lot = OpenLot(workspace, self, message.show_error)
+        self.lot_box, self.limits_box = LotBox(message.show_error), LimitsBox(workspace)
         self.files_button = button(
             tr("Files…"), self._choose_files, tr("Add recordings, or a manifest, to the lot.")
         )
@@ -81,35 +85,18 @@ class GradingPage(QWidget):
 
     def _lay_out(self) -> None:
         self.plot.header.insertWidget(2, self.quantity_box)
-        below = QHBoxLayout()
-        below.addWidget(self.table, 5)
-        below.addWidget(self.plot, 3)
-        body = QVBoxLayout(results := QWidget())
-        body.setContentsMargins(0, 0, 0, 0)
-        body.addWidget(self.card)
-        body.addLayout(below, 1)
-        body.addLayout(last := row(self.remove_button, self.finding))
-        last.setStretchFactor(self.finding, 1)
-        self._stack = QStackedWidget()
-        self._stack.addWidget(
-            EmptyState(*_INVITATION, button(tr("Choose files…"), self._choose_files, primary=True))
-        )
-        self._stack.addWidget(results)
+        below = row((self.table, 5), (self.plot, 3))
+        results = panel(column(self.card, (below, 1), row(self.remove_button, (self.finding, 1))))
+        choose = button(tr("Choose files…"), self._choose_files, primary=True)
+        self._stack = stack(EmptyState(*_INVITATION, choose), results)
         lots = label(tr("Lot"), "muted"), self.lot_box, self.clear_button
         limits = label(tr("Limits"), "muted"), self.limits_box, self.limits_button
         files = self.setup_button, self.files_button, self.folder_button
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 6, 0, 0)
-        layout.addLayout(row(*lots, *limits, None, *files, self.export_button))
-        layout.addWidget(self.message)
-        layout.addWidget(ProgressPanel(self.task))
-        layout.addWidget(self._stack, 1)
+        bar = row(*lots, *limits, None, *files, self.export_button)
+        fill(self, column(bar, self.message, ProgressPanel(self.task), (self._stack, 1)), (0, 6, 0, 0))
 
     def _connect(self) -> None:
         FileDrop(self).dropped.connect(self.add)
-        self.task.done.connect(self._take_files)
-        for failed in (self.task.failed, self.open_lot.failed, self.lot_box.failed):
-            failed.connect(self.message.show_error)
         for changed in (self.task.started, self.task.ended):
             changed.connect(self._show_state)
         self.task.ended.connect(self._waiting.clear)
@@ -183,7 +170,7 @@ class GradingPage(QWidget):
         self.plot.set_axes(TITLES[self.quantity_box.currentData()], tr("Bearings"))
 
     def _selected(self) -> list[Grade]:
-        return [self.lot.grades[index.row()] for index in self.table.selectionModel().selectedRows()]
+        return [self.lot.grades[at] for at in sorted(selected_rows(self.table))]
 
     def _show_finding(self) -> None:
         texts = [named(each.name, text) for each in self._selected()[:1] if (text := grade_text(each))]

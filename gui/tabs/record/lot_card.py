@@ -1,14 +1,15 @@
 """The card above a lot's table: its number and supplier, its counts and its decision."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.core.language.phrases import tr
 from engine.presentation.reports.content import dotted, named
 from engine.presentation.reports.grading import decision_answer, lot_answer
 from engine.records.lab.items import LONGEST_FIELD
 from engine.records.lab.lots import KeptLot
-from gui.widgets.controls import ElidedLabel, TonedCard, fit_width, label, row
+from gui.widgets.controls import ElidedLabel, TonedCard, fit_width, label
+from gui.widgets.layouts import column, fill, row
 
 
 class LotCard(TonedCard):
@@ -23,11 +24,8 @@ class LotCard(TonedCard):
             field.setAccessibleName(field.placeholderText())
             fit_width(field, "0" * letters)
             field.editingFinished.connect(self._tell)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(16, 9, 9, 9)
-        layout.addLayout(line := row(self.headline, self.number, self.supplier, *buttons))
-        line.setStretchFactor(self.headline, 1)
-        layout.addWidget(self.facts)
+        line = row((self.headline, 1), self.number, self.supplier, *buttons)
+        fill(self, column(line, self.facts), (16, 9, 9, 9))
 
     def show_lot(self, kept: KeptLot) -> None:
         answer = decision_answer(kept)

@@ -13,7 +13,8 @@ from engine.records.lab.lots import KeptLot
 from engine.records.lab.timeline import ListedLot
 from engine.records.limits import list_limits
 from gui.preferences import preferences
-from gui.tasks import Task
+from gui.tasks import Receiver, Task
+from gui.widgets.controls import set_choices
 from gui.workspace import Workspace
 
 _LOTS_OFFERED = 300
@@ -21,17 +22,14 @@ _LOTS_OFFERED = 300
 
 class LotBox(QComboBox):
     chosen = Signal(str)  # an earlier lot's id
-    failed = Signal(object)  # an InputError
 
-    def __init__(self) -> None:
+    def __init__(self, failed: Receiver) -> None:
         super().__init__(minimumContentsLength=22)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setAccessibleName(tr("Lot"))
         self._lots: dict[str, str] = {}  # each lot's title by its id, newest first
         self._shown = KeptLot()
-        self._reader = Task(self)
-        self._reader.failed.connect(self.failed)
-        self._reader.done.connect(self._take)
+        self._reader = Task(self, self._take, failed)
         self.activated.connect(lambda: self.chosen.emit(self.currentData()))
 
     def refresh(self) -> None:
@@ -42,12 +40,8 @@ class LotBox(QComboBox):
         if id:  # a lot that is not listed yet comes first, and a listed one keeps its place
             self._lots = self._lots if id in self._lots else {id: ""} | self._lots
             self._lots[id] = _title(kept.header)
-        self.clear()
-        if not id:
-            self.addItem(tr("New lot"), "")
-        for each, title in self._lots.items():
-            self.addItem(title, each)
-        self.setCurrentIndex(self.findData(id))
+        lots = self._lots if id else {"": tr("New lot")} | self._lots
+        set_choices(self, [(title, each) for each, title in lots.items()], id)
 
     def _take(self, lots: list[ListedLot]) -> None:
         self._lots = {each.header.id: _title(each.header) for each in lots}

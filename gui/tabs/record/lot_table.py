@@ -2,15 +2,14 @@
 
 import re
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.core.language.phrases import tr
 from engine.presentation.reports.content import Table, Toned
 from gui import theme
-from gui.widgets.tables import style_table
+from gui.widgets.tables import Index, style_table
 
-_Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _BEFORE_UNIT = re.compile(r" (?=\()|(?=\uff08)")  # a Chinese bracket has no space before it
@@ -21,10 +20,10 @@ class _Rows(QAbstractTableModel):
         super().__init__(parent)
         self.table = Table([], [])
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.table.rows)
 
-    def columnCount(self, parent: _Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = _ROOT) -> int:
         return len(self.table.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> object:
@@ -33,7 +32,7 @@ class _Rows(QAbstractTableModel):
         title = _BEFORE_UNIT.sub("\n", self.table.columns[section].title)
         return title if role == _Role.DisplayRole else _alignment(section, role)
 
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> object:
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
         cells = self.table.rows[index.row()]
         if role == _Role.DisplayRole:
             return self.table.texts(cells)[index.column()]

@@ -5,21 +5,17 @@ from PySide6.QtCore import QObject, Signal
 from engine.inspection.grading.limits import Limits
 from engine.records.lab.lots import KeptLot, LotWriter, load_lot, new_lot
 from gui.preferences import preferences
-from gui.tasks import Task
+from gui.tasks import Receiver, Task
 from gui.workspace import Workspace
 
 
 class OpenLot(QObject):
     changed = Signal()
-    failed = Signal(object)  # an InputError
 
-    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+    def __init__(self, workspace: Workspace, parent: QObject, failed: Receiver) -> None:
         super().__init__(parent)
         self.writer = LotWriter(KeptLot())
-        self._reader, self._saver = Task(self), Task(self)
-        for task in (self._reader, self._saver):
-            task.failed.connect(self.failed)
-        self._reader.done.connect(self._take)
+        self._reader, self._saver = Task(self, self._take, failed), Task(self, failed=failed)
         workspace.history_changed.connect(self._reload)
 
     @property

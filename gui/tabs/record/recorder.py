@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QStandardPaths, Signal
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.core.errors import InputError
 from engine.core.language.phrases import capitalized, paragraph, phrase, tr
@@ -25,7 +25,8 @@ from gui.tabs.record import jobs
 from gui.tabs.record.bench_form import BenchForm
 from gui.tabs.record.meters import Meters
 from gui.tasks import Task
-from gui.widgets.controls import ElidedLabel, button, label, row, tooltip
+from gui.widgets.controls import ElidedLabel, button, explained, label, tick_box
+from gui.widgets.layouts import column, fill, row
 from gui.widgets.message import MessageBar
 from gui.widgets.numbers import NumberBox
 from gui.widgets.progress import ProgressPanel
@@ -47,21 +48,17 @@ class RecorderPage(QWidget):
         self._workspace = workspace
         self._order: jobs.RecordRequest | None = None
         self._broken: list[str] = []  # what went wrong so far in an endurance run
-        self.task, self.listener = Task(self), Task(self)
+        self.task, self.listener = Task(self, self._conclude, self._fail), Task(self, failed=self._fail)
         stored = preferences()
         documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         self.folder = Path(str(stored.value("record/folder", str(Path(documents, _FOLDER_NAME)))))
         self.form, self.meters = BenchForm(workspace), Meters()
         self.serial = QLineEdit(str(stored.value("record/serial", "0001")))
-        self.serial.setToolTip(
-            tooltip(tr("Names the file and the specimen. Its last number goes up by itself."))
-        )
+        explained(self.serial, tr("Names the file and the specimen. Its last number goes up by itself."))
         self.seconds = NumberBox(minimum=0.5, maximum=3600, decimals=1, suffix=" s")
         self.seconds.setValue(float(str(stored.value("record/seconds", 5))))
-        self.repeat_box = QCheckBox(tr("Repeat every"))
-        self.repeat_box.setToolTip(
-            tooltip(tr("For an endurance run. The files go into a folder named by the serial."))
-        )
+        tip = tr("For an endurance run. The files go into a folder named by the serial.")
+        self.repeat_box = tick_box(tr("Repeat every"), tip=tip)
         self.every = NumberBox(minimum=1, maximum=86_400, decimals=0, suffix=" s")
         self.every.setValue(600)
         self.listen_button = button(
@@ -82,30 +79,18 @@ class RecorderPage(QWidget):
         serial, length = label(tr("Serial"), "muted"), label(tr("Length"), "muted")
         buttons = self.listen_button, self.record_button
         bar = row(serial, self.serial, length, self.seconds, self.repeat_box, self.every, *buttons)
-        where = row(self.folder_button, self.folder_label, self.trend_button)
-        where.setStretch(1, 1)
-        right = QVBoxLayout()
-        right.addLayout(bar)
-        right.addLayout(where)
-        for widget in (self.message, ProgressPanel(self.task), self.meters):
-            right.addWidget(widget)
-        right.addLayout(row(self.waveform, self.spectrum), 1)
-        for answer in (self.verdict, self.noise):
-            right.addWidget(answer)
-            answer.hide()
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 6, 0, 0)
-        layout.addWidget(self.form)
-        layout.addLayout(right, 1)
+        where = row(self.folder_button, (self.folder_label, 1), self.trend_button)
+        live = column(ProgressPanel(self.task), self.meters, (row(self.waveform, self.spectrum), 1))
+        right = column(bar, where, self.message, (live, 1), self.verdict, self.noise)
+        fill(self, row(self.form, (right, 1)), (0, 6, 0, 0))
+        self.verdict.hide()
 
     def _connect(self) -> None:
         for task in (self.task, self.listener):
             task.emitted.connect(self._take_events)
-            task.failed.connect(self._fail)
             task.ended.connect(self.meters.rest)
         for changed in (self.task.started, self.task.ended, self.repeat_box.toggled):
             changed.connect(self._show_state)
-        self.task.done.connect(self._conclude)
         self.task.cancelled.connect(self._say_cancelled)
         self.form.changed.connect(self._stop_listening)
         self.form.failed.connect(self.message.show_error)
@@ -117,7 +102,7 @@ class RecorderPage(QWidget):
             return
         values = capitalized(values_text(grade.values))
         if grade.by_noise == "measured":
-            hint = tr("To grade the noise, choose limits on the Noise grading page.")
+            hint = tr("To grade it, choose limits under Noise grading.")
             self.noise.show_info(paragraph([tr("Noise: {values}.", values=values_text(grade.values)), hint]))
             return
         said = tr("Noise grade: {outcome}. {values}.", outcome=OUTCOMES[grade.by_noise].value, values=values)

@@ -1,12 +1,13 @@
 """The Record tab: one page records and diagnoses, the other grades a lot's noise."""
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from engine.core.language.phrases import phrase_as, tr
 from gui.tabs.record.grading import GradingPage
 from gui.tabs.record.recorder import KEY, RecorderPage
 from gui.widgets.controls import action
+from gui.widgets.layouts import column, fill
 from gui.workspace import Workspace
 
 
@@ -17,9 +18,7 @@ class RecordTab(QWidget):
         self.pages = QTabWidget(documentMode=True)
         self.pages.addTab(self.recorder, str(phrase_as("verb", "Record")))
         self.pages.addTab(self.grading, tr("Noise grading"))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(9, 2, 9, 9)
-        layout.addWidget(self.pages)
+        fill(self, column(self.pages), (9, 2, 9, 9))
         self.recorder.measured.connect(lambda measured: self.recorder.show_grade(self.grading.take(measured)))
 
     def menu_actions(self) -> dict[str, list[QAction]]:
