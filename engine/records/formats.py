@@ -99,7 +99,7 @@ MODEL = Format(phrase("model"), (_model_2, _model_3))
 HISTORY = Format(phrase("history"), (_history_2, _defaults_added, _defaults_added))
 # A manifest's steps get one row's text, keyed by column.
 MANIFEST = Format(phrase("manifest"))
-PROFILE = Format(phrase("bench profile"), (_defaults_added, _defaults_added))
+PROFILE = Format(phrase("bench"), (_defaults_added, _defaults_added))
 BEARING = Format(phrase("bearing"))
 SESSION = Format(phrase("work in progress"))
 TREND_CHOICES = Format(phrase("choice of trend settings"), (_defaults_added,))

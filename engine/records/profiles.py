@@ -26,7 +26,7 @@ def find_profile(name: str) -> BenchProfile:
 def save_profile(profile: BenchProfile, overwrite: bool = True) -> None:
     if not overwrite and _SHELF.path(profile.name).exists():
         raise InputError(
-            phrase("There is a bench profile called “{name}” already.", name=profile.name),
+            phrase("There is a bench called “{name}” already.", name=profile.name),
             phrase("Choose another name, or add --overwrite to replace it."),
         )
     _SHELF.save(profile)

@@ -34,7 +34,7 @@ class BenchForm(WiringForm):
             tr("Look again"), self._look_again, tr("For a device that has just been plugged in.")
         )
         self.name = QLineEdit(placeholderText=tr("Name of the bench"))
-        self.save_button = button(tr("Save"), self._save, tr("Keep all this as a bench profile."))
+        self.save_button = button(tr("Save"), self._save, tr("Keep all this as a bench."))
         self.device_row.addWidget(self.look_button)
         self.add_field(
             "sensitivity_mv_per_g", tr("Sensitivity (mV/g)"), tr("From the sensor's calibration sheet.")
