@@ -25,6 +25,7 @@ from engine.presentation.reports.content import (
 from engine.presentation.wording.damage import extent_text
 from engine.presentation.wording.findings import headline_text
 
+_ORANGE = 9  # of the series' colours, the one that stands out most against the first
 _BEFORE, _AFTER = phrase_as("of two measurements", "Before"), phrase_as("of two measurements", "After")
 _NOTABLE_DB = 6  # a level that has doubled or halved
 _SAME_SPEED = 0.05
@@ -153,7 +154,7 @@ def _overlaid(old: Curve, new: Curve, top: float) -> list[Series]:
     """Return both curves up to `top`, with the lower one last so that the other does not hide it."""
     series = [
         Series(curve.x[curve.x <= top], curve.y[curve.x <= top], name, colour)
-        for colour, (curve, name) in enumerate(((old, _BEFORE), (new, _AFTER)))
+        for curve, name, colour in ((old, _BEFORE, 0), (new, _AFTER, _ORANGE))
     ]
     return sorted(series, key=lambda each: -float(each.y.max(initial=0)))
 

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.core.bearings.places import FAULT_LINES
-from engine.core.chart import Series
+from engine.core.bearings.places import FAULT_LINES, PLACE_COLOURS
+from engine.core.chart import Colour, Series
 from engine.core.curve import Array
 from engine.core.language.numbers import percent
 from engine.core.language.phrases import Phrase, capitalized, paragraph, phrase, tr
@@ -87,7 +87,7 @@ def _lines_figure(lines: LineReliance) -> Figure:
     series = []
     for column, line in enumerate(LINES):
         rows = np.arange(len(places)) + 0.17 * ((len(LINES) - 1) / 2 - column)
-        series += _bars(decibels[:, column], rows, column, FAULT_LINES[line])
+        series += _bars(decibels[:, column], rows, PLACE_COLOURS[line], FAULT_LINES[line])
     return Figure(
         tr("The fault lines that it learned"),
         tr("Mean height (dB); noise alone gives about 5"),
@@ -99,7 +99,7 @@ def _lines_figure(lines: LineReliance) -> Figure:
     )
 
 
-def _bars(lengths: Array, rows: Array, colour: int, name: str = "") -> list[Series]:
+def _bars(lengths: Array, rows: Array, colour: Colour, name: str = "") -> list[Series]:
     stems = [
         Series(np.array([0, length]), np.array([row, row]), "", colour, "bold")
         for length, row in zip(lengths, rows, strict=True)

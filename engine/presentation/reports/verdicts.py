@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from engine.core.bearings.places import CONDITION_NAMES
 from engine.core.chart import Tone
-from engine.core.language.phrases import Phrase, capitalized, clauses, paragraph, phrase, tr
+from engine.core.language.phrases import Phrase, capitalized, clauses, paragraph, phrase, plural, tr
 from engine.learning.card import SPLIT_TITLES, ModelCard
 from engine.learning.coverage import nominal_speeds, record_next
 from engine.learning.validation.fitness import Grade, fitness_of
@@ -45,7 +45,7 @@ def fitness_answer(found: Evaluation, card: ModelCard | None = None) -> Answer:
                 tr("What this shows"),
                 acceptance_meaning(card.acceptance) if card.acceptance else card.scores[0].meaning,
             ),
-            (tr("Record next"), say(*record_next(card.files, card.classes))),
+            (tr("Next steps"), say(*record_next(card.files, card.classes))),
         ]
     return Answer(tone, headline, [each for each in facts if each[1]], subject=tally_text(found, card))
 
@@ -67,7 +67,9 @@ def _scope(card: ModelCard) -> str:
         at_speeds = tr("{low:,.0f} to {high:,.0f} rpm", low=speeds[0], high=speeds[-1])
     return clauses(
         at_speeds,
-        tr("loads {loads:list 4}", loads=loads) if loads else tr("the loads trained on"),
+        plural("load {loads:list 4}", "loads {loads:list 4}", len(loads), loads=loads)
+        if loads
+        else tr("the loads trained on"),
         tr("bearing {name}", name=card.bearing.name) if card.bearing else None,
         tr("tested on new bearings") if card.split == "specimens" else tr("not tested on new bearings"),
     )
