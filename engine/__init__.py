@@ -5,7 +5,7 @@ Each name is imported when it is first used, so that the window and the command 
 
 from importlib import import_module
 
-VERSION = "0.3.0"
+VERSION = "0.3.1"
 
 _HOMES = {
     "api.functions": "diagnose envelope_spectrum evaluate load_model read simulate train trend",
