@@ -110,11 +110,11 @@ def idle(qtbot, started_tasks):
         due = any(timer.isSingleShot() and timer.isActive() and timer.interval() <= 500 for timer in timers)
         return not (tasks.busy() or undelivered or due)
 
-    def wait():
+    def wait(grace_ms=150):
         qtbot.waitUntil(quiet, timeout=180_000)
-        qtbot.wait(150)  # for what is drawn or done on a later turn
+        qtbot.wait(grace_ms)  # for what is drawn or done on a later turn
         if not quiet():
-            wait()
+            wait(grace_ms)
 
     return wait
 

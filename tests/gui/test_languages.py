@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu
 from engine.core.language.choice import CATALOGUES, Locale, languages, set_locale, speaking
 from engine.core.units import SIGNAL_UNITS
 from engine.endurance.life.lives import Life
+from engine.inspection.acquisition.devices import list_devices
 from engine.records.catalogue import list_bearings
 from engine.records.session import unsaved_model_path
 from engine.records.trend import Choices, save_choices
@@ -115,6 +116,7 @@ def test_no_english_is_left_in_the_window_and_pins_take_a_reports_language(
     ]
     users_own += [f"{each.source.path} {each.label} {each.specimen}" for each in rig.fresh]
     users_own += [f"{each.name} {each.source}" for each in list_bearings()]
+    users_own += [each.name for each in list_devices()[0] if not each.simulates]
     users_own += window.findChild(CompareDialog).ticks  # the methods' names, as the command line takes them
     assert len(texts) > 600
     english = sorted(text for text in texts if english_in(text, " ".join(map(str, users_own))))
