@@ -41,6 +41,10 @@ def recording(folder, name, condition="outer", seed=0):
     return path
 
 
+def diagnose_batch(*arguments):
+    return (diagnosis for _, diagnosis in recorded_batch(*arguments))
+
+
 def diagnose(path, serial="", model=None):
     ((record, _),) = recorded_batch([Source(path, SETUP)], model, None, Control(), [serial])
     return record

@@ -27,19 +27,6 @@ class NotKept:
     notice: Notice
 
 
-def diagnose_batch(
-    sources: Sequence[Source],
-    model: "Model | None",
-    bench: BenchProfile | None,
-    control: Control,
-    specimens: Sequence[str] | None = None,
-    band_hz: tuple[float, float] | None = None,
-) -> Iterator[Diagnosis]:
-    """Yield diagnoses in order, holding few in memory. `specimens`, one per source, are for the history."""
-    for _, diagnosis in recorded_batch(sources, model, bench, control, specimens, band_hz):
-        yield diagnosis
-
-
 def recorded_batch(
     sources: Sequence[Source],
     model: "Model | None",
@@ -49,7 +36,10 @@ def recorded_batch(
     band_hz: tuple[float, float] | None = None,
     job: str = "",
 ) -> Iterator[tuple[history.Record, Diagnosis]]:
-    """Yield the diagnoses as `diagnose_batch` does, each with its record. `job` is a job's id."""
+    """Yield the diagnoses in order, each with its record in the history, holding few in memory.
+
+    `specimens` has a serial number for each source, and `job` is a job's id.
+    """
     done, warned = 0, False
     for diagnoses in diagnosed(sources, model, bench, control, band_hz):
         names = specimens[done : done + len(diagnoses)] if specimens else [""] * len(diagnoses)

@@ -45,7 +45,7 @@ class Typeface:
         self._fonts: dict[tuple[float, bool], tuple[QFont, QFontMetricsF]] = {}
         # A batch repeats most of its words, and measuring them takes a third of the layout's time.
         self.width, self.lines = lru_cache(4096)(self._width), lru_cache(4096)(self._lines)
-        self._known = set[str]()
+        self.checked = lru_cache(4096)(self._checked)
 
     def font(self, size: float, bold: bool) -> QFont:
         return self._sized(size, bold)[0]
@@ -57,9 +57,10 @@ class Typeface:
         paragraphs = printable(text).expandtabs(4).splitlines() or [""]
         return [line for paragraph in paragraphs for line in self._broken(paragraph, size, bold, room)]
 
-    def check(self, text: str) -> None:
-        """Raise InputError if no font has a letter of `text`, so that no signed report shows empty boxes."""
-        for letter in () if text.isascii() else sorted(set(text) - self._known):
+    def _checked(self, text: str) -> str:
+        """Return the text to draw. Raise InputError if no font has one of its letters."""
+        text = printable(text)
+        for letter in () if text.isascii() else sorted(set(text)):
             if letter.isalnum() and not self._sized(10, False)[1].inFontUcs4(ord(letter)):
                 raise InputError(
                     phrase(
@@ -71,7 +72,7 @@ class Typeface:
                         "or export as .html."
                     ),
                 )
-            self._known.add(letter)
+        return text
 
     def _broken(self, paragraph: str, size: float, bold: bool, room: float) -> list[str]:
         if self.width(paragraph, size, bold) <= room + 0.01:

@@ -1,6 +1,7 @@
 """A report as a PDF of vector drawings and searchable text, written a page at a time."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -110,7 +111,7 @@ class _Canvas:
             match shape:
                 case Box():
                     area = _rectangle(shape.x, top + shape.y, shape.width, shape.height)
-                    self._painter.fillRect(area, QColor(shape.colour))
+                    self._painter.fillRect(area, _colour(shape.colour))
                 case Label():
                     self._label(shape, top)
                 case Stroke() | Dots():
@@ -124,12 +125,11 @@ class _Canvas:
         self._painter.drawImage(area, QImage.fromData(picture.content))
 
     def _label(self, label: Label, top: float) -> None:
-        painter, text = self._painter, printable(label.text)
-        self._face.check(text)
+        painter, text = self._painter, self._face.checked(label.text)
         if self._font != (font := (label.size, label.bold)):
             painter.setFont(self._face.font(*font))
         if self._ink != label.colour:
-            painter.setPen(QColor(label.colour))
+            painter.setPen(_colour(label.colour))
         self._font, self._ink = font, label.colour
         back = 0
         if label.anchor != "start":
@@ -147,19 +147,26 @@ class _Canvas:
         # Rounding to whole device pixels (a tenth of a point) halves the room that points take in the file.
         points = _polygon(np.rint(shape.points * SCALE))
         points.translate(_SIDE * SCALE, round((_TOP + top) * SCALE))
-        pen, self._ink = QPen(QColor(shape.colour)), None
+        self._ink = None
         if isinstance(shape, Dots):
-            pen.setWidthF(shape.size * SCALE)
-            pen.setCapStyle(Qt.PenCapStyle.RoundCap)
-            self._painter.setPen(pen)
+            self._painter.setPen(_pen(shape.colour, shape.size, Qt.PenCapStyle.RoundCap))
             self._painter.drawPoints(points)
-            return
-        pen.setWidthF(shape.width * SCALE)
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        if shape.dashes:
-            pen.setDashPattern([length / shape.width for length in shape.dashes])
-        self._painter.setPen(pen)
-        self._painter.drawPolyline(points)
+        else:
+            self._painter.setPen(_pen(shape.colour, shape.width, Qt.PenCapStyle.FlatCap, shape.dashes))
+            self._painter.drawPolyline(points)
+
+
+@cache
+def _colour(name: str) -> QColor:
+    return QColor(name)
+
+
+@cache
+def _pen(colour: str, width: float, cap: Qt.PenCapStyle, dashes: tuple[float, ...] = ()) -> QPen:
+    pen = QPen(_colour(colour), width * SCALE, Qt.PenStyle.SolidLine, cap)
+    if dashes:
+        pen.setDashPattern([length / width for length in dashes])
+    return pen
 
 
 def _polygon(points: Array) -> QPolygonF:

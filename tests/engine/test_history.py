@@ -18,7 +18,8 @@ from engine.records.encoding import to_json
 from engine.records.history import Search
 from engine.records.history_file import history_path
 from engine.simulation.signal import Specimen, simulate
-from engine.workflows.batch import NotKept, diagnose_batch
+from engine.workflows.batch import NotKept
+from tests.lab_record import diagnose_batch
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 SETUP = Setup(sample_rate_hz=12_000.0, rpm=1800.0, bearing="6205")

@@ -3,9 +3,9 @@ from pypdf import PdfReader
 
 from engine.core.control import Control
 from engine.records import history
-from engine.workflows.batch import diagnose_batch
 from gui.lab.filing import FileDiagnosesDialog
 from gui.tabs.history import tab as history_tab
+from tests.lab_record import diagnose_batch
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from functools import cache
 from engine.core.control import Control
 from engine.learning.settings import TrainSettings
 from engine.records.manifest import read_manifest
-from engine.workflows.batch import diagnose_batch
 from engine.workflows.train import train
+from tests.lab_record import diagnose_batch
 
 
 @dataclass(frozen=True)

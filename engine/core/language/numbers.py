@@ -7,8 +7,8 @@ from engine.core.language.choice import region
 
 def number(value: float, spec: str = "g") -> str:
     """Format a number with the region's marks. `spec` is a Python format spec, such as ",.0f"."""
-    marks = region()
-    return format(value, spec).translate({ord("."): marks.decimal_mark, ord(","): marks.group_mark})
+    marks, (whole, point, decimals) = region(), format(value, spec).partition(".")
+    return whole.replace(",", marks.group_mark) + (point and marks.decimal_mark) + decimals
 
 
 def hertz(hz: float) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.core.control import Control
 from engine.core.curve import Array
-from engine.core.parallel import parallel_map
+from engine.core.parallel import parallel_stream
 from engine.learning.card import SplitKind
 from engine.learning.classifiers.classifier import Classifier
 from engine.learning.classifiers.kernel_weights import KernelWeights
@@ -87,10 +87,9 @@ class CalibratedVoter:
             for fold in folds_by(kind, windows, seed)
             if len(np.unique(windows.label[fold.train])) > 1
         ]
-        calibration = Calibration.fitted(
-            [each for fold in parallel_map(outcomes, trials, control) for each in fold]
-        )
-        return cls(Voter.fitted(classifier, rows, windows, hiss, control), calibration)
+        coming = parallel_stream(outcomes, trials, control)  # these run beside the fit to all the rows
+        voter = Voter.fitted(classifier, rows, windows, hiss, control)
+        return cls(voter, Calibration.fitted([each for fold in coming for each in fold]))
 
     def confidence(self, ballot: Ballot) -> float:
         return self.calibration(ballot.lead, ballot.likeness.distinctness, ballot.likeness.known_bearing)
