@@ -1,7 +1,6 @@
 """A thousand files through the import dialog, and a 10-minute recording zoomed and diagnosed."""
 
 import os
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -78,21 +77,18 @@ def long_recording(folder):
 
 def main():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    from PySide6.QtWidgets import QApplication
-
-    import engine.dsp.spectrum
-    import engine.reading.formats.text  # noqa: F401
-    from gui import tasks, theme
+    from gui import tasks
+    from gui.app import application
     from gui.tabs.dataset.tab import DatasetTab
     from gui.workspace import Workspace
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["BEARINGLAB_HOME"] = str(folder / "home")
-        sys.setswitchinterval(0.0002)  # as the program does
-        app = QApplication([])
-        theme.install(app)
-        tasks.GarbageCollector(app)
+        import pandas  # noqa: F401
+        import scipy.signal  # noqa: F401  # the program loads both as it starts
+
+        app = application()
         tab = DatasetTab(Workspace())
         tab.resize(1366, 700)
         tab.show()
